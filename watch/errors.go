@@ -1,0 +1,100 @@
+package watch
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/agnivade/levenshtein"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/tools/clientcmd"
+)
+
+// ErrNoKubeconfig means that nothing says which cluster to use.
+var ErrNoKubeconfig = errors.New("no kubeconfig found: set KUBECONFIG or pass --kubeconfig, or try `podtimeline demo`, which needs no cluster")
+
+func kubeconfigError(err error) error {
+	if clientcmd.IsEmptyConfig(err) {
+		return ErrNoKubeconfig
+	}
+	return fmt.Errorf("cannot use the kubeconfig: %w\nCheck it with `kubectl config get-contexts`, or try `podtimeline demo`, which needs no cluster", err)
+}
+
+// Explain adds the next step to an error from a request.
+func (c *Cluster) Explain(err error) error {
+	var request *url.Error
+	switch {
+	case apierrors.IsForbidden(err):
+		return fmt.Errorf("%w\nSee your rights with `kubectl auth can-i --list`; docs/rights.md has the least Role", err)
+	case apierrors.IsUnauthorized(err):
+		return fmt.Errorf("%s refused the credentials of context %q: sign in again, then retry", c.Server, c.Context)
+	case errors.Is(err, context.Canceled):
+		return err
+	case errors.As(err, &request) && strings.Contains(request.Err.Error(), "getting credentials"):
+		return fmt.Errorf("context %q: %w\nSign in again, then retry", c.Context, request.Err)
+	case errors.As(err, &request):
+		return fmt.Errorf("cannot reach %s (context %q): %w\nCheck the VPN and that the cluster is up, choose another --context, or try `podtimeline demo`",
+			c.Server, c.Context, request.Err)
+	}
+	return err
+}
+
+// brief returns an error's cause without the request's address.
+func brief(err error) string {
+	var request *url.Error
+	if errors.As(err, &request) {
+		err = request.Err
+	}
+	switch text := err.Error(); {
+	case strings.Contains(text, "connection refused"):
+		return "connection refused"
+	case strings.HasSuffix(text, "EOF"), strings.Contains(text, "connection reset"):
+		return "connection closed"
+	case hung(err):
+		return "no answer"
+	default:
+		return text
+	}
+}
+
+func hung(err error) bool {
+	return errors.Is(err, errNoAnswer) || strings.Contains(err.Error(), "client connection lost")
+}
+
+// notFound says that the target's pod is not there, and offers near names.
+func (c *Cluster) notFound(ctx context.Context, t Target) error {
+	if t.Name == "" {
+		return fmt.Errorf("no pod matches %s in %s: check it with `kubectl get pods --show-labels`, or add --wait", t, t.scope())
+	}
+	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
+	defer cancel()
+	var list metav1.PartialObjectMetadataList
+	// Without the right to list there are no names to offer, and the error stands as it is.
+	_ = getJSON(ctx, c.Core.Get().Namespace(t.Namespace).Resource("pods").Param("limit", "5000").
+		SetHeader("Accept", "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1, application/json"), &list)
+	var names []string
+	for _, item := range list.Items {
+		names = append(names, item.Name)
+	}
+	return fmt.Errorf("no pod %q in %s (context %q)%s\nChoose another namespace with -n, or add --wait to wait for it",
+		t.Name, t.scope(), c.Context, DidYouMean(t.Name, names))
+}
+
+// DidYouMean returns a line that offers the names nearest to a mistaken one, or nothing.
+func DidYouMean(mistaken string, names []string) string {
+	distance := func(name string) int { return levenshtein.ComputeDistance(mistaken, name) }
+	near := slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+		return !strings.Contains(name, mistaken) && distance(name) > max(2, len(mistaken)/3)
+	})
+	if len(near) == 0 {
+		return ""
+	}
+	slices.SortStableFunc(near, func(a, b string) int { return cmp.Compare(distance(a), distance(b)) })
+	return "\nDid you mean " + strings.Join(near[:min(len(near), 3)], ", ") + "?"
+}

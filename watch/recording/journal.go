@@ -1,0 +1,143 @@
+package recording
+
+import (
+	"bytes"
+	"compress/flate"
+	"errors"
+	"io"
+	"slices"
+	"sort"
+	"time"
+
+	"podtimeline/watch/timeline"
+)
+
+const (
+	blockBytes = 256 << 10
+	// maxJournalBytes bounds the compressed blocks. Pod states repeat so much that
+	// this is some hundreds of thousands of observations.
+	maxJournalBytes = 48 << 20
+)
+
+// ErrForgotten means that a journal has dropped an observation to bound its memory.
+var ErrForgotten = errors.New("it was dropped to bound memory")
+
+// Journal keeps observations in memory as compressed lines of a recording. The
+// zero value is ready to use.
+type Journal struct {
+	header []byte
+	blocks []block
+	size   int
+	open   [][]byte // the lines after the last block
+	bytes  int      // in open
+	count  int
+	zip    *flate.Writer
+
+	cached      [][]byte // the lines of the block last read
+	cachedFirst int
+}
+
+type block struct {
+	first int
+	data  []byte
+}
+
+// Add appends an observation.
+func (j *Journal) Add(o timeline.Observation) error {
+	data, err := encode(o)
+	if err != nil {
+		data = []byte("{}\n") // keeps the numbering
+	}
+	if o.Type == timeline.Began {
+		j.header = data
+	}
+	j.open, j.bytes, j.count = append(j.open, data), j.bytes+len(data), j.count+1
+	if j.bytes >= blockBytes {
+		return errors.Join(err, j.seal())
+	}
+	return err
+}
+
+func (j *Journal) seal() (err error) {
+	if j.zip == nil {
+		if j.zip, err = flate.NewWriter(nil, flate.BestSpeed); err != nil {
+			return err
+		}
+	}
+	var out bytes.Buffer
+	j.zip.Reset(&out)
+	if _, err = j.zip.Write(slices.Concat(j.open...)); errors.Join(err, j.zip.Close()) != nil {
+		return err
+	}
+	j.blocks = append(j.blocks, block{j.count - len(j.open), bytes.Clone(out.Bytes())})
+	j.open, j.bytes, j.size = nil, 0, j.size+out.Len()
+	for j.size > maxJournalBytes {
+		j.size -= len(j.blocks[0].data)
+		j.blocks = slices.Clone(j.blocks[1:]) // a snapshot may share the old slice
+	}
+	return nil
+}
+
+// Trimmed reports whether the oldest observations have been dropped.
+func (j *Journal) Trimmed() bool { return len(j.blocks) > 0 && j.blocks[0].first > 0 }
+
+// At returns observation number seq, counted from 0.
+func (j *Journal) At(seq int) (timeline.Observation, error) {
+	if i := seq - (j.count - len(j.open)); i >= 0 && i < len(j.open) {
+		return decode(j.open[i])
+	}
+	n := sort.Search(len(j.blocks), func(n int) bool { return j.blocks[n].first > seq }) - 1
+	if n < 0 || seq >= j.count {
+		return timeline.Observation{}, ErrForgotten
+	}
+	if b := j.blocks[n]; j.cached == nil || j.cachedFirst != b.first {
+		text, err := b.text()
+		if err != nil {
+			return timeline.Observation{}, err
+		}
+		j.cached, j.cachedFirst = slices.Collect(bytes.Lines(text)), b.first
+	}
+	return decode(j.cached[seq-j.cachedFirst])
+}
+
+func (b block) text() ([]byte, error) {
+	return io.ReadAll(flate.NewReader(bytes.NewReader(b.data)))
+}
+
+// Snapshot returns a function that saves what the journal holds now to a new
+// file, ending at the given time. It may be called while the journal grows.
+func (j *Journal) Snapshot(end time.Time) func(path string) error {
+	blocks, open, header, trimmed := j.blocks, j.open, j.header, j.Trimmed()
+	write := func(w *Writer) error {
+		if trimmed {
+			if err := w.write(header); err != nil {
+				return err
+			}
+		}
+		for _, b := range blocks {
+			text, err := b.text()
+			if err == nil {
+				err = w.write(text)
+			}
+			if err != nil {
+				return err
+			}
+		}
+		if err := w.write(slices.Concat(open...)); err != nil {
+			return err
+		}
+		if trimmed {
+			if err := w.Write(timeline.Observation{At: end, Type: timeline.Noted, Text: "The start of this watch was dropped before it was saved."}); err != nil {
+				return err
+			}
+		}
+		return w.Write(timeline.Observation{At: end, Type: timeline.Ended})
+	}
+	return func(path string) error {
+		w, err := Create(path, false)
+		if err != nil {
+			return err
+		}
+		return errors.Join(write(w), w.Close())
+	}
+}

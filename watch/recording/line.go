@@ -1,0 +1,87 @@
+// Package recording turns observations into files and files into observations.
+// docs/formats.md describes the format.
+package recording
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"podtimeline/watch/timeline"
+)
+
+// formatVersion rises only when an older reader would misread a file. New keys
+// and new line types do not raise it: readers ignore them.
+const formatVersion = 1
+
+var errNewerFormat = errors.New("upgrade podtimeline to open it")
+
+// line is one line of a recording. T is the type of its object.
+type line[T any] struct {
+	At     time.Time          `json:"at"`
+	Type   timeline.Type      `json:"type"`
+	Format int                `json:"version,omitempty"`
+	Source *timeline.Source   `json:"source,omitempty"`
+	Object *T                 `json:"object,omitempty"`
+	Log    *timeline.LogChunk `json:"log,omitempty"`
+	Node   *timeline.Node     `json:"node,omitempty"`
+	Text   string             `json:"text,omitempty"`
+	Since  time.Time          `json:"since,omitzero"`
+}
+
+// encode returns an observation's line with its newline.
+func encode(o timeline.Observation) ([]byte, error) {
+	l := line[any]{At: o.At, Type: o.Type, Source: o.Source, Log: o.Log, Node: o.Node, Text: o.Text, Since: o.Since}
+	var object any
+	switch {
+	case o.Pod != nil:
+		object, l.Object = redacted(o.Pod), &object
+	case o.Event != nil:
+		event := *o.Event
+		event.TypeMeta, event.ManagedFields = metav1.TypeMeta{Kind: "Event", APIVersion: "v1"}, nil
+		object, l.Object = &event, &object
+	case o.Type == timeline.Began:
+		l.Format = formatVersion
+	}
+	data, err := json.Marshal(l)
+	return append(data, '\n'), err
+}
+
+// decode reads a line. The kind is guessed first so that the line is parsed only once.
+func decode(data []byte) (timeline.Observation, error) {
+	if bytes.Contains(data, []byte(`"involvedObject"`)) {
+		o, event, err := decodeAs[corev1.Event](data)
+		if event != nil && (event.Kind == "Event" || event.Kind == "") {
+			o.Event = event
+			return o, err
+		}
+	}
+	o, pod, err := decodeAs[corev1.Pod](data)
+	switch {
+	case pod == nil:
+	case pod.Kind == "Pod" || pod.Kind == "":
+		o.Pod = pod
+	default:
+		return timeline.Observation{At: o.At}, nil
+	}
+	return o, err
+}
+
+func decodeAs[T any](data []byte) (timeline.Observation, *T, error) {
+	var l line[T]
+	err := json.Unmarshal(data, &l)
+	if l.Type == timeline.Began && l.Format > formatVersion {
+		err = fmt.Errorf("its format is version %d and this program reads up to %d: %w", l.Format, formatVersion, errNewerFormat)
+	}
+	switch l.Type {
+	case timeline.Added, timeline.Modified, timeline.Deleted:
+	default:
+		l.Object = nil
+	}
+	return timeline.Observation{At: l.At, Type: l.Type, Source: l.Source, Log: l.Log, Node: l.Node, Text: l.Text, Since: l.Since}, l.Object, err
+}

@@ -1,0 +1,42 @@
+package recording
+
+import (
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+const omitted = "(omitted)"
+
+// redacted returns a copy of pod without the places where secrets usually sit:
+// literal env values, probe headers, and annotations that repeat the manifest.
+func redacted(pod *corev1.Pod) *corev1.Pod {
+	pod = pod.DeepCopy()
+	pod.TypeMeta, pod.ManagedFields = metav1.TypeMeta{Kind: "Pod", APIVersion: "v1"}, nil
+	delete(pod.Annotations, corev1.LastAppliedConfigAnnotation)
+	delete(pod.Annotations, "kapp.k14s.io/original")
+	for i := range pod.Spec.InitContainers {
+		redact(&pod.Spec.InitContainers[i])
+	}
+	for i := range pod.Spec.Containers {
+		redact(&pod.Spec.Containers[i])
+	}
+	for i := range pod.Spec.EphemeralContainers {
+		redact((*corev1.Container)(&pod.Spec.EphemeralContainers[i].EphemeralContainerCommon))
+	}
+	return pod
+}
+
+func redact(c *corev1.Container) {
+	for i := range c.Env {
+		if c.Env[i].Value != "" {
+			c.Env[i].Value = omitted
+		}
+	}
+	for _, probe := range []*corev1.Probe{c.LivenessProbe, c.ReadinessProbe, c.StartupProbe} {
+		if probe != nil && probe.HTTPGet != nil {
+			for i := range probe.HTTPGet.HTTPHeaders {
+				probe.HTTPGet.HTTPHeaders[i].Value = omitted
+			}
+		}
+	}
+}

@@ -1,0 +1,167 @@
+package timeline
+
+import (
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+)
+
+// The kubelet's defaults. A node can lower the first two.
+const (
+	firstBackOff = 10 * time.Second
+	maxBackOff   = 300 * time.Second
+	// backOffReset is how long after a start the kubelet forgets its back-off.
+	backOffReset = 600 * time.Second
+	// rounding allows for two status times in whole seconds.
+	rounding = 2 * time.Second
+)
+
+// Basis says how a back-off is known.
+type Basis int
+
+// The bases, weakest first.
+const (
+	NoBasis  Basis = iota // unknown
+	Inferred              // from the runs seen and the kubelet's rules
+	Stated                // in the kubelet's message
+)
+
+// BackOff is the least time the kubelet leaves between a finish and the next start.
+type BackOff struct {
+	Wait  time.Duration
+	Basis Basis
+}
+
+// entry mirrors what the kubelet holds in memory for a container while a run goes on.
+type entry struct {
+	known bool
+	next  time.Duration // 0: no entry, so the next restart is immediate
+	limit time.Duration // the node's cap, once it has shown
+}
+
+func (e entry) doubled(wait time.Duration) entry {
+	limit := maxBackOff
+	if e.limit > 0 {
+		limit = e.limit
+	}
+	if wait == 0 {
+		return entry{true, min(firstBackOff, limit), e.limit}
+	}
+	return entry{true, min(2*wait, limit), e.limit}
+}
+
+// statedBackOff reads "back-off 1m20s restarting failed container=…".
+func statedBackOff(w *corev1.ContainerStateWaiting) (time.Duration, bool) {
+	if w == nil || w.Reason != "CrashLoopBackOff" {
+		return 0, false
+	}
+	words := strings.Fields(w.Message)
+	if len(words) < 2 || !strings.EqualFold(words[0], "back-off") {
+		return 0, false
+	}
+	d, err := time.ParseDuration(words[1])
+	return d, err == nil && d > 0 && d <= time.Hour
+}
+
+// backOffAfter returns the back-off that follows run r.
+func backOffAfter(prev, r *Run) BackOff {
+	ran, _ := r.Ran(time.Time{})
+	switch {
+	case !r.Ended:
+		return BackOff{}
+	case r.respecced:
+		return BackOff{0, Inferred}
+	case r.stated > 0:
+		return BackOff{r.stated, Stated}
+	case ran > backOffReset:
+		return BackOff{0, Inferred}
+	case !r.entry.known:
+		return BackOff{}
+	case r.Cause.byProbe() && prev != nil && r.Skipped == 0 && r.Finished.Sub(prev.Finished) > r.entry.next:
+		// A probe kill and its restart share one sync, which measures from the run before.
+		return BackOff{0, Inferred}
+	}
+	return BackOff{r.entry.next, Inferred}
+}
+
+// entryAfter returns the kubelet's entry once it has started r, which follows prev.
+func entryAfter(prev, r *Run) entry {
+	wait, measured := waitBetween(prev, r)
+	switch {
+	case r.Number == 0:
+		return entry{known: true}
+	case !measured && r.Number == 1:
+		return entry{}.doubled(0)
+	case !measured:
+		return entry{}
+	}
+	e, served := prev.entry, prev.BackOff
+	if served.Basis == Stated {
+		e.limit = limitShownBy(e, served.Wait)
+	}
+	ran, _ := prev.Ran(time.Time{})
+	switch {
+	case prev.respecced, r.attempted().Sub(prev.attempted()) > backOffReset && (ran > 0 || wait < served.Wait):
+		return e.doubled(0)
+	case prev.Cause.byProbe() && served.Basis != Stated && wait <= rounding:
+		if prev.Number == 0 { // no exited run yet, so the kubelet made no entry
+			return e
+		}
+		if !e.known {
+			return e
+		}
+		return e.doubled(e.next)
+	case served.Basis == NoBasis, served.Basis == Inferred && served.Wait == 0 && wait > firstBackOff:
+		return entryShownBy(wait, e)
+	case wait >= served.Wait-rounding:
+		return e.doubled(served.Wait)
+	case served.Basis == Stated, wait <= rounding:
+		// A wait cut short: the kubelet restarted and lost its entries.
+		return e.doubled(0)
+	}
+	// That, or a node with a lower cap. The next message or wait will tell.
+	return entry{limit: e.limit}
+}
+
+// limitShownBy returns the node's cap as far as a stated back-off reveals it: a
+// step that grew by less than double, or not at all, has met the cap.
+func limitShownBy(e entry, stated time.Duration) time.Duration {
+	if e.known && e.next > firstBackOff && stated < e.next && stated >= e.next/2 || e.known && stated < firstBackOff && stated == e.next/2 {
+		return stated
+	}
+	if stated > e.limit {
+		return 0
+	}
+	return e.limit
+}
+
+// entryShownBy works the step out from one measured wait, if that fits the defaults.
+func entryShownBy(wait time.Duration, e entry) entry {
+	if wait <= 2*rounding {
+		return e.doubled(0)
+	}
+	for step := maxBackOff; step >= firstBackOff; step = stepBelow(step) {
+		if wait >= step-time.Second && wait <= step+unknownKubelet.lateness(step) {
+			return e.doubled(step)
+		}
+	}
+	return entry{limit: e.limit}
+}
+
+func stepBelow(step time.Duration) time.Duration {
+	if step == maxBackOff {
+		return 16 * firstBackOff
+	}
+	return step / 2
+}
+
+// BackOff returns the kubelet's nominal wait after a failed pull.
+func (p *Pull) BackOff() BackOff {
+	return BackOff{min(firstBackOff<<min(max(p.Number-1, 0), 5), maxBackOff), Inferred}
+}
+
+// Fits reports whether a measured wait is what this back-off gives on some kubelet.
+func (b BackOff) Fits(wait time.Duration) bool {
+	return wait >= b.Wait-time.Second && wait <= b.Wait+unknownKubelet.lateness(b.Wait)+rounding
+}

@@ -1,0 +1,190 @@
+package timeline
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+)
+
+// Cause is why a run ended. It is empty while the run goes on.
+type Cause string
+
+// The causes, as the JSON report names them.
+const (
+	Exit       Cause = "exit"
+	Completed  Cause = "completed"
+	OOM        Cause = "oom"
+	Liveness   Cause = "liveness"
+	Startup    Cause = "startup"
+	StartError Cause = "start-error"
+	Evicted    Cause = "evicted"
+	Deadline   Cause = "deadline"
+	Stopped    Cause = "stopped"
+	Unknown    Cause = "unknown"
+)
+
+const (
+	exitKilled     = 128 + 9
+	exitTerminated = 128 + 15
+)
+
+func (c Cause) byProbe() bool { return c == Liveness || c == Startup }
+
+// kill is one occurrence of a Killing event.
+type kill struct {
+	at     time.Time
+	cause  Cause
+	count  int  // the event's count at this occurrence
+	byRest bool // no event dates this kill; a later count shows it
+}
+
+func (c *Container) addKill(e Event) {
+	k := kill{at: e.Last, cause: Stopped, count: e.Count}
+	switch {
+	case strings.Contains(e.Message, "failed liveness probe"):
+		k.cause = Liveness
+	case strings.Contains(e.Message, "failed startup probe"):
+		k.cause = Startup
+	}
+	if c.kills = append(c.kills, k); len(c.kills) > 2*recentRuns {
+		c.kills = slices.Delete(c.kills, 0, 1)
+	}
+}
+
+// assignKills gives each run from index first on the Killing event that fell in it.
+func (c *Container) assignKills(first int) {
+	if len(c.kills) == 0 {
+		return
+	}
+	for i, r := range c.Runs.From(first) {
+		if !r.kill.at.IsZero() || r.Started.IsZero() {
+			continue
+		}
+		prev := c.Runs.At(i - 1)
+		for _, k := range c.kills {
+			// A kill and the restart after it can share a second: it is the earlier run's.
+			mine := k.at.After(r.Started) || k.at.Equal(r.Started) && (prev == nil || prev.Finished.Before(k.at) && !prev.Finished.IsZero())
+			if mine && r.Ended && !k.at.After(r.Finished) {
+				c.Runs.edit(i).kill = k
+				c.deduceKills(first, i)
+				break
+			}
+		}
+	}
+}
+
+// deduceKills covers events that the kubelet's rate limit dropped. They still
+// raise the next one's count, so when the count rose once per run, the probe
+// killed every run between.
+func (c *Container) deduceKills(first, i int) {
+	r := c.Runs.At(i)
+	j, number, kills := i-1, -1, 0
+	for ; j >= max(first-recentRuns, 0); j-- {
+		if old := c.Runs.At(j); old.kill.cause == r.kill.cause && !old.kill.byRest {
+			number, kills = old.Number, old.kill.count
+			break
+		}
+	}
+	if !r.kill.cause.byProbe() || r.kill.count-kills != r.Number-number {
+		return
+	}
+	for j = max(j+1, first); j < i; j++ {
+		c.Runs.edit(j).kill = kill{cause: r.kill.cause, byRest: true}
+	}
+}
+
+func (c *Container) causeOf(p *Pod, i int) Cause {
+	r := c.Runs.At(i)
+	last := i == c.Runs.Len()-1
+	switch {
+	case !r.Ended:
+		return ""
+	case r.Reason == "OOMKilled":
+		return OOM
+	case r.Reason == "StartError" || r.Reason == "ContainerCannotRun":
+		return StartError
+	case r.kill.cause.byProbe():
+		return r.kill.cause
+	case last && p.evicted() && r.outlived(p.evictedAt()):
+		return Evicted
+	case last && p.Object.Status.Reason == "DeadlineExceeded" && r.outlived(p.deadline()):
+		return Deadline
+	case last && !p.DeleteAsked.IsZero() && r.outlived(p.DeleteAsked),
+		last && p.Deleted() && r.Reason == "" && !r.Exited,
+		last && c.Kind == Sidecar && r.outlivedApps(p),
+		r.kill.cause == Stopped, r.Reason == "RestartingAllContainers":
+		return Stopped
+	case !r.Exited, r.Reason == "Unknown", r.ExitCode == exitKilled, c.probeSuspected(p, i):
+		return Unknown
+	case r.ExitCode == 0:
+		return Completed
+	}
+	return Exit
+}
+
+// outlived reports whether the run was still going when the pod was told to stop.
+// When that time is unknown, only a signal's exit code says so.
+func (r *Run) outlived(stop time.Time) bool {
+	switch {
+	case r.Finished.IsZero():
+		return !r.Exited
+	case stop.IsZero():
+		return r.ExitCode == exitKilled || r.ExitCode == exitTerminated
+	case r.Finished.Equal(stop.Truncate(time.Second)):
+		// Within one second the order is lost. An ordinary failure is the container's own.
+		return r.looksStopped() && r.seenEnd.After(stop)
+	}
+	return r.Finished.After(stop)
+}
+
+func (r *Run) looksStopped() bool {
+	return r.ExitCode == 0 || r.ExitCode == exitKilled || r.ExitCode == exitTerminated
+}
+
+// outlivedApps reports whether a sidecar's run lasted until the pod's work was over.
+func (r *Run) outlivedApps(p *Pod) bool {
+	var over time.Time
+	for _, s := range p.Object.Status.ContainerStatuses {
+		if s.State.Terminated != nil {
+			over = latest(over, known(s.State.Terminated.FinishedAt.Time))
+		}
+	}
+	return finished(p.Object) && r.outlived(over)
+}
+
+// probeSuspected reports whether run i may be a probe kill whose event was dropped.
+func (c *Container) probeSuspected(p *Pod, i int) bool {
+	r, prev := c.Runs.At(i), c.Runs.At(i-1)
+	if c.Spec.LivenessProbe == nil && c.Spec.StartupProbe == nil {
+		return false
+	}
+	if prev != nil && prev.sum.probed > 0 && (r.looksStopped() || prev.ExitCode == r.ExitCode && prev.Cause != Exit) {
+		return true
+	}
+	return r.looksStopped() && p.probeFailure(c.Name, "Liveness", r.Finished) != nil
+}
+
+func (p *Pod) evicted() bool {
+	return p.Object.Status.Reason == "Evicted" || holds(p.Object, corev1.DisruptionTarget) || p.lastEvent("Evicted") != nil
+}
+
+func (p *Pod) evictedAt() time.Time {
+	if e := p.lastEvent("Evicted", "Preempted"); e != nil {
+		return e.First
+	}
+	// The kubelet adds its own condition only once the containers have stopped.
+	if c := condition(p.Object, corev1.DisruptionTarget); c.Reason != corev1.PodReasonTerminationByKubelet {
+		return known(c.LastTransitionTime.Time)
+	}
+	return time.Time{}
+}
+
+func (p *Pod) deadline() time.Time {
+	start, seconds := p.Object.Status.StartTime, p.Object.Spec.ActiveDeadlineSeconds
+	if start == nil || seconds == nil {
+		return time.Time{}
+	}
+	return known(start.Add(time.Duration(*seconds) * time.Second))
+}

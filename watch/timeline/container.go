@@ -1,0 +1,214 @@
+package timeline
+
+import (
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+)
+
+// Kind is a container's part in its pod.
+type Kind string
+
+// The kinds, as the JSON report names them.
+const (
+	Init      Kind = "init"
+	Sidecar   Kind = "sidecar"
+	App       Kind = "app"
+	Ephemeral Kind = "ephemeral"
+)
+
+// serves reports whether containers of this kind count towards READY.
+func (k Kind) serves() bool { return k == App || k == Sidecar }
+
+// Container is the history of one container of a pod.
+type Container struct {
+	Name     string
+	Kind     Kind
+	Spec     *corev1.Container
+	Restarts int // the kubelet's restartCount
+	Runs     List[Run]
+	// Holds are the times when the status said why the container was waiting.
+	Holds List[Hold]
+	// Unready are the times when it ran and its probes had not passed.
+	Unready List[Span]
+	// Pulls are its failed image pulls.
+	Pulls List[Pull]
+	// Flaps counts the times it stopped being ready while it went on running.
+	Flaps int
+
+	ready      bool
+	everReady  bool
+	unseenTail int // runs counted after the last one listed
+	kills      []kill
+	pulling    Span // the first image pull
+	nextLog    int  // runs before this one have had their logs dropped
+}
+
+// Hold is a time when a container waited for one reason.
+type Hold struct {
+	Span
+	Reason, Message string
+}
+
+// PullFailing reports whether the hold is for an image that cannot be pulled.
+func (h *Hold) PullFailing() bool {
+	switch h.Reason {
+	case "ErrImagePull", "ImagePullBackOff", "InvalidImageName", "ErrImageNeverPull", "ImageInspectError", "RegistryUnavailable":
+		return true
+	}
+	return false
+}
+
+// Blocked reports whether something other than a restart back-off or an ordinary
+// start keeps the container from running.
+func (h *Hold) Blocked() bool {
+	switch h.Reason {
+	case "", "ContainerCreating", "PodInitializing", "CrashLoopBackOff", "RunContainerError", "RestartingAllContainers":
+		return false
+	}
+	return true
+}
+
+// Waiting returns the hold that lasts now, or nil.
+func (c *Container) Waiting() *Hold {
+	if h := c.Holds.Last(); h != nil && h.To.IsZero() {
+		return h
+	}
+	return nil
+}
+
+// HoldAt returns the hold at a time, or nil.
+func (c *Container) HoldAt(at time.Time) *Hold {
+	h := c.Holds.At(c.Holds.Search(func(h *Hold) bool { return h.From.After(at) }) - 1)
+	if h != nil && (h.To.IsZero() || at.Before(h.To)) {
+		return h
+	}
+	return nil
+}
+
+// UnreadyAt reports whether the container is known to have run unready at a time.
+func (c *Container) UnreadyAt(at time.Time) bool {
+	s := c.Unready.At(c.Unready.Search(func(s *Span) bool { return s.From.After(at) }) - 1)
+	return s != nil && (s.To.IsZero() || at.Before(s.To))
+}
+
+// RunAt returns the index of the last run that began by a time, or -1.
+func (c *Container) RunAt(at time.Time) int {
+	return c.Runs.Search(func(r *Run) bool { return r.From.After(at) }) - 1
+}
+
+// Running reports whether the latest run goes on.
+func (c *Container) Running() bool {
+	r := c.Runs.Last()
+	return r != nil && !r.Ended
+}
+
+// LastEnded returns the latest run that has ended, or nil.
+func (c *Container) LastEnded() *Run {
+	if c.Running() {
+		return c.Runs.At(c.Runs.Len() - 2)
+	}
+	return c.Runs.Last()
+}
+
+// UnseenRuns returns the number of runs the kubelet counted that are not in Runs.
+func (c *Container) UnseenRuns() int {
+	n := c.unseenTail + c.Runs.Dropped()
+	if r := c.Runs.Last(); r != nil {
+		n += r.sum.skipped
+	}
+	return n
+}
+
+// respec notes the container's spec. The kubelet keys its back-off by image and
+// resources, so a change to either starts it over.
+func (c *Container) respec(spec *corev1.Container) {
+	changed := c.Spec != nil && (c.Spec.Image != spec.Image || !sameResources(c.Spec.Resources, spec.Resources))
+	if changed && c.Runs.Len() > 0 {
+		c.Runs.editLast().respecced = true
+	}
+	c.Spec = spec
+}
+
+func sameResources(a, b corev1.ResourceRequirements) bool {
+	return len(a.Limits)+len(a.Requests)+len(b.Limits)+len(b.Requests) == 0 || equality.Semantic.DeepEqual(a, b)
+}
+
+func (c *Container) observe(p *Pod, s *corev1.ContainerStatus, now time.Time, late bool) {
+	c.Restarts = int(s.RestartCount)
+	wasRunning := c.runningID()
+	c.observeRuns(s, now)
+	c.observeHold(s, now)
+	c.observeReadiness(p, s, now, late, wasRunning == c.runningID())
+}
+
+func (c *Container) runningID() string {
+	if !c.Running() {
+		return ""
+	}
+	return c.Runs.Last().ID
+}
+
+func (c *Container) observeHold(s *corev1.ContainerStatus, now time.Time) {
+	waiting, held := s.State.Waiting, c.Waiting()
+	if held != nil && waiting != nil && held.Reason == waiting.Reason {
+		c.Holds.editLast().Message = waiting.Message
+		return
+	}
+	if held != nil {
+		c.Holds.editLast().To = now
+	}
+	if waiting != nil {
+		c.Holds.push(Hold{Span{From: now}, waiting.Reason, waiting.Message})
+	}
+}
+
+func (c *Container) observeReadiness(p *Pod, s *corev1.ContainerStatus, now time.Time, late, sameRun bool) {
+	probed := c.Kind.serves() && (c.Spec.ReadinessProbe != nil || c.Spec.StartupProbe != nil)
+	unready := probed && c.Running() && !s.Ready
+	last := c.Unready.Last()
+	open := last != nil && last.To.IsZero()
+	switch {
+	case open && !unready:
+		c.Unready.editLast().To = now
+	case unready && !open:
+		from := now
+		if !sameRun {
+			from = earliest(c.Runs.Last().From, now)
+		}
+		if late {
+			from = earliest(latest(c.Runs.Last().From, known(condition(p.Object, corev1.ContainersReady).LastTransitionTime.Time)), now)
+		}
+		if last != nil {
+			from = latest(from, last.To)
+		}
+		c.Unready.push(Span{From: from})
+		if c.ready && sameRun && p.DeleteAsked.IsZero() {
+			c.Flaps++
+		}
+	}
+	c.ready = s.Ready
+	c.everReady = c.everReady || s.Ready
+}
+
+// abandon closes whatever is open when the pod leaves the API.
+func (c *Container) abandon(at time.Time) {
+	if c.Running() {
+		c.Runs.editLast().vanish(at)
+	}
+	if h := c.Waiting(); h != nil {
+		c.Holds.editLast().To = latest(h.From, at)
+	}
+	if s := c.Unready.Last(); s != nil && s.To.IsZero() {
+		c.Unready.editLast().To = latest(s.From, at)
+	}
+}
+
+func (c *Container) clone() *Container {
+	d := *c
+	d.Runs, d.Holds, d.Unready, d.Pulls = c.Runs.clone(), c.Holds.clone(), c.Unready.clone(), c.Pulls.clone()
+	d.kills = slices.Clone(c.kills)
+	return &d
+}

@@ -1,0 +1,117 @@
+package timeline
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+)
+
+// Evidence returns, as sentences, why run r of c is said to have ended as it did.
+func (p *Pod) Evidence(c *Container, r *Run) []string {
+	if !r.Ended {
+		return nil
+	}
+	lines := []string{p.verdict(c, r)}
+	if r.Cause.byProbe() {
+		if r.kill.byRest {
+			lines = append(lines, "Its own event was not seen; the count on a later one includes it.")
+		}
+		if output := probeOutput(p.probeFailure(c.Name, probeName(r.Cause), r.Finished)); output != "" {
+			lines = append(lines, "Probe output: "+output)
+		}
+	}
+	switch {
+	case r.Reason == statusUnknown:
+		lines = append(lines, "The kubelet lost the container. Its times are unknown, and the exit code 137 in the status is a placeholder.")
+	case !r.Exited:
+		lines = append(lines, "Its end was not seen, so the time and the exit code are unknown.")
+	case r.ClockStepped():
+		lines = append(lines, "It ends before it starts: the node's clock stepped, so its length is unknown.")
+	}
+	if c.Kind == Init && p.rerun(r) {
+		lines = append(lines, "This is a rerun: the app had already started.")
+	}
+	if message := strings.TrimSpace(r.Message); message != "" {
+		lines = append(lines, "Message: "+message)
+	}
+	return lines
+}
+
+func probeName(cause Cause) string {
+	if cause == Startup {
+		return "Startup"
+	}
+	return "Liveness"
+}
+
+func (p *Pod) verdict(c *Container, r *Run) string {
+	exit := ""
+	if r.Exited {
+		exit = "; exit " + exitWords(r.ExitCode)
+	}
+	switch r.Cause {
+	case OOM:
+		return fmt.Sprintf("Killed for using too much memory (%s)%s.", c.memoryLimit(), exit)
+	case Liveness, Startup:
+		return fmt.Sprintf("Killed by the kubelet after its %s probe failed%s.", r.Cause, exit)
+	case StartError:
+		return "The runtime could not start the process."
+	case Evicted:
+		return because("Stopped by the pod's eviction"+exit, p.evictionMessage())
+	case Deadline:
+		return "Stopped at the pod's activeDeadlineSeconds" + exit + "."
+	case Stopped:
+		if p.killedAfterGrace(r) {
+			return "Still running when the grace period ended, so it was killed" + exit + "."
+		}
+		return "Stopped by the kubelet" + exit + "."
+	case Unknown:
+		return p.doubt(c, r)
+	case Exit, Completed:
+	}
+	if c.Spec.LivenessProbe != nil && r.looksStopped() {
+		return "Exited " + exitWords(r.ExitCode) + ". No probe kill was seen, but events can be dropped or expire."
+	}
+	return "Exited " + exitWords(r.ExitCode) + "."
+}
+
+// doubt says what may have ended a run whose cause is not recorded.
+func (p *Pod) doubt(c *Container, r *Run) string {
+	probed := c.Spec.LivenessProbe != nil || c.Spec.StartupProbe != nil
+	switch {
+	case !r.Exited:
+		return "Ended for a reason that is not recorded."
+	case r.Reason == "Unknown":
+		return "The runtime lost track of it and reports exit " + exitWords(r.ExitCode) + ", as it does after a node restart."
+	case r.ExitCode != exitKilled:
+		return "Exited " + exitWords(r.ExitCode) + ". A probe kill is possible, but no event records one; events are rate-limited."
+	case probed:
+		return fmt.Sprintf("SIGKILL (137) with no cause recorded. A probe kill or OOM (%s) is possible; neither is proven.", c.memoryLimit())
+	}
+	return fmt.Sprintf("SIGKILL (137) with no cause recorded. OOM is possible (%s) but not proven.", c.memoryLimit())
+}
+
+func (p *Pod) evictionMessage() string {
+	message := cmp.Or(p.Object.Status.Message, condition(p.Object, corev1.DisruptionTarget).Message)
+	if e := p.lastEvent("Evicted", "Preempted"); e != nil {
+		return cmp.Or(message, e.Message)
+	}
+	return message
+}
+
+func (p *Pod) killedAfterGrace(r *Run) bool {
+	return r.Cause == Stopped && r.ExitCode == exitKilled && p.grace > 0 &&
+		r.Finished.Sub(p.DeleteAsked) >= p.grace-rounding/2
+}
+
+// rerun reports whether an init container's run began after an app had started.
+func (p *Pod) rerun(r *Run) bool {
+	for _, c := range p.Containers {
+		if first := c.Runs.At(0); c.Kind == App && first != nil && !first.Started.IsZero() && r.Started.After(first.Started) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,103 @@
+package timeline
+
+import "slices"
+
+// Limits on log text. Past them the oldest lines, then the oldest runs' logs, go.
+const (
+	MaxLineBytes = 8 << 10
+	MaxRunBytes  = 256 << 10
+	maxLogBytes  = 24 << 20
+	// lineOverhead is what a line costs in memory beside its text.
+	lineOverhead = 48
+)
+
+// Log is the last lines of one run.
+type Log struct {
+	// Read reports whether the log was obtained; it may still have no lines.
+	Read  bool
+	Lines []LogLine
+	// Lost says why the log, or with Read its end, is missing.
+	Lost string
+}
+
+// Tail returns the last lines that fit in keep lines (0 for any number) and MaxRunBytes.
+func Tail(lines []LogLine, keep int) []LogLine {
+	size, first := 0, len(lines)
+	for first > 0 && (keep <= 0 || len(lines)-first < keep) {
+		if size += len(lines[first-1].Text) + lineOverhead; size > MaxRunBytes && first < len(lines) {
+			break
+		}
+		first--
+	}
+	return lines[first:]
+}
+
+func (l Log) size() (bytes int) {
+	for _, line := range l.Lines {
+		bytes += len(line.Text) + lineOverhead
+	}
+	return bytes
+}
+
+func (t *Timeline) applyLog(chunk *LogChunk) *Pod {
+	p := t.byUID[chunk.Pod]
+	if p == nil || p.Container(chunk.Container) == nil {
+		return nil
+	}
+	c := p.Container(chunk.Container)
+	i := c.Runs.Len() - 1
+	for i >= 0 && c.Runs.At(i).ID != chunk.Run {
+		i--
+	}
+	if i < 0 {
+		return nil
+	}
+	log := c.Runs.At(i).Log
+	switch {
+	case chunk.Lost != "":
+		log.Lost = chunk.Lost
+	case chunk.Append:
+		// Clones share the old slice, so it is never appended to in place.
+		log = Log{Read: true, Lines: slices.Clone(Tail(slices.Concat(log.Lines, chunk.Lines), chunk.Keep))}
+	default:
+		log = Log{Read: true, Lines: Tail(chunk.Lines, chunk.Keep)}
+	}
+	t.setLog(p, c, i, log)
+	t.shedLogs()
+	return p
+}
+
+func (t *Timeline) setLog(p *Pod, c *Container, i int, log Log) {
+	r := c.Runs.edit(i)
+	grown := log.size() - r.Log.size()
+	r.Log = log
+	p.logBytes += grown
+	t.logBytes += grown
+	if grown > 0 {
+		c.nextLog = min(c.nextLog, i+c.Runs.Dropped())
+	}
+}
+
+// shedLogs drops the oldest log of each container in turn until the rest fit.
+// A container's latest run goes last.
+func (t *Timeline) shedLogs() {
+	for spare := 1; t.logBytes > maxLogBytes && spare >= 0; {
+		dropped := false
+		for _, p := range t.Pods {
+			for _, c := range p.Containers {
+				i := max(c.nextLog-c.Runs.Dropped(), 0)
+				if i >= c.Runs.Len()-spare || t.logBytes <= maxLogBytes {
+					continue
+				}
+				if len(c.Runs.At(i).Log.Lines) > 0 {
+					t.setLog(p, c, i, Log{Lost: "it was dropped to bound memory"})
+					t.note("The oldest logs were dropped to bound memory.")
+				}
+				c.nextLog, dropped = i+c.Runs.Dropped()+1, true
+			}
+		}
+		if !dropped {
+			spare--
+		}
+	}
+}

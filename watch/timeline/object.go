@@ -1,0 +1,54 @@
+package timeline
+
+import (
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/types"
+)
+
+// Dated returns the latest time that the observed object itself records. It
+// stands in for At when a file does not say when the object was seen.
+func (o Observation) Dated() time.Time {
+	if o.Event != nil {
+		return eventOf(o.Event).Last
+	}
+	if o.Pod == nil {
+		return time.Time{}
+	}
+	status := o.Pod.Status
+	asked, _ := deletionOf(o.Pod)
+	last := latest(known(o.Pod.CreationTimestamp.Time), asked)
+	if status.StartTime != nil {
+		last = latest(last, known(status.StartTime.Time))
+	}
+	for _, c := range status.Conditions {
+		last = latest(last, known(c.LastTransitionTime.Time))
+	}
+	for _, s := range Statuses(o.Pod) {
+		for _, state := range []corev1.ContainerState{s.State, s.LastTerminationState} {
+			if state.Running != nil {
+				last = latest(last, known(state.Running.StartedAt.Time))
+			}
+			if t := state.Terminated; t != nil {
+				last = latest(last, known(t.StartedAt.Time), known(t.FinishedAt.Time))
+			}
+		}
+	}
+	return last
+}
+
+// Statuses returns the statuses of all of a pod's containers.
+func Statuses(pod *corev1.Pod) []corev1.ContainerStatus {
+	return slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses, pod.Status.EphemeralContainerStatuses)
+}
+
+// EventUIDs returns the UIDs under which a pod's events are filed. The API object
+// of a static pod is a mirror, and the kubelet uses the UID in its annotation.
+func EventUIDs(pod *corev1.Pod) []types.UID {
+	if own := pod.Annotations[corev1.MirrorPodAnnotationKey]; own != "" {
+		return []types.UID{pod.UID, types.UID(own)}
+	}
+	return []types.UID{pod.UID}
+}

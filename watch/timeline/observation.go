@@ -1,0 +1,120 @@
+// Package timeline folds observations of pods into their history: STATUS spans,
+// runs, waits, figures and findings. It is pure: it has no clock, no I/O and no
+// client, so a live watch and a replay of it give the same result.
+//
+// A zero time.Time means "unknown" throughout.
+package timeline
+
+import (
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/types"
+)
+
+// Type says what an observation carries.
+type Type string
+
+// The observation types. The values are part of the recording format.
+const (
+	Added    Type = "ADDED"    // Pod or Event
+	Modified Type = "MODIFIED" // Pod or Event
+	Deleted  Type = "DELETED"  // Pod or Event
+	Began    Type = "HEADER"   // Source
+	Logged   Type = "LOG"      // Log
+	Located  Type = "NODE"     // Node
+	Lost     Type = "LOST"     // Text is why; Since is when the server was last heard
+	Resumed  Type = "RESUMED"  // the watch is back and has caught up
+	Noted    Type = "NOTE"     // Text says what this watch cannot see
+	Ended    Type = "END"      // the watch stopped here
+)
+
+// Observation is one thing learnt about a cluster. At is on the cluster's clock.
+// The objects it points to are never changed.
+type Observation struct {
+	At     time.Time
+	Type   Type
+	Pod    *corev1.Pod
+	Event  *corev1.Event
+	Source *Source
+	Log    *LogChunk
+	Node   *Node
+	Text   string
+	Since  time.Time
+}
+
+// Source describes where a stream of observations comes from.
+type Source struct {
+	Context  string `json:"context,omitempty"`
+	Server   string `json:"serverVersion,omitempty"`
+	Target   string `json:"target,omitempty"`
+	Workload bool   `json:"workload,omitempty"` // the target can match many pods
+	// Saved marks kubectl's output, which does not say when each object was seen.
+	Saved bool `json:"saved,omitempty"`
+}
+
+// Node gives the version of a node's kubelet, which decides how late restarts come.
+type Node struct {
+	Name    string `json:"name"`
+	Kubelet string `json:"kubeletVersion"`
+}
+
+// LogChunk is output of one run.
+type LogChunk struct {
+	Pod       types.UID `json:"pod"`
+	Container string    `json:"container"`
+	Run       string    `json:"run"` // the container ID
+	Lines     []LogLine `json:"lines,omitempty"`
+	// Append adds Lines to those held; otherwise they replace them.
+	Append bool `json:"append,omitempty"`
+	// Keep is the number of lines to hold.
+	Keep int `json:"keep,omitempty"`
+	// Lost says why the log, or its end, could not be read.
+	Lost string `json:"lost,omitempty"`
+}
+
+// LogLine is one line of output with the runtime's timestamp.
+type LogLine struct {
+	At   time.Time `json:"at"`
+	Text string    `json:"text"`
+}
+
+// Span is a stretch of time. To is zero while it lasts.
+type Span struct {
+	From, To time.Time
+}
+
+// End returns To, or now while the span lasts.
+func (s Span) End(now time.Time) time.Time {
+	if s.To.IsZero() {
+		return latest(s.From, now)
+	}
+	return s.To
+}
+
+// known turns the placeholders that Kubernetes writes for a missing time (1970
+// and year 1) into the zero time.
+func known(t time.Time) time.Time {
+	if t.Year() < 2000 || t.Year() > 2200 {
+		return time.Time{}
+	}
+	return t.UTC()
+}
+
+func latest(times ...time.Time) (last time.Time) {
+	for _, t := range times {
+		if t.After(last) {
+			last = t
+		}
+	}
+	return last
+}
+
+func earliest(times ...time.Time) (first time.Time) {
+	for _, t := range times {
+		if !t.IsZero() && (first.IsZero() || t.Before(first)) {
+			first = t
+		}
+	}
+	return first
+}

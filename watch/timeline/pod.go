@@ -1,0 +1,206 @@
+package timeline
+
+import (
+	"maps"
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/types"
+)
+
+// Pod is the life of one pod UID.
+type Pod struct {
+	Name types.NamespacedName
+	// Object is the pod as last seen, and Columns is what kubectl prints for it.
+	Object  *corev1.Pod
+	Columns Columns
+	// Created is when the life begins on the axis. Seen is its first observation.
+	Created, Seen time.Time
+	// Gone is when it was deleted. With GoneUnseen the watch missed the moment.
+	Gone       time.Time
+	GoneUnseen bool
+	// DeleteAsked is when its deletion was first requested.
+	DeleteAsked time.Time
+	// Containers are in the order init and sidecars, apps, ephemeral.
+	Containers []*Container
+	Statuses   List[StatusChange]
+	Versions   List[Version]
+	// Events has the latest state of each event, by its last occurrence.
+	// Marks has every occurrence that is dated, in order.
+	Events []Event
+	Marks  List[Event]
+
+	key, previous types.UID
+	aliases       []types.UID
+	kubelet       kubelet
+	grace         time.Duration // of the first deletion request
+	statusTime    map[string]time.Duration
+	statusSince   time.Time
+	firstReady    time.Time
+	readyDoubtful bool // it may have been ready before firstReady
+	logBytes      int
+}
+
+// StatusChange is the moment a new STATUS was observed.
+type StatusChange struct {
+	At     time.Time
+	Status string
+}
+
+// Version locates one observed state of the pod: Seq counts observations from 0.
+type Version struct {
+	At  time.Time
+	Seq int
+}
+
+func newPod(key types.UID, object *corev1.Pod, now time.Time) *Pod {
+	return &Pod{
+		Name:       types.NamespacedName{Namespace: object.Namespace, Name: object.Name},
+		Object:     object,
+		Created:    earliest(known(object.CreationTimestamp.Time), now),
+		Seen:       now,
+		key:        key,
+		aliases:    EventUIDs(object)[1:],
+		statusTime: map[string]time.Duration{},
+	}
+}
+
+// Deleted reports whether the pod has left the API.
+func (p *Pod) Deleted() bool { return !p.Gone.IsZero() }
+
+// Done reports whether nothing in the pod will run again.
+func (p *Pod) Done() bool { return p.Deleted() || finished(p.Object) }
+
+// Ready reports whether the pod's Ready condition is true.
+func (p *Pod) Ready() bool { return !p.Deleted() && holds(p.Object, corev1.PodReady) }
+
+// End returns the end of the life as of now.
+func (p *Pod) End(now time.Time) time.Time { return Span{p.Created, p.Gone}.End(now) }
+
+// WatchedFromBirth reports whether the watch saw the pod appear.
+func (p *Pod) WatchedFromBirth() bool { return p.Seen.Sub(p.Created) < 2*time.Second }
+
+// Container returns the container with this name, or nil.
+func (p *Pod) Container(name string) *Container {
+	for _, c := range p.Containers {
+		if c.Name == name {
+			return c
+		}
+	}
+	return nil
+}
+
+// StatusAt returns the index in Statuses of the STATUS at a time, or -1.
+func (p *Pod) StatusAt(at time.Time) int {
+	return p.Statuses.Search(func(s *StatusChange) bool { return s.At.After(at) }) - 1
+}
+
+// observe folds in a new state. With late, the watch did not see it come about.
+func (p *Pod) observe(object *corev1.Pod, columns Columns, v Version, late bool) {
+	p.Object, p.Columns = object, columns
+	p.Versions.push(v)
+	if last := p.Statuses.Last(); last == nil || last.Status != columns.Status {
+		p.closeStatus(v.At)
+		p.Statuses.push(StatusChange{v.At, columns.Status})
+	}
+	if asked, grace := deletionOf(object); p.DeleteAsked.IsZero() {
+		p.DeleteAsked, p.grace = asked, grace
+	}
+	for i := range object.Spec.InitContainers {
+		spec, kind := &object.Spec.InitContainers[i], Init
+		if isSidecar(spec) {
+			kind = Sidecar
+		}
+		p.observeContainer(spec, kind, object.Status.InitContainerStatuses, v.At, late)
+	}
+	for i := range object.Spec.Containers {
+		p.observeContainer(&object.Spec.Containers[i], App, object.Status.ContainerStatuses, v.At, late)
+	}
+	for i := range object.Spec.EphemeralContainers {
+		spec := (*corev1.Container)(&object.Spec.EphemeralContainers[i].EphemeralContainerCommon)
+		p.observeContainer(spec, Ephemeral, object.Status.EphemeralContainerStatuses, v.At, late)
+	}
+	if p.firstReady.IsZero() {
+		p.observeReadiness(v.At, late)
+	}
+}
+
+// deletionOf returns when deletion was requested. deletionTimestamp is not that
+// time but the end of the grace period.
+func deletionOf(pod *corev1.Pod) (asked time.Time, grace time.Duration) {
+	if pod.DeletionTimestamp == nil || known(pod.DeletionTimestamp.Time).IsZero() {
+		return time.Time{}, 0
+	}
+	if seconds := pod.DeletionGracePeriodSeconds; seconds != nil {
+		grace = time.Duration(*seconds) * time.Second
+	}
+	return known(pod.DeletionTimestamp.Add(-grace)), grace
+}
+
+func (p *Pod) observeContainer(spec *corev1.Container, kind Kind, statuses []corev1.ContainerStatus, now time.Time, late bool) {
+	c := p.Container(spec.Name)
+	if c == nil {
+		c = &Container{Name: spec.Name, Kind: kind}
+		p.Containers = append(p.Containers, c)
+	}
+	c.respec(spec)
+	for i := range statuses {
+		if statuses[i].Name == spec.Name {
+			c.observe(p, &statuses[i], now, late)
+			return
+		}
+	}
+}
+
+func (p *Pod) observeReadiness(now time.Time, late bool) {
+	if late && !p.WatchedFromBirth() {
+		// The Ready condition dates only its latest change.
+		p.readyDoubtful = p.readyDoubtful || slices.ContainsFunc(p.Containers, func(c *Container) bool {
+			return c.Kind.serves() && c.Restarts > 0
+		})
+	}
+	if ready := condition(p.Object, corev1.PodReady); ready.Status == corev1.ConditionTrue {
+		p.firstReady = latest(p.Created, earliest(known(ready.LastTransitionTime.Time), now))
+	}
+}
+
+func (p *Pod) closeStatus(at time.Time) {
+	if last := p.Statuses.Last(); last != nil && at.After(p.statusSince) {
+		p.statusTime[last.Status] += at.Sub(p.statusSince)
+	}
+	p.statusSince = latest(p.statusSince, at)
+}
+
+func (p *Pod) end(at time.Time, unseen bool) {
+	p.Gone, p.GoneUnseen = latest(at, p.Seen), unseen
+	if last := p.Statuses.Last(); last != nil {
+		p.Gone = latest(p.Gone, last.At)
+	}
+	for _, c := range p.Containers {
+		c.abandon(p.Gone)
+	}
+	p.settle()
+}
+
+// settle works out again what depends on both status and events.
+func (p *Pod) settle() {
+	for _, c := range p.Containers {
+		c.settle(p)
+	}
+}
+
+func (p *Pod) trimmed() bool {
+	return p.Versions.Dropped()+p.Marks.Dropped() > 0
+}
+
+func (p *Pod) clone() *Pod {
+	c := *p
+	c.Statuses, c.Versions, c.Marks = p.Statuses.clone(), p.Versions.clone(), p.Marks.clone()
+	c.Events, c.statusTime = slices.Clone(p.Events), maps.Clone(p.statusTime)
+	c.Containers = make([]*Container, len(p.Containers))
+	for i, container := range p.Containers {
+		c.Containers[i] = container.clone()
+	}
+	return &c
+}

@@ -1,0 +1,258 @@
+package timeline
+
+import (
+	"maps"
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/types"
+)
+
+const (
+	// maxDeletedPods is the most deleted pods kept. Past it the oldest is dropped.
+	maxDeletedPods = 5000
+	// maxEarlyEvents is the most events held for pods that have not appeared.
+	maxEarlyEvents = 5000
+	maxNotes       = 16
+)
+
+// Timeline is everything observed so far. The zero value is ready to use.
+type Timeline struct {
+	Source Source
+	// Start and Now are the times of the first and the latest observation.
+	Start, Now time.Time
+	// Pods holds one life per UID, in the order they were first seen.
+	Pods []*Pod
+	// Gaps are the times when the watch was down, oldest first.
+	Gaps []Gap
+	// Notes say what this timeline cannot show.
+	Notes []string
+
+	applied  int
+	byUID    map[types.UID]*Pod
+	byName   map[types.NamespacedName]*Pod
+	kubelets map[string]string
+	early    []*corev1.Event
+	deleted  int
+	logBytes int
+}
+
+// Gap is a time when the watch was down.
+type Gap struct {
+	Span
+	Reason string
+}
+
+// Apply folds in the next observation and returns the pod it concerns, if any.
+func (t *Timeline) Apply(o Observation) *Pod {
+	seq := t.applied
+	t.applied++
+	t.Advance(o.At)
+	switch {
+	case o.Pod != nil:
+		return t.applyPod(o, seq)
+	case o.Event != nil && o.Type != Deleted: // an event that expires still happened
+		return t.applyEvent(o.Event)
+	case o.Log != nil:
+		return t.applyLog(o.Log)
+	case o.Source != nil:
+		t.Source = *o.Source
+	case o.Node != nil:
+		t.applyNode(*o.Node)
+	case o.Type == Lost && t.Down() == nil:
+		from := earliest(known(o.Since), t.Now)
+		if n := len(t.Gaps); n > 0 {
+			from = latest(from, t.Gaps[n-1].To)
+		}
+		t.Gaps = append(t.Gaps, Gap{Span{From: from}, o.Text})
+	case o.Type == Lost:
+		t.Down().Reason = o.Text
+	case o.Type == Resumed && t.Down() != nil:
+		t.Down().To = t.Now
+	case o.Type == Noted:
+		t.note(o.Text)
+	}
+	return nil
+}
+
+// Advance moves Now forward to at. Time never runs backwards.
+func (t *Timeline) Advance(at time.Time) {
+	t.Now = latest(t.Now, known(at))
+	if t.Start.IsZero() {
+		t.Start = t.Now
+	}
+}
+
+// Applied returns the number of observations folded in.
+func (t *Timeline) Applied() int { return t.applied }
+
+// Down returns the gap that is open now, or nil.
+func (t *Timeline) Down() *Gap {
+	if n := len(t.Gaps); n > 0 && t.Gaps[n-1].To.IsZero() {
+		return &t.Gaps[n-1]
+	}
+	return nil
+}
+
+// InGap reports whether the watch was down at the given time.
+func (t *Timeline) InGap(at time.Time) bool {
+	i, _ := slices.BinarySearchFunc(t.Gaps, at, func(g Gap, at time.Time) int {
+		if g.From.After(at) {
+			return 1
+		}
+		return -1
+	})
+	return i > 0 && (t.Gaps[i-1].To.IsZero() || at.Before(t.Gaps[i-1].To))
+}
+
+// Latest returns the newest life of the pod with this name, or nil.
+func (t *Timeline) Latest(name types.NamespacedName) *Pod { return t.byName[name] }
+
+// Names returns the number of distinct pod names.
+func (t *Timeline) Names() int { return len(t.byName) }
+
+// Lives returns every life under p's name up to p, oldest first.
+func (t *Timeline) Lives(p *Pod) []*Pod {
+	var lives []*Pod
+	for ; p != nil; p = t.byUID[p.previous] {
+		lives = append(lives, p)
+	}
+	slices.Reverse(lives)
+	return lives
+}
+
+// Clone returns a timeline that goes on independently from here.
+func (t *Timeline) Clone() *Timeline {
+	c := *t
+	c.Gaps, c.Notes, c.early = slices.Clone(t.Gaps), slices.Clone(t.Notes), slices.Clone(t.early)
+	c.kubelets = maps.Clone(t.kubelets)
+	c.Pods, c.byUID, c.byName = nil, nil, nil
+	for _, p := range t.Pods {
+		c.index(p.clone())
+	}
+	return &c
+}
+
+func (t *Timeline) index(p *Pod) {
+	if t.byUID == nil {
+		t.byUID, t.byName = map[types.UID]*Pod{}, map[types.NamespacedName]*Pod{}
+	}
+	t.Pods = append(t.Pods, p)
+	t.byUID[p.key], t.byName[p.Name] = p, p
+	for _, alias := range p.aliases {
+		t.byUID[alias] = p
+	}
+}
+
+func (t *Timeline) applyPod(o Observation, seq int) *Pod {
+	key := o.Pod.UID
+	if key == "" { // a file trimmed by hand
+		key = types.UID(o.Pod.Namespace + "/" + o.Pod.Name)
+	}
+	p := t.byUID[key]
+	fresh := p == nil
+	if fresh {
+		p = newPod(key, o.Pod, t.Now)
+		if old := t.byName[p.Name]; old != nil {
+			p.previous = old.key
+			t.bury(old, earliest(p.Created, t.Now), true)
+		}
+		t.index(p)
+	}
+	if p.Deleted() {
+		return p
+	}
+	if p.kubelet == unknownKubelet {
+		p.kubelet = kubeletOf(t.kubelets[o.Pod.Spec.NodeName])
+	}
+	p.observe(o.Pod, ColumnsOf(o.Pod, t.Source.Server), Version{t.Now, seq}, fresh || t.Down() != nil)
+	if fresh {
+		t.early = slices.DeleteFunc(t.early, func(e *corev1.Event) bool {
+			mine := t.subjectOf(e) == p
+			if mine {
+				p.addEvent(e, t.Now)
+			}
+			return mine
+		})
+	}
+	if o.Type == Deleted {
+		t.bury(p, t.Now, t.Down() != nil)
+	}
+	p.settle()
+	if p.trimmed() {
+		t.note("The oldest history was dropped to bound memory.")
+	}
+	return p
+}
+
+// bury ends a life. With unseen, at is only the latest time it can have ended.
+func (t *Timeline) bury(p *Pod, at time.Time, unseen bool) {
+	if p.Deleted() {
+		return
+	}
+	if gap := t.Down(); gap != nil {
+		at = gap.From
+	}
+	p.end(at, unseen)
+	if t.deleted++; t.deleted <= maxDeletedPods {
+		return
+	}
+	i := slices.IndexFunc(t.Pods, (*Pod).Deleted)
+	old := t.Pods[i]
+	t.Pods = slices.Delete(t.Pods, i, i+1)
+	t.deleted--
+	t.logBytes -= old.logBytes
+	maps.DeleteFunc(t.byUID, func(_ types.UID, p *Pod) bool { return p == old })
+	if t.byName[old.Name] == old {
+		delete(t.byName, old.Name)
+	}
+	t.note("The oldest deleted pods were dropped to bound memory.")
+}
+
+func (t *Timeline) subjectOf(e *corev1.Event) *Pod {
+	ref := e.InvolvedObject
+	if p := t.byUID[ref.UID]; p != nil {
+		return p
+	}
+	p := t.byName[types.NamespacedName{Namespace: ref.Namespace, Name: ref.Name}]
+	if p != nil && (ref.UID == "" || p.Object.UID == "") {
+		return p
+	}
+	return nil
+}
+
+func (t *Timeline) applyEvent(e *corev1.Event) *Pod {
+	if kind := e.InvolvedObject.Kind; kind != "Pod" && kind != "" {
+		return nil
+	}
+	p := t.subjectOf(e)
+	if p == nil {
+		if len(t.early) == maxEarlyEvents {
+			t.early = t.early[1:]
+		}
+		t.early = append(t.early, e)
+		return nil
+	}
+	p.addEvent(e, t.Now)
+	p.settle()
+	return p
+}
+
+func (t *Timeline) applyNode(n Node) {
+	if t.kubelets == nil {
+		t.kubelets = map[string]string{}
+	}
+	t.kubelets[n.Name] = n.Kubelet
+	for _, p := range t.Pods {
+		if k := kubeletOf(n.Kubelet); p.Object.Spec.NodeName == n.Name && k != unknownKubelet {
+			p.kubelet = k
+		}
+	}
+}
+
+func (t *Timeline) note(text string) {
+	if len(t.Notes) < maxNotes && !slices.Contains(t.Notes, text) {
+		t.Notes = append(t.Notes, text)
+	}
+}

@@ -1,0 +1,139 @@
+package timeline
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+)
+
+// Brief writes a duration in its two largest units: "<1s", "45s", "1m20s", "2h05m".
+func Brief(d time.Duration) string {
+	const day = 24 * 3600
+	s := int64(d / time.Second)
+	pair := func(big int64, bigUnit string, small int64, smallUnit string) string {
+		if small == 0 {
+			return fmt.Sprintf("%d%s", big, bigUnit)
+		}
+		return fmt.Sprintf("%d%s%02d%s", big, bigUnit, small, smallUnit)
+	}
+	switch {
+	case s < 1:
+		return "<1s"
+	case s < 60:
+		return fmt.Sprintf("%ds", s)
+	case s < 3600:
+		return pair(s/60, "m", s%60, "s")
+	case s < day:
+		return pair(s/3600, "h", s%3600/60, "m")
+	}
+	return pair(s/day, "d", s%day/3600, "h")
+}
+
+// Plural writes a count with its noun: "1 run", "3 runs".
+func Plural(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// quote shortens a message from the cluster to fit in a sentence.
+func quote(message string) string {
+	const most = 300
+	text := []rune(strings.TrimRight(strings.Join(strings.Fields(message), " "), ". "))
+	if len(text) > most {
+		return string(text[:most]) + "…"
+	}
+	return string(text)
+}
+
+// because appends a message to a clause and ends the sentence.
+func because(clause, message string) string {
+	if message = quote(message); message != "" {
+		return clause + ": " + message + "."
+	}
+	return clause + "."
+}
+
+var signals = map[int32]string{
+	1: "SIGHUP", 2: "SIGINT", 3: "SIGQUIT", 4: "SIGILL", 5: "SIGTRAP", 6: "SIGABRT", 7: "SIGBUS",
+	8: "SIGFPE", 9: "SIGKILL", 11: "SIGSEGV", 13: "SIGPIPE", 14: "SIGALRM", 15: "SIGTERM",
+}
+
+// exitWords writes an exit code with what it means by convention: "137 (SIGKILL)".
+func exitWords(code int32) string {
+	meaning := signals[code-128]
+	switch code {
+	case 126:
+		meaning = "not executable"
+	case 127:
+		meaning = "command not found"
+	}
+	if meaning == "" {
+		return fmt.Sprint(code)
+	}
+	return fmt.Sprintf("%d (%s)", code, meaning)
+}
+
+func (c *Container) memoryLimit() string {
+	if limit, ok := c.Spec.Resources.Limits[corev1.ResourceMemory]; ok {
+		return "limit " + limit.String()
+	}
+	return "no limit set"
+}
+
+// subject names the container at the start of a sentence.
+func (c *Container) subject() string {
+	switch c.Kind {
+	case Init:
+		return "Init container " + c.Name
+	case Sidecar:
+		return "Sidecar " + c.Name
+	case App, Ephemeral:
+	}
+	return c.Name
+}
+
+// Ending says in a few words how the run ended.
+func (r *Run) Ending() string {
+	words := map[Cause]string{
+		Liveness: "liveness", Startup: "startup probe", Evicted: "evicted", Deadline: "deadline", Stopped: "stopped", Unknown: "cause unknown",
+	}[r.Cause]
+	switch {
+	case !r.Ended:
+		return "running"
+	case r.Cause == StartError:
+		return "could not start"
+	case !r.Exited && r.Cause == Unknown:
+		return "vanished"
+	case !r.Exited:
+		return words
+	case words == "":
+		words = r.Reason
+	}
+	return strings.TrimSpace(fmt.Sprintf("exit %d %s", r.ExitCode, words))
+}
+
+// pullError cuts the layers of wrapping off a pull error, each of which repeats
+// the image's name.
+func pullError(message string) string {
+	if i := strings.LastIndex(message, `": `); i >= 0 {
+		return message[i+len(`": `):]
+	}
+	if strings.HasPrefix(message, "Back-off pulling image") {
+		return ""
+	}
+	return message
+}
+
+// startFailure cuts the runtime's layers of wrapping off a start error.
+func startFailure(message string) string {
+	for _, wrapping := range []string{"unable to start container process: ", "error during container init: "} {
+		if _, rest, ok := strings.Cut(message, wrapping); ok {
+			message = rest
+		}
+	}
+	return strings.TrimSuffix(message, ": unknown")
+}

@@ -7,8 +7,10 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
 	"os"
+	"slices"
 	"time"
 
 	"github.com/go-logr/logr"
@@ -36,9 +38,7 @@ type Cluster struct {
 // Connect loads a kubeconfig by kubectl's rules. It makes no request.
 func Connect(path string, overrides *clientcmd.ConfigOverrides) (*Cluster, error) {
 	klog.SetLogger(logr.Discard()) // client-go would write over the screen
-	rules := clientcmd.NewDefaultClientConfigLoadingRules()
-	rules.ExplicitPath, rules.MigrationRules = path, nil
-	loader := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, overrides)
+	loader := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(loadingRules(path), overrides)
 	config, err := loader.ClientConfig()
 	if err != nil {
 		return nil, kubeconfigError(err)
@@ -71,6 +71,21 @@ func Connect(path string, overrides *clientcmd.ConfigOverrides) (*Cluster, error
 		return nil, kubeconfigError(err)
 	}
 	return c, nil
+}
+
+func loadingRules(path string) *clientcmd.ClientConfigLoadingRules {
+	rules := clientcmd.NewDefaultClientConfigLoadingRules()
+	rules.ExplicitPath, rules.MigrationRules = path, nil // migrating would write to the user's files
+	return rules
+}
+
+// Contexts returns the names of the kubeconfig's contexts, or none if it cannot be read.
+func Contexts(path string) []string {
+	config, err := loadingRules(path).Load()
+	if err != nil {
+		return nil
+	}
+	return slices.Sorted(maps.Keys(config.Contexts))
 }
 
 // Now returns the time on the cluster's clock.

@@ -12,7 +12,6 @@ import (
 
 	"github.com/agnivade/levenshtein"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/tools/clientcmd"
 )
 
@@ -70,20 +69,13 @@ func hung(err error) bool {
 // notFound says that the target's pod is not there, and offers near names.
 func (c *Cluster) notFound(ctx context.Context, t Target) error {
 	if t.Name == "" {
-		return fmt.Errorf("no pod matches %s in %s: check it with `kubectl get pods --show-labels`, or add --wait", t, t.scope())
+		return fmt.Errorf("no pod matches %s in %s: check it with `kubectl get pods --show-labels`, or add --wait", t, t.Scope())
 	}
 	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
 	defer cancel()
-	var list metav1.PartialObjectMetadataList
-	// Without the right to list there are no names to offer, and the error stands as it is.
-	_ = getJSON(ctx, c.Core.Get().Namespace(t.Namespace).Resource("pods").Param("limit", "5000").
-		SetHeader("Accept", "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1, application/json"), &list)
-	var names []string
-	for _, item := range list.Items {
-		names = append(names, item.Name)
-	}
+	names, _ := c.Names(ctx, t.Namespace, "pods") // without the right to list there are none to offer
 	return fmt.Errorf("no pod %q in %s (context %q)%s\nChoose another namespace with -n, or add --wait to wait for it",
-		t.Name, t.scope(), c.Context, DidYouMean(t.Name, names))
+		t.Name, t.Scope(), c.Context, DidYouMean(t.Name, names))
 }
 
 // DidYouMean returns a line that offers the names nearest to a mistaken one, or nothing.

@@ -84,6 +84,9 @@ func (c *Cluster) version(ctx context.Context) string {
 // Now returns the time on the cluster's clock.
 func (s *Stream) Now() time.Time { return s.cluster.Now() }
 
+// Listing reports whether the pods and events that existed at the start are still being sent.
+func (s *Stream) Listing() bool { return s.listing.Load() }
+
 // Busy reports whether events or logs that already exist are still on their way.
 func (s *Stream) Busy() bool { return s.listing.Load() || s.logs.busy() || len(s.out) > 0 }
 

@@ -28,7 +28,8 @@ type Target struct {
 
 func (t Target) String() string { return cmp.Or(t.Title, t.Name, t.Selector, "all pods") }
 
-func (t Target) scope() string {
+// Scope names the namespace in words.
+func (t Target) Scope() string {
 	if t.Namespace == "" {
 		return "any namespace"
 	}
@@ -75,10 +76,11 @@ func (c *Cluster) Pods(ctx context.Context, t Target) ([]corev1.Pod, error) {
 	return list.Items, nil
 }
 
-// Namespaces lists the names of the namespaces.
-func (c *Cluster) Namespaces(ctx context.Context) (names []string, err error) {
+// Names lists the names of a core resource, such as pods or namespaces.
+func (c *Cluster) Names(ctx context.Context, namespace, resource string) (names []string, err error) {
 	var list metav1.PartialObjectMetadataList
-	err = getJSON(ctx, c.Core.Get().Resource("namespaces"), &list)
+	err = getJSON(ctx, c.Core.Get().Namespace(namespace).Resource(resource).Param("limit", "5000").
+		SetHeader("Accept", "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1, application/json"), &list)
 	for _, item := range list.Items {
 		names = append(names, item.Name)
 	}
@@ -130,7 +132,7 @@ func (c *Cluster) Resolve(ctx context.Context, kind Kind, namespace, name string
 	err := getJSON(ctx, c.Core.Get().AbsPath("/apis", kind.group, "v1").Namespace(namespace).Resource(kind.resource).Name(name).MaxRetries(0), &workload)
 	switch {
 	case apierrors.IsNotFound(err):
-		return t, fmt.Errorf("%w in %s: list them with `kubectl get %s`, or choose another namespace with -n", err, t.scope(), kind.resource)
+		return t, fmt.Errorf("%w in %s: list them with `kubectl get %s`, or choose another namespace with -n", err, t.Scope(), kind.resource)
 	case apierrors.IsForbidden(err):
 		return t, fmt.Errorf("%w\nIts selector cannot be read; choose the pods yourself with -l", err)
 	case err != nil:

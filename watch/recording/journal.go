@@ -127,17 +127,15 @@ func (j *Journal) Snapshot(end time.Time) func(path string) error {
 			return err
 		}
 		if trimmed {
-			if err := w.Write(timeline.Observation{At: end, Type: timeline.Noted, Text: "The start of this watch was dropped before it was saved."}); err != nil {
-				return err
-			}
+			return w.Write(timeline.Observation{At: end, Type: timeline.Noted, Text: "The start of this watch was dropped before it was saved."})
 		}
-		return w.Write(timeline.Observation{At: end, Type: timeline.Ended})
+		return nil
 	}
 	return func(path string) error {
 		w, err := Create(path, false)
 		if err != nil {
 			return err
 		}
-		return errors.Join(write(w), w.Close())
+		return errors.Join(write(w), w.End(end))
 	}
 }

@@ -6,14 +6,17 @@ import (
 	"io/fs"
 	"os"
 	"strings"
+	"time"
 
 	"podtimeline/watch/timeline"
 )
 
-// Writer writes a recording as it goes: each line reaches the file before Write returns.
+// Writer writes a recording as it goes: each line reaches the file before Write
+// returns. A nil Writer writes nothing.
 type Writer struct {
-	file *os.File
-	zip  *gzip.Writer
+	file           *os.File
+	zip            *gzip.Writer
+	created, ended bool
 }
 
 // Create makes a recording that only its owner can read, compressed if the name
@@ -34,7 +37,7 @@ func Create(path string, replace bool) (*Writer, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &Writer{file: file}
+	w := &Writer{file: file, created: flags&os.O_CREATE != 0}
 	if strings.HasSuffix(path, ".gz") {
 		w.zip = gzip.NewWriter(file)
 	}
@@ -43,6 +46,10 @@ func Create(path string, replace bool) (*Writer, error) {
 
 // Write appends one observation.
 func (w *Writer) Write(o timeline.Observation) error {
+	if w == nil {
+		return nil
+	}
+	w.ended = o.Type == timeline.Ended
 	data, err := encode(o)
 	if err != nil {
 		return err
@@ -61,10 +68,27 @@ func (w *Writer) write(data []byte) error {
 	return w.zip.Flush()
 }
 
-// Close finishes the file.
-func (w *Writer) Close() error {
-	if w.zip == nil {
-		return w.file.Close()
+// End writes the end line, unless that was the last one written, and closes the file.
+func (w *Writer) End(at time.Time) (err error) {
+	if w == nil {
+		return nil
 	}
-	return errors.Join(w.zip.Close(), w.file.Close())
+	if !w.ended {
+		err = w.Write(timeline.Observation{At: at, Type: timeline.Ended})
+	}
+	if w.zip != nil {
+		err = errors.Join(err, w.zip.Close())
+	}
+	return errors.Join(err, w.file.Close())
+}
+
+// Discard removes the file of a recording that never got going.
+func (w *Writer) Discard() error {
+	if w == nil {
+		return nil
+	}
+	if err := w.file.Close(); err != nil || !w.created {
+		return err
+	}
+	return os.Remove(w.file.Name())
 }

@@ -22,6 +22,9 @@ type Event struct {
 	Message     string
 	Container   string // empty for an event about the whole pod
 
+	// Undated is the time up to which it had repeated before it was first seen.
+	Undated time.Time
+
 	key string
 }
 
@@ -62,11 +65,15 @@ func (p *Pod) addEvent(object *corev1.Event, now time.Time) {
 		if before = p.Events[i].Count; e.Count <= before {
 			return
 		}
+		e.Undated = p.Events[i].Undated
 		p.Events = slices.Delete(p.Events, i, i+1)
 	} else if e.Count > 1 {
 		first := e
 		first.Last, first.Count, before = e.First, 1, 1
 		p.mark(first, 1)
+		if e.Count > 2 {
+			e.Undated = e.Last
+		}
 	}
 	p.mark(e, e.Count-before)
 	i := len(p.Events)

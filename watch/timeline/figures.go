@@ -95,8 +95,8 @@ func (p *Pod) NeverReady() bool {
 // Main returns the container that says most about the pod: the one its worst
 // finding names, else the one at work, else the first app. It is nil for a pod
 // without containers.
-func (p *Pod) Main(now time.Time) *Container {
-	for _, f := range p.Findings(now) {
+func (p *Pod) Main(findings []Finding) *Container {
+	for _, f := range findings {
 		if c := p.Container(f.Container); c != nil {
 			return c
 		}

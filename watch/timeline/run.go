@@ -63,6 +63,9 @@ func (r *Run) Ran(now time.Time) (time.Duration, bool) {
 	return r.Finished.Sub(r.Started), true
 }
 
+// Observed returns when the run's end, or while it goes on its start, was first seen.
+func (r *Run) Observed() time.Time { return latest(r.seen, r.seenEnd) }
+
 // ClockStepped reports whether the run ends before it starts.
 func (r *Run) ClockStepped() bool {
 	return !r.Finished.IsZero() && r.Finished.Before(r.Started)

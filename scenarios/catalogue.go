@@ -1,0 +1,130 @@
+// Package scenarios holds the built-in scenarios, and launches and removes pods.
+// It is the only package that writes to a cluster.
+package scenarios
+
+import (
+	"bytes"
+	"cmp"
+	"embed"
+	"fmt"
+	"io"
+	"path"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/yaml"
+
+	"podtimeline/watch"
+)
+
+//go:embed catalogue
+var catalogue embed.FS
+
+// Scenario is a folder of the catalogue: pod.yaml, guide.yaml and recording.jsonl.gz.
+type Scenario struct {
+	Name    string `json:"-"`
+	Order   int    `json:"order"`
+	Summary string `json:"summary"`
+	// End is when there is no more to see, and Timeout is when to stop waiting for that.
+	End     Condition       `json:"end"`
+	Timeout metav1.Duration `json:"timeout"`
+	Actions []Action        `json:"actions"`
+	Steps   []Cue           `json:"steps"`
+	Expect  []Cue           `json:"expect"`
+}
+
+// Cue is a caption or an expectation, and when it comes true.
+type Cue struct {
+	Say  string    `json:"say"`
+	When Condition `json:"when"`
+}
+
+// Action is something a scenario does to its own pod.
+type Action struct {
+	Do   Verb      `json:"do"`
+	When Condition `json:"when"`
+}
+
+// Verb is what an action does.
+type Verb string
+
+// The verbs.
+const (
+	Recreate Verb = "recreate"
+	Delete   Verb = "delete"
+)
+
+// Names returns the scenarios' names in alphabetical order.
+func Names() (names []string) {
+	folders, _ := catalogue.ReadDir("catalogue") // embedded, so it is there
+	for _, folder := range folders {
+		names = append(names, folder.Name())
+	}
+	return names
+}
+
+// All returns the scenarios in the order they are best seen in.
+func All() ([]*Scenario, error) {
+	var all []*Scenario
+	for _, name := range Names() {
+		s, err := Find(name)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, s)
+	}
+	slices.SortFunc(all, func(a, b *Scenario) int { return cmp.Compare(a.Order, b.Order) })
+	return all, nil
+}
+
+// Find returns the scenario with this name.
+func Find(name string) (*Scenario, error) {
+	if !slices.Contains(Names(), name) {
+		return nil, fmt.Errorf("no scenario %q%s\nList them with `podtimeline scenarios`", name, watch.DidYouMean(name, Names()))
+	}
+	s := &Scenario{Name: name}
+	guide, err := s.file("guide.yaml")
+	if err == nil {
+		err = yaml.UnmarshalStrict(guide, s)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("scenario %s: %w", name, err)
+	}
+	return s, nil
+}
+
+func (s *Scenario) file(name string) ([]byte, error) {
+	return catalogue.ReadFile(path.Join("catalogue", s.Name, name))
+}
+
+// stockImage is the image that --image replaces. The scenarios about failed pulls
+// also name one that must stay as it is.
+const stockImage = "busybox:1.36"
+
+// Manifest returns the scenario's pod as YAML, with image, if given, in place of busybox.
+func (s *Scenario) Manifest(image string) ([]byte, error) {
+	manifest, err := s.file("pod.yaml")
+	if err != nil || image == "" {
+		return manifest, err
+	}
+	return []byte(strings.ReplaceAll(string(manifest), stockImage, fmt.Sprintf("%q", image))), nil
+}
+
+func (s *Scenario) pod(image string) (*corev1.Pod, error) {
+	manifest, err := s.Manifest(image)
+	if err != nil {
+		return nil, err
+	}
+	return ParsePod(manifest)
+}
+
+// Recording returns the scenario's recording from a real cluster.
+func (s *Scenario) Recording() (io.Reader, error) {
+	data, err := s.file("recording.jsonl.gz")
+	if err != nil {
+		return nil, fmt.Errorf("scenario %s has no recording: make one with scripts/record KUBECONFIG %s", s.Name, s.Name)
+	}
+	return bytes.NewReader(data), nil
+}

@@ -1,0 +1,24 @@
+order: 10
+summary: A container exits 1, and the waits between restarts double
+timeout: 10m
+end: {container: c, ended: 7}
+steps:
+  - say: One container prints a line, sleeps for a second and exits 1.
+    when: {}
+  - say: The first restart is immediate.
+    when: {container: c, started: 2}
+  - say: "Now the kubelet backs off: 10s, plus its own lateness."
+    when: {container: c, ended: 2}
+  - say: "Each crash doubles the back-off: 20s, 40s, 1m20s, 2m40s."
+    when: {container: c, ended: 3}
+  - say: STATUS says Error or CrashLoopBackOff; the wait is the same one.
+    when: {container: c, ended: 5}
+  - say: Six restarts took over five minutes, nearly all of it waiting.
+    when: {container: c, started: 7}
+expect:
+  - say: first restart at once
+    when: {container: c, backOffs: [0s]}
+  - say: waits double
+    when: {container: c, backOffs: [0s, 10s, 20s, 40s, 80s, 160s]}
+  - say: phase stays Running
+    when: {container: c, started: 7, phase: Running}

@@ -1,0 +1,18 @@
+apiVersion: v1
+kind: Pod
+metadata:
+  name: image-pull
+spec:
+  containers:
+    - name: c
+      image: registry.invalid/app:1
+      command:
+        - sh
+        - -c
+        - |
+          trap 'exit 0' TERM; echo serving; while :; do sleep 1; done
+      securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}
+  terminationGracePeriodSeconds: 1
+  activeDeadlineSeconds: 3600
+  automountServiceAccountToken: false
+  securityContext: {runAsNonRoot: true, runAsUser: 65534, seccompProfile: {type: RuntimeDefault}}

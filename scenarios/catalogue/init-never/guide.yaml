@@ -1,0 +1,14 @@
+order: 70
+summary: An init container fails under restartPolicy Never
+timeout: 3m
+end: {phase: Failed}
+steps:
+  - say: The init container exits 1, and restartPolicy is Never.
+    when: {}
+  - say: One failed init fails the whole pod. The app never starts.
+    when: {phase: Failed}
+expect:
+  - say: Failed with STATUS Init:Error
+    when: {phase: Failed, statuses: ['Init:Error']}
+  - say: the app never starts
+    when: {phase: Failed, container: app, runs: 0}

@@ -1,0 +1,14 @@
+order: 90
+summary: A huge init request keeps the whole pod unscheduled
+timeout: 3m
+end: {finding: unschedulable, age: 8s}
+steps:
+  - say: Init requests 100 CPUs and the app only 100m.
+    when: {}
+  - say: The scheduler reserves the larger, however briefly init runs.
+    when: {finding: unschedulable}
+expect:
+  - say: Unschedulable
+    when: {finding: unschedulable, event: FailedScheduling}
+  - say: stays Pending
+    when: {phase: Pending, age: 8s, container: setup, runs: 0}

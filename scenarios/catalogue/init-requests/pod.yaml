@@ -1,0 +1,29 @@
+apiVersion: v1
+kind: Pod
+metadata:
+  name: init-requests
+spec:
+  initContainers:
+    - name: setup
+      image: busybox:1.36
+      command:
+        - sh
+        - -c
+        - |
+          echo setup done
+      resources: {requests: {cpu: "100"}}
+      securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}
+  containers:
+    - name: app
+      image: busybox:1.36
+      command:
+        - sh
+        - -c
+        - |
+          trap 'exit 0' TERM; echo serving; while :; do sleep 1; done
+      resources: {requests: {cpu: 100m}}
+      securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}
+  terminationGracePeriodSeconds: 1
+  activeDeadlineSeconds: 3600
+  automountServiceAccountToken: false
+  securityContext: {runAsNonRoot: true, runAsUser: 65534, seccompProfile: {type: RuntimeDefault}}

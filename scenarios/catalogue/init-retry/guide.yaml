@@ -1,0 +1,16 @@
+order: 60
+summary: An init container fails twice, then passes
+timeout: 3m
+end: {ready: 1/1}
+steps:
+  - say: The init container counts its attempts and passes on the third.
+    when: {}
+  - say: Init containers back off like any other, and the app waits.
+    when: {container: flaky, ended: 2}
+  - say: It passed, so the app starts. RESTARTS forgets the failures.
+    when: {container: app, started: 1}
+expect:
+  - say: init passes on its third run
+    when: {container: flaky, runs: 3, cause: completed, backOffs: [0s, 10s]}
+  - say: the app starts only then
+    when: {container: app, after: flaky}

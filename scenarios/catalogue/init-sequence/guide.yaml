@@ -1,0 +1,18 @@
+order: 50
+summary: Three init containers run one after another, then the app
+timeout: 3m
+end: {ready: 1/1}
+steps:
+  - say: Three init containers each sleep 2s and write to a shared log.
+    when: {}
+  - say: Each starts only when the one before has exited 0.
+    when: {container: i1, ended: 1}
+  - say: The kubelet takes about a second to notice each exit.
+    when: {container: i2, ended: 1}
+  - say: Only now does the app start. Its log shows the order.
+    when: {container: app, started: 1}
+expect:
+  - say: STATUS counts up
+    when: {statuses: ['Init:0/3', 'Init:1/3', 'Init:2/3', Running]}
+  - say: one at a time, in order
+    when: {all: [{container: i2, after: i1}, {container: i3, after: i2}, {container: app, after: i3}]}

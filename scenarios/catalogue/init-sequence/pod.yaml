@@ -1,0 +1,49 @@
+apiVersion: v1
+kind: Pod
+metadata:
+  name: init-sequence
+spec:
+  initContainers:
+    - name: i1
+      image: busybox:1.36
+      command:
+        - sh
+        - -c
+        - |
+          echo i1 | tee -a /work/log; sleep 2
+      volumeMounts: [{name: work, mountPath: /work}]
+      securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}
+    - name: i2
+      image: busybox:1.36
+      command:
+        - sh
+        - -c
+        - |
+          echo i2 | tee -a /work/log; sleep 2
+      volumeMounts: [{name: work, mountPath: /work}]
+      securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}
+    - name: i3
+      image: busybox:1.36
+      command:
+        - sh
+        - -c
+        - |
+          echo i3 | tee -a /work/log; sleep 2
+      volumeMounts: [{name: work, mountPath: /work}]
+      securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}
+  containers:
+    - name: app
+      image: busybox:1.36
+      command:
+        - sh
+        - -c
+        - |
+          trap 'exit 0' TERM; echo app >>/work/log; cat /work/log
+          while :; do sleep 1; done
+      volumeMounts: [{name: work, mountPath: /work}]
+      securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}
+  volumes: [{name: work, emptyDir: {}}]
+  terminationGracePeriodSeconds: 1
+  activeDeadlineSeconds: 3600
+  automountServiceAccountToken: false
+  securityContext: {runAsNonRoot: true, runAsUser: 65534, seccompProfile: {type: RuntimeDefault}}

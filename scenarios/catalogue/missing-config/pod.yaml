@@ -1,0 +1,19 @@
+apiVersion: v1
+kind: Pod
+metadata:
+  name: missing-config
+spec:
+  containers:
+    - name: c
+      image: busybox:1.36
+      command:
+        - sh
+        - -c
+        - |
+          trap 'exit 0' TERM; echo serving; while :; do sleep 1; done
+      envFrom: [{configMapRef: {name: podtimeline-absent}}]
+      securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}
+  terminationGracePeriodSeconds: 1
+  activeDeadlineSeconds: 3600
+  automountServiceAccountToken: false
+  securityContext: {runAsNonRoot: true, runAsUser: 65534, seccompProfile: {type: RuntimeDefault}}

@@ -1,0 +1,16 @@
+order: 20
+summary: One container serves while another crashes beside it
+timeout: 10m
+end: {container: bad, ended: 7}
+steps:
+  - say: "Two containers: good serves, bad exits 2 at once."
+    when: {}
+  - say: READY is 1/2, and STATUS speaks only of the one that failed.
+    when: {container: bad, ended: 2}
+  - say: "Back-off is per container: good is never touched."
+    when: {container: bad, ended: 4}
+expect:
+  - say: Running with READY 1/2
+    when: {ready: 1/2, phase: Running, container: bad, ended: 2, exitCode: 2}
+  - say: bad restarts 6 times, good never
+    when: {container: bad, started: 7, all: [{container: good, runs: 1}]}

@@ -1,0 +1,26 @@
+apiVersion: v1
+kind: Pod
+metadata:
+  name: mixed
+spec:
+  containers:
+    - name: good
+      image: busybox:1.36
+      command:
+        - sh
+        - -c
+        - |
+          trap 'exit 0' TERM; echo serving; while :; do sleep 1; done
+      securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}
+    - name: bad
+      image: busybox:1.36
+      command:
+        - sh
+        - -c
+        - |
+          echo failing; exit 2
+      securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}
+  terminationGracePeriodSeconds: 1
+  activeDeadlineSeconds: 3600
+  automountServiceAccountToken: false
+  securityContext: {runAsNonRoot: true, runAsUser: 65534, seccompProfile: {type: RuntimeDefault}}

@@ -1,0 +1,22 @@
+apiVersion: v1
+kind: Pod
+metadata:
+  name: on-failure
+spec:
+  restartPolicy: OnFailure
+  containers:
+    - name: c
+      image: busybox:1.36
+      command:
+        - sh
+        - -c
+        - |
+          n=$(($(cat /work/n 2>/dev/null || echo 0) + 1)); echo $n >/work/n; echo "attempt $n"
+          sleep 1; [ $n -ge 3 ]
+      volumeMounts: [{name: work, mountPath: /work}]
+      securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}
+  volumes: [{name: work, emptyDir: {}}]
+  terminationGracePeriodSeconds: 1
+  activeDeadlineSeconds: 3600
+  automountServiceAccountToken: false
+  securityContext: {runAsNonRoot: true, runAsUser: 65534, seccompProfile: {type: RuntimeDefault}}

@@ -1,0 +1,28 @@
+apiVersion: v1
+kind: Pod
+metadata:
+  name: readiness
+spec:
+  containers:
+    - name: c
+      image: busybox:1.36
+      command:
+        - sh
+        - -c
+        - |
+          trap 'exit 0' TERM
+          while :; do
+            echo down; rm -f /work/up; sleep 8 & wait
+            echo up; touch /work/up; sleep 8 & wait
+          done
+      readinessProbe:
+        exec: {command: [sh, -c, 'test -f /work/up || { echo backend is down; false; }']}
+        periodSeconds: 2
+        failureThreshold: 1
+      volumeMounts: [{name: work, mountPath: /work}]
+      securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}
+  volumes: [{name: work, emptyDir: {}}]
+  terminationGracePeriodSeconds: 1
+  activeDeadlineSeconds: 3600
+  automountServiceAccountToken: false
+  securityContext: {runAsNonRoot: true, runAsUser: 65534, seccompProfile: {type: RuntimeDefault}}

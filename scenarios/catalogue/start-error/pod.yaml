@@ -1,0 +1,14 @@
+apiVersion: v1
+kind: Pod
+metadata:
+  name: start-error
+spec:
+  containers:
+    - name: c
+      image: busybox:1.36
+      command: [/no/such/program]
+      securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}
+  terminationGracePeriodSeconds: 1
+  activeDeadlineSeconds: 3600
+  automountServiceAccountToken: false
+  securityContext: {runAsNonRoot: true, runAsUser: 65534, seccompProfile: {type: RuntimeDefault}}

@@ -1,0 +1,57 @@
+package scenarios
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	utilyaml "k8s.io/apimachinery/pkg/util/yaml"
+	"sigs.k8s.io/yaml"
+)
+
+// ParsePod reads a manifest of exactly one pod, in YAML or JSON.
+func ParsePod(manifest []byte) (*corev1.Pod, error) {
+	var pod *corev1.Pod
+	documents := utilyaml.NewYAMLReader(bufio.NewReader(bytes.NewReader(manifest)))
+	for {
+		document, err := documents.Read()
+		if errors.Is(err, io.EOF) {
+			break
+		}
+		var kind *metav1.TypeMeta
+		if err == nil {
+			err = yaml.Unmarshal(document, &kind)
+		}
+		switch {
+		case err != nil:
+			return nil, fmt.Errorf("it is not a manifest in YAML or JSON: %w", err)
+		case kind == nil: // only comments
+			continue
+		case kind.Kind != "Pod":
+			return nil, fmt.Errorf("it holds kind %q and run takes one Pod: apply it with kubectl, then use `podtimeline attach`", kind.Kind)
+		case pod != nil:
+			return nil, errors.New("it holds more than one pod: give each its own file")
+		}
+		// Strictly, since a field dropped here would never reach the server to be refused.
+		if err := yaml.UnmarshalStrict(document, &pod); err != nil {
+			return nil, fmt.Errorf("%w: check it with `kubectl apply --dry-run=server -f`", err)
+		}
+	}
+	switch {
+	case pod == nil:
+		return nil, errors.New("it is empty: see `podtimeline scenarios crash` for a pod to start from")
+	case pod.Name == "" && pod.GenerateName == "":
+		return nil, errors.New("the pod has no name: set metadata.name")
+	}
+	// A pod saved from a cluster brings along what belongs to that one.
+	pod.ObjectMeta = metav1.ObjectMeta{
+		Name: pod.Name, GenerateName: pod.GenerateName, Namespace: pod.Namespace,
+		Labels: pod.Labels, Annotations: pod.Annotations, Finalizers: pod.Finalizers,
+	}
+	pod.Status = corev1.PodStatus{}
+	return pod, nil
+}

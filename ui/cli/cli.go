@@ -1,0 +1,122 @@
+// Package cli is podtimeline's commands and flags.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"podtimeline/ui/draw"
+	"podtimeline/ui/session"
+)
+
+// The exit codes.
+const (
+	exitDone  = 0
+	exitError = 1
+	exitUsage = 2
+	exitUnmet = 3
+)
+
+// Streams are the program's standard input, output and error.
+type Streams struct {
+	In       io.Reader
+	Out, Err io.Writer
+}
+
+// usageError is a mistake in the command line.
+type usageError struct{ error }
+
+func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+// Run runs the program with its arguments, the first being its name, and returns the exit code.
+func Run(args []string, streams Streams) int {
+	// SIGPIPE is among them so that `run | head` still deletes its pod.
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGPIPE)
+	defer stop()
+	a := &app{Streams: streams, name: "podtimeline"}
+	if strings.HasPrefix(filepath.Base(args[0]), "kubectl-") {
+		a.name = "kubectl pod-timeline"
+	}
+	root := a.root()
+	root.SetArgs(args[1:])
+	cmd, err := root.ExecuteContextC(ctx)
+	if err == nil || err == context.Canceled { //nolint:errorlint // anything joined to it must be printed
+		return exitDone
+	}
+	a.say("error: %v", err)
+	switch {
+	case errors.As(err, &usageError{}):
+		a.say("See `%s --help`.", cmd.CommandPath())
+		return exitUsage
+	case errors.As(err, &session.UnmetError{}):
+		return exitUnmet
+	}
+	return exitError
+}
+
+// app holds the streams and the flags.
+type app struct {
+	Streams
+	name string
+	// picked is set while a screen opened from the picker is up, so that escape leads back.
+	picked bool
+	flags
+}
+
+// say writes to standard error. The text may quote a cluster or a file.
+func (a *app) say(format string, args ...any) {
+	text := strings.ReplaceAll(fmt.Sprintf(format, args...), "`podtimeline ", "`"+a.name+" ")
+	for line := range strings.SplitSeq(text, "\n") {
+		_, _ = fmt.Fprintln(a.Err, draw.Clean(line)) // there is nowhere left to report to
+	}
+}
+
+func (a *app) root() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "podtimeline [POD]",
+		Short: "Show a Kubernetes pod's whole life on a live timeline",
+		Long: "Show a Kubernetes pod's whole life on a live timeline: what ran, why it stopped,\n" +
+			"how long it waited and when it starts next.\n\nWithout arguments it opens a picker. With a pod's name it is short for attach.",
+		Example:           a.examples("demo", "run crash", "web-7d9f8-x2k4j -n shop", "attach deploy/web"),
+		Annotations:       map[string]string{cobra.CommandDisplayNameAnnotation: a.name},
+		Version:           version(),
+		Args:              cobra.ArbitraryArgs,
+		ValidArgsFunction: a.completePods,
+		SilenceErrors:     true,
+		SilenceUsage:      true,
+		PersistentPreRunE: func(*cobra.Command, []string) error { return a.check() },
+		RunE:              a.bare,
+	}
+	root.SetIn(a.In)
+	root.SetOut(a.Out)
+	root.SetErr(a.Err)
+	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return usageError{err} })
+	a.addConnectionFlags(root)
+	a.addAttachFlags(root)
+	root.AddCommand(a.demoCommand(), a.runCommand(), a.attachCommand(), a.replayCommand(), a.scenariosCommand(), a.cleanCommand(), a.versionCommand())
+	a.addCompletions(root)
+	return root
+}
+
+func (a *app) examples(lines ...string) string {
+	return "  " + a.name + " " + strings.Join(lines, "\n  "+a.name+" ")
+}
+
+// usage makes a check of the arguments fail with the exit code for wrong usage.
+func usage(check cobra.PositionalArgs) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if err := check(cmd, args); err != nil {
+			return usagef("%w: use `%s`", err, cmd.UseLine())
+		}
+		return nil
+	}
+}

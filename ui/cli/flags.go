@@ -1,0 +1,140 @@
+package cli
+
+import (
+	"errors"
+	"math"
+	"os"
+	"slices"
+
+	"github.com/charmbracelet/x/term"
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+	"k8s.io/client-go/tools/clientcmd"
+
+	"podtimeline/ui/session"
+	"podtimeline/watch"
+)
+
+const (
+	defaultTail = 200
+	maxTail     = 5000
+)
+
+type flags struct {
+	kubeconfig string
+	overrides  clientcmd.ConfigOverrides
+
+	output format
+	ascii  bool
+	stop   session.Stop
+	speed  float64
+
+	record        string
+	force, noLogs bool
+	tail          int
+
+	selector            string
+	allNamespaces, wait bool
+
+	file, image  string
+	keep, dryRun bool
+}
+
+// format is the value of -o.
+type format string
+
+const (
+	tuiFormat  format = "tui"
+	textFormat format = "text"
+	jsonFormat format = "json"
+	svgFormat  format = "svg"
+)
+
+var formats = []string{string(tuiFormat), string(textFormat), string(jsonFormat), string(svgFormat)}
+
+func (f *format) Set(text string) error {
+	if !slices.Contains(formats, text) {
+		return errors.New("use tui, text, json or svg")
+	}
+	*f = format(text)
+	return nil
+}
+
+func (f *format) String() string { return string(*f) }
+func (*format) Type() string     { return "format" }
+
+func (a *app) addConnectionFlags(root *cobra.Command) {
+	set := root.PersistentFlags()
+	set.StringVar(&a.kubeconfig, "kubeconfig", "", "Path to the kubeconfig file to use")
+	names := clientcmd.RecommendedConfigOverrideFlags("")
+	names.ClusterOverrideFlags.APIServer.ShortName = "s"
+	clientcmd.BindOverrideFlags(&a.overrides, set, names)
+	// kubectl's rarer flags all work, but would bury ours in the help.
+	set.VisitAll(func(f *pflag.Flag) {
+		f.Hidden = !slices.Contains([]string{"kubeconfig", "context", "namespace", "as"}, f.Name)
+	})
+	set.Lookup("namespace").Usage = "The namespace; kubectl's other connection flags work too"
+	set.BoolVar(&a.ascii, "ascii", false, "Draw with ASCII characters only")
+}
+
+func (a *app) addOutputFlags(cmd *cobra.Command) {
+	set := cmd.Flags()
+	set.VarP(&a.output, "output", "o", "tui, text, json or svg (default: tui on a terminal, else text)")
+	set.DurationVar(&a.stop.For, "for", 0, "Stop after this long, as in 90s or 5m")
+	set.Var(&a.stop.Until, "until", "Stop when this holds: ready, done or restarts=N")
+	set.StringVar(&a.record, "record", "", "Write every observation to this `file` as it arrives")
+	set.BoolVar(&a.force, "force", false, "Let --record replace a file that exists")
+	set.BoolVar(&a.noLogs, "no-logs", false, "Leave logs out: read none, record none")
+}
+
+func (a *app) addWatchFlags(cmd *cobra.Command) {
+	a.addOutputFlags(cmd)
+	cmd.Flags().IntVar(&a.tail, "tail", defaultTail, "Lines of log to keep for each run")
+}
+
+func (a *app) addPlaybackFlags(cmd *cobra.Command) {
+	a.addOutputFlags(cmd)
+	cmd.Flags().Float64Var(&a.speed, "speed", 0, "Playback speed on screen (default: fast enough to last under a minute)")
+}
+
+// check refuses values that the flags' types let through, and settles the output format.
+func (a *app) check() error {
+	onTerminal := a.terminalWidth() > 0
+	switch {
+	case a.stop.For < 0:
+		return usagef("--for must be positive, as in --for 90s")
+	case a.speed < 0 || math.IsNaN(a.speed) || a.speed > 1e6:
+		return usagef("--speed must be a positive number, as in --speed 10")
+	case a.tail < 0 || a.tail > maxTail:
+		return usagef("--tail must be from 0 to %d lines", maxTail)
+	case a.output == tuiFormat && !onTerminal:
+		return usagef("-o tui needs a terminal on standard output: use -o text")
+	case a.output == "" && onTerminal && os.Getenv("TERM") != "dumb":
+		a.output = tuiFormat
+	case a.output == "":
+		a.output = textFormat
+	}
+	return nil
+}
+
+// terminalWidth returns the width of standard output, or 0 if it is not a terminal.
+func (a *app) terminalWidth() int {
+	file, ok := a.Out.(*os.File)
+	if !ok || !term.IsTerminal(file.Fd()) {
+		return 0
+	}
+	if width, _, err := term.GetSize(file.Fd()); err == nil && width > 0 {
+		return width
+	}
+	return 80
+}
+
+func (a *app) connect() (*watch.Cluster, error) { return watch.Connect(a.kubeconfig, &a.overrides) }
+
+// namespace returns the namespace to work in, which is empty for all.
+func (a *app) namespace(c *watch.Cluster) string {
+	if a.allNamespaces {
+		return ""
+	}
+	return c.Namespace
+}

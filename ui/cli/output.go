@@ -1,0 +1,71 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+
+	"podtimeline/scenarios"
+	"podtimeline/ui"
+	"podtimeline/ui/report"
+	"podtimeline/watch/recording"
+	"podtimeline/watch/timeline"
+)
+
+// pipeWidth is the width of the text report when there is no terminal to ask.
+const pipeWidth = 100
+
+// printer prints a timeline in one of the formats that are not the screen.
+type printer struct {
+	format   format
+	text     report.Text
+	timeline *timeline.Timeline
+	guides   scenarios.Guides
+}
+
+func (a *app) printer(t *timeline.Timeline, guides scenarios.Guides) *printer {
+	width := pipeWidth
+	if columns := a.terminalWidth(); columns > 0 {
+		width = min(max(columns, 60), 160)
+	}
+	return &printer{a.output, report.Text{Out: a.Out, Width: width, ASCII: a.ascii}, t, guides}
+}
+
+func (p *printer) change(o timeline.Observation, pod *timeline.Pod) error {
+	if p.format != textFormat {
+		return nil
+	}
+	return p.text.Change(p.timeline, p.guides, o, pod)
+}
+
+func (p *printer) finish() error {
+	switch p.format {
+	case jsonFormat:
+		return report.JSON(p.text.Out, p.timeline, p.guides)
+	case svgFormat:
+		return report.SVG(p.text.Out, p.timeline, p.guides)
+	case textFormat:
+		return p.text.Summary(p.timeline, p.guides)
+	case tuiFormat:
+	}
+	return nil
+}
+
+func (a *app) terminal() ui.Terminal {
+	return ui.Terminal{Out: a.Out, ASCII: a.ascii, Picked: a.picked}
+}
+
+// createRecording opens the file that --record names, if it was given.
+func (a *app) createRecording() (*recording.Writer, error) {
+	if a.record == "" {
+		return nil, nil
+	}
+	w, err := recording.Create(a.record, a.force)
+	switch {
+	case errors.Is(err, fs.ErrExist):
+		return nil, fmt.Errorf("%s exists and was left alone: choose another name, or add --force to replace it", a.record)
+	case err != nil:
+		return nil, fmt.Errorf("cannot record: %w\nChoose a folder that exists and that you can write to", err)
+	}
+	return w, nil
+}

@@ -1,0 +1,41 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"podtimeline/scenarios"
+)
+
+func (a *app) scenariosCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:               "scenarios [NAME]",
+		Short:             "List the scenarios, or print one's manifest",
+		Example:           a.examples("scenarios", "scenarios crash | kubectl apply -f -"),
+		Args:              usage(cobra.MaximumNArgs(1)),
+		ValidArgsFunction: completeScenarios,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 1 {
+				return a.printManifest(args[0])
+			}
+			all, err := scenarios.All()
+			for _, s := range all {
+				cmd.Printf("%-18s %s\n", s.Name, s.Summary)
+			}
+			return err
+		},
+	}
+	cmd.Flags().StringVar(&a.image, "image", "", "Use this image in place of busybox:1.36")
+	return cmd
+}
+
+func (a *app) printManifest(name string) error {
+	s, err := scenarios.Find(name)
+	if err != nil {
+		return err
+	}
+	manifest, err := s.Manifest(a.image)
+	if err == nil {
+		_, err = a.Out.Write(manifest)
+	}
+	return err
+}

@@ -1,0 +1,138 @@
+package draw
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"podtimeline/watch/timeline"
+)
+
+// Figure is a named value.
+type Figure struct {
+	Name  string
+	Value Line
+}
+
+// Line returns the figure with its name before it.
+func (f Figure) Line() Line { return Text(Muted, f.Name+" ").Join(f.Value) }
+
+// Status returns the pod's STATUS in its colour.
+func (s Subject) Status() Line {
+	if s.Pod.Deleted() {
+		return Text(Muted, "deleted")
+	}
+	return Text(StatusRole(s.Pod.Columns.Status), s.Pod.Columns.Status)
+}
+
+// Figures returns kubectl's columns and the phase, then the times: those of
+// container c, which may be nil, and the time to ready.
+func (s Subject) Figures(c *timeline.Container) (columns, times []Figure) {
+	p, now := s.Pod, s.Timeline.Now
+	columns = []Figure{
+		{"STATUS", s.Status()},
+		{"READY", Text(Strong, p.Columns.Ready())},
+		{"RESTARTS", Text(Strong, strconv.Itoa(p.Columns.Restarts))},
+		{"PHASE", Text(Strong, cmp.Or(string(p.Object.Status.Phase), "unknown"))},
+	}
+	ready := Text(Muted, "unknown")
+	if took, ok := p.TimeToReady(); ok {
+		ready = Text(Strong, timeline.Brief(took))
+	} else if p.NeverReady() && p.Done() {
+		ready = Text(Muted, "never")
+	} else if p.NeverReady() {
+		ready = Text(Muted, "not yet")
+	}
+	columns = append(columns, Figure{"TO READY", ready})
+	if c == nil {
+		return columns, nil
+	}
+	f := p.Figures(c, now)
+	share := func(d time.Duration, any bool) Line {
+		switch {
+		case !any:
+			return Text(Muted, "none")
+		case f.Up+f.Waiting < time.Second:
+			return Text(Strong, timeline.Brief(d))
+		}
+		return Text(Strong, timeline.Brief(d)).Add(Muted, " ("+percent(float64(d)/float64(f.Up+f.Waiting))+")")
+	}
+	up := share(f.Up, c.Runs.Len() > 0)
+	if r := c.Runs.Last(); r != nil && f.Up == 0 {
+		if _, known := r.Ran(now); r.Cause == timeline.StartError {
+			up = share(0, false)
+		} else if !known {
+			up = Text(Muted, "unknown")
+		}
+	}
+	waiting := share(f.Waiting, f.Waiting > 0 || c.Runs.Len() > 1)
+	if c.UnseenRuns() > 0 { // only part of the history is in the sums
+		up, waiting = Text(Muted, ">").Join(Text(Strong, seconds(f.Up))), Text(Muted, ">").Join(Text(Strong, seconds(f.Waiting)))
+	}
+	return columns, []Figure{{"UP", up}, {"WAITING", waiting}}
+}
+
+func seconds(d time.Duration) string {
+	if d < time.Second {
+		return "0s"
+	}
+	return timeline.Brief(d)
+}
+
+func percent(fraction float64) string {
+	if fraction > 0 && fraction < 0.005 {
+		return "<1%"
+	}
+	return fmt.Sprintf("%.0f%%", 100*fraction)
+}
+
+// FigureLines returns the figures on two lines, with as many STATUS shares as fit.
+func (s Subject) FigureLines(c *timeline.Container, width int) []Line {
+	columns, times := s.Figures(c)
+	var first, second []Line
+	for _, f := range columns {
+		first = append(first, f.Line())
+	}
+	for _, f := range times {
+		second = append(second, f.Line())
+	}
+	for _, share := range s.Timeline.Shares(s.Pod) {
+		second = append(second, Text(StatusRole(share.Status), share.Status).Add(Muted, " "+percent(share.Fraction)))
+	}
+	top, rest := Pack(first, "  ", width)
+	bottom, _ := Pack(append(rest, second...), "  ", width)
+	return []Line{top, bottom}
+}
+
+// barRow returns a name, a bar and a value across width.
+func barRow(name Line, role Role, part, whole time.Duration, value string, width int) Line {
+	nameWidth := min(max(width/2, 10), 28)
+	barWidth := min(width-nameWidth-8, 40)
+	return name.Fit(nameWidth).Join(Text(Plain, value).Right(7)).Add(Plain, " ").
+		Add(role, strings.Repeat(string(Running), bar(part, whole, barWidth))).Cut(width)
+}
+
+// ShareBars returns the share of the time seen that the pod had each STATUS.
+func (s Subject) ShareBars(width int) (lines []Line) {
+	shares := s.Timeline.Shares(s.Pod)
+	for _, share := range shares {
+		lines = append(lines, barRow(Text(Plain, share.Status), StatusRole(share.Status), share.Time, shares[0].Time, percent(share.Fraction), width))
+	}
+	return lines
+}
+
+// StartupBars returns where start-up went, with the largest part standing out.
+func (s Subject) StartupBars(width int) (lines []Line) {
+	stages := s.Pod.Startup(s.Timeline.Now)
+	largest := stages.Largest()
+	for _, stage := range stages {
+		name, role := Text(Plain, stage.Name), Muted
+		if stage == largest && stage.Took() >= time.Second {
+			name, role = Text(Strong, stage.Name), Accent
+		}
+		lines = append(lines, barRow(name, role, stage.Took(), max(largest.Took(), time.Second), timeline.Brief(stage.Took()), width))
+	}
+	return lines
+}

@@ -1,0 +1,177 @@
+package draw
+
+import (
+	"fmt"
+	"strings"
+
+	"podtimeline/watch/timeline"
+)
+
+// StatusRole returns how a STATUS should look.
+func StatusRole(status string) Role {
+	switch status = strings.TrimPrefix(status, "Init:"); {
+	case status == "Running", status == "Completed", status == "Succeeded":
+		return Good
+	case status == "Pending", status == "ContainerCreating", status == "PodInitializing", status == "Terminating", strings.Contains(status, "/"):
+		return Plain
+	case strings.HasSuffix(status, "BackOff"), status == "NotReady", status == "SchedulingGated":
+		return Warn
+	}
+	return Bad
+}
+
+var bands = [Roles]Role{Good: GoodBand, Warn: WarnBand, Bad: BadBand, Plain: PlainBand}
+
+// StatusLane draws the STATUS column through time.
+func (s Subject) StatusLane(a Axis) Line {
+	row := newCells(a.Width)
+	for _, p := range s.Lives {
+		first, last := a.columns(p)
+		indexAt := func(x int) int {
+			at := a.moment(p, x)
+			if x == last && a.Column(p.End(a.Now)) == x {
+				at = p.End(a.Now)
+			}
+			switch {
+			case s.Timeline.InGap(at):
+				return -1
+			case p.WatchedFromBirth():
+				return max(p.StatusAt(at), 0)
+			}
+			return p.StatusAt(at)
+		}
+		for x := first; x <= last; {
+			from, i := x, indexAt(x)
+			// A STATUS too brief for a cell leaves no seam between two stretches of another.
+			for x++; x <= last && sameStatus(p, i, indexAt(x)); x++ {
+			}
+			if i < 0 {
+				row.fill(from, x, cell{unseen, Muted})
+				row.label(from, x, " unseen ", Muted)
+				continue
+			}
+			status, room := p.Statuses.At(i).Status, x
+			band := bands[StatusRole(status)]
+			row.fill(from, x, cell{' ', band})
+			if x > last && !p.Deleted() { // the latest may run on past now
+				room = a.Width
+			}
+			label := []rune(string(Edge) + shorten(status, room-from-1))
+			row.write(from, string(label), StatusRole(status))
+			row.write(from, string(label[:min(len(label), x-from)]), band)
+		}
+	}
+	return row.line()
+}
+
+func sameStatus(p *timeline.Pod, i, j int) bool {
+	return i == j || i >= 0 && j >= 0 && p.Statuses.At(i).Status == p.Statuses.At(j).Status
+}
+
+// shorten cuts a STATUS to fit, and drops it where too little would be left to read.
+func shorten(status string, width int) string {
+	text := []rune(status)
+	switch {
+	case len(text) <= width:
+		return status
+	case width < 3:
+		return ""
+	case strings.HasPrefix(status, "Init:") && width < len("Init:")+3:
+		return shorten(strings.TrimPrefix(status, "Init:"), width)
+	case width == 3:
+		return string(text[:width])
+	}
+	return string(text[:width-1]) + "…"
+}
+
+func (row cells) fill(from, to int, c cell) {
+	for x := max(from, 0); x < min(to, len(row)); x++ {
+		row[x] = c
+	}
+}
+
+// maxMarksRead bounds the search for a warning among the events in one cell.
+const maxMarksRead = 32
+
+// EventLane draws when events occurred. Repeats that only a count records are a
+// line from the first to the last.
+func (s Subject) EventLane(a Axis) Line {
+	row := newCells(a.Width)
+	for _, p := range s.Lives {
+		for _, e := range p.Events {
+			if !e.Undated.IsZero() {
+				from, to := max(a.Column(e.First), 0), a.Column(e.Undated)
+				row.fill(from, to, cell{repeating, Muted})
+				row.label(from+1, to, fmt.Sprintf(" %s ×%d ", e.Reason, e.Count), Muted)
+			}
+		}
+		for x := 0; x < a.Width; {
+			first := p.Marks.Search(func(e *timeline.Event) bool { return !e.Last.Before(a.Time(x)) })
+			if first == p.Marks.Len() {
+				break
+			}
+			x = a.Column(p.Marks.At(first).Last)
+			mark := cell{normal, Muted}
+			for i, e := range p.Marks.From(first) {
+				if i-first == maxMarksRead || a.Column(e.Last) != x {
+					break
+				}
+				if e.Warning {
+					mark = cell{warning, Warn}
+				}
+			}
+			if x < a.Width && (row[x].glyph == ' ' || row[x].glyph == repeating || mark.glyph == warning) {
+				row[x] = mark
+			}
+			x++
+		}
+	}
+	return row.line()
+}
+
+// Lane is one row of a pod's picture.
+type Lane struct {
+	// Container is nil for the STATUS lane and the event lane.
+	Container *timeline.Container
+	Events    bool
+}
+
+// Lanes returns a pod's lanes, top to bottom.
+func (s Subject) Lanes() []Lane {
+	lanes := []Lane{{}}
+	for _, c := range s.Pod.Containers {
+		lanes = append(lanes, Lane{Container: c})
+	}
+	return append(lanes, Lane{Events: true})
+}
+
+// Title returns the lane's name, with the container's kind unless it is an app.
+func (l Lane) Title(role Role) Line {
+	switch {
+	case l.Events:
+		return Text(role, "events")
+	case l.Container == nil:
+		return Text(role, "STATUS")
+	}
+	kinds := map[timeline.Kind]string{timeline.Init: " init", timeline.Sidecar: " side", timeline.Ephemeral: " debug"}
+	return Text(role, l.Container.Name).Add(Muted, kinds[l.Container.Kind])
+}
+
+// Gutter returns the width of the lanes' names, with a space after.
+func Gutter(lanes []Lane, width int) (gutter int) {
+	for _, l := range lanes {
+		gutter = max(gutter, l.Title(Plain).Width())
+	}
+	return min(gutter, width/4) + 1
+}
+
+// Draw returns one of the subject's lanes.
+func (s Subject) Draw(l Lane, a Axis) Line {
+	switch {
+	case l.Events:
+		return s.EventLane(a)
+	case l.Container == nil:
+		return s.StatusLane(a)
+	}
+	return s.ContainerLane(a, l.Container.Name)
+}

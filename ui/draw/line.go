@@ -1,0 +1,208 @@
+// Package draw lays a timeline out as lines of text with roles in place of
+// colours. The screen, the text report and the SVG all render these lines.
+package draw
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+
+	"github.com/charmbracelet/x/ansi"
+)
+
+// Role says what a piece of text is; a renderer chooses how that looks.
+type Role uint8
+
+// The roles.
+const (
+	Plain Role = iota
+	Muted
+	Strong
+	Accent
+	Good
+	Warn
+	Bad
+	Alarm // bad and strong
+	Picked
+	// The bands are stretches of the STATUS lane.
+	GoodBand
+	WarnBand
+	BadBand
+	PlainBand
+	Roles // the number of roles
+)
+
+// Span is text in one role. It holds no control characters.
+type Span struct {
+	Text string
+	Role Role
+}
+
+// Line is one row of a picture.
+type Line []Span
+
+// Text returns a line of one span. It is the only way in for outside text.
+func Text(role Role, text string) Line { return Line{{Clean(text), role}} }
+
+// Add appends text to the line.
+func (l Line) Add(role Role, text string) Line {
+	return append(l[:len(l):len(l)], Span{Clean(text), role})
+}
+
+// Addf appends formatted text to the line.
+func (l Line) Addf(role Role, format string, args ...any) Line {
+	return l.Add(role, fmt.Sprintf(format, args...))
+}
+
+// Join appends another line.
+func (l Line) Join(other Line) Line { return append(l[:len(l):len(l)], other...) }
+
+func (l Line) String() string {
+	var b strings.Builder
+	for _, s := range l {
+		b.WriteString(s.Text)
+	}
+	return b.String()
+}
+
+// Width returns the number of terminal cells that the line takes.
+func (l Line) Width() (cells int) {
+	for _, s := range l {
+		cells += Width(s.Text)
+	}
+	return cells
+}
+
+// Width returns the number of terminal cells that clean text takes.
+func Width(text string) (cells int) {
+	for _, r := range text {
+		if r > unicode.MaxASCII && !isGlyph(r) {
+			return ansi.StringWidth(text)
+		}
+		cells++
+	}
+	return cells
+}
+
+// Cut shortens the line to at most width cells, and marks the cut.
+func (l Line) Cut(width int) Line {
+	if l.Width() <= width {
+		return l
+	}
+	var cut Line
+	for _, s := range l {
+		w := Width(s.Text)
+		if w >= width {
+			if width > 0 {
+				cut = append(cut, Span{ansi.Truncate(s.Text, width-1, "") + "…", s.Role})
+			}
+			break
+		}
+		cut, width = append(cut, s), width-w
+	}
+	return cut
+}
+
+// Fit cuts or pads the line to exactly width cells.
+func (l Line) Fit(width int) Line {
+	l = l.Cut(width)
+	return l.Join(Blank(width - l.Width()))
+}
+
+// Right cuts the line, or pads it on the left, to exactly width cells.
+func (l Line) Right(width int) Line {
+	l = l.Cut(width)
+	return Blank(width - l.Width()).Join(l)
+}
+
+// Blank returns width spaces.
+func Blank(width int) Line {
+	if width <= 0 {
+		return nil
+	}
+	return Line{{Text: strings.Repeat(" ", width)}}
+}
+
+// Spread puts left and right at the two ends of a line; left gives way.
+func Spread(left, right Line, width int) Line {
+	right = right.Cut(width)
+	return left.Cut(width - right.Width() - 1).Fit(width - right.Width()).Join(right)
+}
+
+// Rule returns a horizontal rule with a title in it.
+func Rule(title Line, width int) Line {
+	l := Text(Muted, "─ ").Join(title).Add(Plain, " ").Cut(width)
+	return l.Add(Muted, strings.Repeat("─", max(width-l.Width(), 0)))
+}
+
+// Pack joins as many items as fit in width, in order.
+func Pack(items []Line, gap string, width int) (line Line, rest []Line) {
+	for i, item := range items {
+		if i > 0 {
+			if item = Text(Muted, gap).Join(item); line.Width()+item.Width() > width {
+				return line, items[i:]
+			}
+		}
+		line = line.Join(item)
+	}
+	return line.Cut(width), nil
+}
+
+// Flow packs items onto as many lines as they need.
+func Flow(items []Line, gap string, width int) (lines []Line) {
+	for len(items) > 0 {
+		var line Line
+		line, items = Pack(items, gap, width)
+		lines = append(lines, line.Cut(width))
+	}
+	return lines
+}
+
+// Wrap breaks text into lines of at most width cells, at its newlines and at spaces.
+func Wrap(role Role, text string, width int) (lines []Line) {
+	for paragraph := range strings.SplitSeq(strings.TrimRight(text, "\r\n"), "\n") {
+		if paragraph = Clean(strings.TrimSuffix(paragraph, "\r")); Width(paragraph) > width {
+			paragraph = ansi.Hardwrap(ansi.Wordwrap(paragraph, max(width, 2), ""), max(width, 2), false)
+		}
+		for part := range strings.SplitSeq(paragraph, "\n") {
+			lines = append(lines, Line{{part, role}}.Cut(width))
+		}
+	}
+	return lines
+}
+
+// Hang wraps text after a lead, indenting the later lines to match.
+func Hang(lead Line, role Role, text string, width int) []Line {
+	lines := Wrap(role, text, width-lead.Width())
+	for i := range lines {
+		lines[i] = lead.Join(lines[i]).Cut(width)
+		lead = Blank(lead.Width())
+	}
+	return lines
+}
+
+// Clean makes text from a cluster or a file safe to show on one line: escape
+// sequences go, white space becomes spaces, and what is left of control, and of
+// characters that reorder text, becomes U+FFFD.
+func Clean(text string) string {
+	if !strings.ContainsFunc(text, unsafe) {
+		return text
+	}
+	text = strings.ReplaceAll(ansi.Strip(strings.ToValidUTF8(text, "\uFFFD")), "\t", "  ")
+	return strings.Map(func(r rune) rune {
+		switch {
+		case unicode.IsSpace(r) && unsafe(r):
+			return ' '
+		case unsafe(r):
+			return unicode.ReplacementChar
+		}
+		return r
+	}, text)
+}
+
+func unsafe(r rune) bool {
+	if r <= unicode.MaxASCII {
+		return r < ' ' || r == unicode.MaxASCII
+	}
+	return r >= 0xFFFD && r <= 0xFFFF || r == '\u2028' || r == '\u2029' || unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)
+}

@@ -1,0 +1,114 @@
+package draw
+
+import (
+	"fmt"
+	"strconv"
+	"time"
+
+	"podtimeline/watch/timeline"
+)
+
+// Roster lays out many pods, a row each, on one axis.
+type Roster struct {
+	nameWidth, statusWidth int
+	qualified              bool
+}
+
+// RosterOf sizes the columns for some pods and a width.
+func RosterOf(subjects []Subject, width int) Roster {
+	r := Roster{nameWidth: 4, statusWidth: min(len("CrashLoopBackOff"), width/6)}
+	for _, s := range subjects {
+		r.qualified = r.qualified || s.Pod.Name.Namespace != subjects[0].Pod.Name.Namespace
+	}
+	for _, s := range subjects {
+		r.nameWidth = max(r.nameWidth, len(r.name(s)))
+	}
+	r.nameWidth = min(r.nameWidth, width*3/10)
+	if width >= 120 {
+		r.statusWidth = len("Init:CrashLoopBackOff")
+	}
+	return r
+}
+
+func (r Roster) name(s Subject) string {
+	if r.qualified {
+		return s.Pod.Name.String()
+	}
+	return s.Pod.Name.Name
+}
+
+// Gutter returns the width of the columns before the lanes.
+func (r Roster) Gutter() int { return r.columns(nil, nil, "", "", Plain).Width() }
+
+func (r Roster) columns(name, status Line, ready, restarts string, role Role) Line {
+	return name.Fit(r.nameWidth+1).Join(status.Fit(r.statusWidth)).Join(Text(role, ready).Right(4)).Join(Text(role, restarts).Right(5)).Add(Plain, " ")
+}
+
+// Heading returns the ruler, with the columns' names before it.
+func (r Roster) Heading(a Axis) []Line {
+	ruler := a.Ruler(time.Time{})
+	return []Line{
+		Blank(r.Gutter()).Join(ruler[0]),
+		r.columns(Text(Muted, "POD"), Text(Muted, "STATUS"), "RDY", "RST", Muted).Join(ruler[1]),
+	}
+}
+
+// Row returns a pod's columns and the lane of its main container.
+func (r Roster) Row(s Subject, a Axis, role Role) Line {
+	name := []rune(Clean(r.name(s)))
+	if extra := len(name) - r.nameWidth; extra > 0 && r.nameWidth > 8 { // replicas differ at the end
+		cut := r.nameWidth - 7
+		name = append(append(name[:cut:cut], '…'), name[cut+extra+1:]...)
+	}
+	if s.Pod.Deleted() && role == Plain {
+		role = Muted
+	}
+	row := r.columns(Text(role, string(name)), s.Status(), s.Pod.Columns.Ready(), strconv.Itoa(s.Pod.Columns.Restarts), min(role, Muted))
+	if s.Main == nil {
+		return row
+	}
+	return row.Join(s.ContainerLane(a, s.Main.Name))
+}
+
+// Tally sums up many pods in a line.
+func Tally(subjects []Subject) Line {
+	var pods, ready, troubled, restarts int
+	for _, s := range subjects {
+		if s.Pod.Deleted() {
+			continue
+		}
+		pods, restarts = pods+1, restarts+s.Pod.Columns.Restarts
+		if s.Pod.Ready() {
+			ready++
+		}
+		if len(s.Findings) > 0 {
+			troubled++
+		}
+	}
+	figure := func(name string, role Role, n int) Line {
+		return Figure{name, Text(role, fmt.Sprint(n))}.Line().Add(Plain, "  ")
+	}
+	role := Strong
+	if troubled > 0 {
+		role = Alarm
+	}
+	return figure("PODS", Strong, pods).Join(figure("READY", Strong, ready)).Join(figure("TROUBLED", role, troubled)).
+		Join(figure("RESTARTS", Strong, restarts)).Join(figure("DELETED", Strong, len(subjects)-pods))
+}
+
+// Place returns where a timeline comes from: what is watched, the context and, for one pod, its node.
+func Place(t *timeline.Timeline, p *timeline.Pod) Line {
+	title, node := t.Source.Target, ""
+	if p != nil {
+		title, node = p.Name.String(), p.Object.Spec.NodeName
+	} else if title == "" {
+		title = timeline.Plural(t.Names(), "pod")
+	}
+	line := Text(Strong, title)
+	for _, part := range []string{t.Source.Context, node} {
+		if part != "" {
+			line = line.Add(Muted, " · "+part)
+		}
+	}
+	return line
+}

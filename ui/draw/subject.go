@@ -1,0 +1,118 @@
+package draw
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"podtimeline/watch/timeline"
+)
+
+// recentRuns is how many runs a long history opens on.
+const recentRuns = 12
+
+// Subject is one pod name, through all its lives, as of the timeline's now.
+type Subject struct {
+	Timeline *timeline.Timeline
+	// Pod is the latest of Lives. Main is its container that matters most, or nil.
+	Pod      *timeline.Pod
+	Lives    []*timeline.Pod
+	Main     *timeline.Container
+	Findings []timeline.Finding
+}
+
+// SubjectOf gathers what is drawn about a pod.
+func SubjectOf(t *timeline.Timeline, p *timeline.Pod) Subject {
+	findings := p.Findings(t.Now)
+	return Subject{t, p, t.Lives(p), p.Main(findings), findings}
+}
+
+// Subjects returns every pod name: the troubled, then the healthy, then the deleted.
+func Subjects(t *timeline.Timeline) []Subject {
+	subjects := make([]Subject, 0, t.Names())
+	for _, p := range t.Pods {
+		if t.Latest(p.Name) == p {
+			subjects = append(subjects, SubjectOf(t, p))
+		}
+	}
+	slices.SortFunc(subjects, func(a, b Subject) int {
+		if order := cmp.Compare(a.rank(), b.rank()); order != 0 {
+			return order
+		}
+		return cmp.Or(cmp.Compare(a.Pod.Name.Namespace, b.Pod.Name.Namespace), cmp.Compare(a.Pod.Name.Name, b.Pod.Name.Name))
+	})
+	return subjects
+}
+
+// rank is coarse, so that rows do not trade places at every restart.
+func (s Subject) rank() int {
+	switch {
+	case s.Pod.Deleted():
+		return 2
+	case len(s.Findings) == 0:
+		return 1
+	}
+	return 0
+}
+
+// Clock tells times from the creation of the first life.
+func (s Subject) Clock() Clock { return Clock{s.Lives[0].Created, s.Timeline.Now} }
+
+// Recent returns where the picture should begin: at creation or, when the history
+// is long or mostly unseen, at the latest runs.
+func (s Subject) Recent() time.Time {
+	if c := s.Main; c != nil && c.Runs.Len() > 0 && (c.Runs.Len() > recentRuns || c.Runs.At(0).Skipped > recentRuns/2) {
+		from := c.Runs.At(max(c.Runs.Len()-recentRuns, 0)).From
+		return from.Add(-max(s.Horizon().Sub(from)/10, time.Second))
+	}
+	return s.Lives[0].Created
+}
+
+// Horizon returns where the picture should end: after the next start if one is
+// due, and at the last change if nothing will happen any more.
+func (s Subject) Horizon() time.Time {
+	p, now := s.Pod, s.Timeline.Now
+	horizon := p.End(now)
+	if p.Done() && !p.Deleted() && p.Statuses.Len() > 0 {
+		horizon = timeline.Observation{Pod: p.Object}.Dated()
+		if p.Statuses.Len() > 1 || horizon.IsZero() {
+			horizon = p.Statuses.Last().At
+		}
+	}
+	for _, c := range p.Containers {
+		if f, ok := p.Forecast(c); ok && f.BackOff.Basis != timeline.NoBasis && f.Latest.After(horizon) {
+			horizon = f.Latest
+		}
+	}
+	return horizon
+}
+
+// Extent returns the clock of several subjects and the times that show them all.
+// With recent, what is old and uneventful is left off the start.
+func Extent(subjects []Subject, now time.Time, recent bool) (clock Clock, from, to time.Time) {
+	clock, from = Clock{now, now}, now
+	for i, s := range subjects {
+		start := s.Lives[0].Created
+		if start.Before(clock.Origin) {
+			clock.Origin = start
+		}
+		if recent {
+			start = s.Recent()
+		}
+		if start.Before(from) {
+			from = start
+		}
+		if horizon := s.Horizon(); i == 0 || horizon.After(to) {
+			to = horizon
+		}
+	}
+	if len(subjects) == 0 {
+		return clock, now, now
+	}
+	// Among many pods, one that has run for a month must not flatten the rest.
+	t := subjects[0].Timeline
+	if least := t.Start.Add(-15 * time.Minute); recent && len(subjects) > 1 && !t.Source.Saved && from.Before(least) && to.After(least) {
+		from = least
+	}
+	return clock, from, to
+}

@@ -1,0 +1,163 @@
+package draw
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"podtimeline/scenarios"
+	"podtimeline/watch/timeline"
+)
+
+// Headline returns the worst finding or, without one, how the pod stands.
+func (s Subject) Headline() (Role, string) {
+	p := s.Pod
+	took, ready := p.TimeToReady()
+	stages := p.Startup(s.Timeline.Now)
+	switch {
+	case len(s.Findings) > 0:
+		return Alarm, s.Findings[0].Summary
+	case p.Deleted() && p.GoneUnseen:
+		return Plain, "The pod was deleted while the watch was not looking."
+	case p.Deleted():
+		return Plain, "The pod was deleted at " + s.Clock().Tell(p.Gone) + "."
+	case !p.DeleteAsked.IsZero():
+		return Plain, "The pod is being deleted."
+	case p.Object.Status.Phase == "Succeeded":
+		return Good, "Finished: every container succeeded."
+	case p.Done():
+		return Plain, "The pod has failed, and its status does not say why."
+	case p.Ready() && ready && stages.Largest().Took() >= time.Second:
+		largest := stages.Largest()
+		return Good, fmt.Sprintf("Ready %s after creation; the largest part was %s (%s).", timeline.Brief(took), largest.Name, timeline.Brief(largest.Took()))
+	case p.Ready():
+		return Good, "Running and ready."
+	case len(stages) > 0:
+		last := stages[len(stages)-1]
+		return Plain, fmt.Sprintf("Starting: %s, for %s so far.", last.Name, timeline.Brief(last.Took()))
+	}
+	return Plain, "Not ready, and nothing is known to be wrong."
+}
+
+// Countdown says when a container starts next, or nothing if it is not waiting to.
+func (s Subject) Countdown(c *timeline.Container) string {
+	if c == nil {
+		return ""
+	}
+	f, ok := s.Pod.Forecast(c)
+	if !ok {
+		return ""
+	}
+	what, now := "restart", s.Timeline.Now
+	if f.Pull {
+		what = "pull"
+	}
+	if len(s.Pod.Containers) > 1 {
+		what += " of " + c.Name
+	}
+	// Rounded outwards, so that the window shown holds the one computed.
+	least, most := f.Earliest.Sub(now), f.Latest.Sub(now)+time.Second-1
+	waited := "Waited " + timeline.Brief(now.Sub(f.Since))
+	if f.BackOff.Wait > 0 {
+		waited += " of a " + backOffWords(f.BackOff) + " back-off"
+	}
+	switch {
+	case s.Timeline.Down() != nil:
+		return fmt.Sprintf("Next %s unknown while the watch is down.", what)
+	case now.After(f.Latest):
+		return fmt.Sprintf("%s. Next %s overdue by %s.", waited, what, timeline.Brief(now.Sub(f.Latest)))
+	case f.BackOff.Basis == timeline.NoBasis:
+		return fmt.Sprintf("%s. Next %s unknown: the back-off step has not shown yet.", waited, what)
+	case least < time.Second:
+		return fmt.Sprintf("%s. Next %s within %s.", waited, what, timeline.Brief(most))
+	}
+	return fmt.Sprintf("%s. Next %s in %s to %s.", waited, what, timeline.Brief(least), timeline.Brief(most))
+}
+
+// FindingLines returns every finding with its next step, or the headline if there is none.
+func (s Subject) FindingLines(width int) (lines []Line) {
+	if len(s.Findings) == 0 {
+		role, text := s.Headline()
+		return Wrap(role, text, width)
+	}
+	for _, f := range s.Findings {
+		lines = slices.Concat(lines, Hang(Text(Alarm, "✗ "), Strong, f.Summary, width), Hang(Text(Muted, "  → "), Plain, f.Next, width))
+	}
+	return lines
+}
+
+// Expectations returns a scenario's expectations as of a time, ticked where met.
+func Expectations(p *scenarios.Progress, at time.Time) (items []Line) {
+	for i, expectation := range p.Scenario.Expect {
+		switch {
+		case p.Met(i, at):
+			items = append(items, Text(Good, "✓ "+expectation.Say))
+		case p.Over(at):
+			items = append(items, Text(Alarm, "✗ "+expectation.Say))
+		default:
+			items = append(items, Text(Muted, "○ "+expectation.Say))
+		}
+	}
+	return items
+}
+
+// LogLines returns the last count lines of a run's log, or what became of it.
+func LogLines(r *timeline.Run, count int) (lines []Line) {
+	note := LogNote(r)
+	if note != "" {
+		count--
+	}
+	for _, line := range r.Log.Lines[max(len(r.Log.Lines)-max(count, 0), 0):] {
+		lines = append(lines, Text(Plain, line.Text))
+	}
+	if note != "" {
+		lines = append(lines, Text(Muted, note))
+	}
+	return lines
+}
+
+// LogNote says why a run's log is empty or incomplete, or nothing.
+func LogNote(r *timeline.Run) string {
+	switch log := r.Log; {
+	case r.Cause == timeline.StartError:
+		return "(no log: the process never started)"
+	case log.Lost != "" && log.Read:
+		return "(the end of the log was lost: " + log.Lost + ")"
+	case log.Lost != "":
+		return "(log lost: " + log.Lost + ")"
+	case !log.Read:
+		return "(no log captured)"
+	case len(log.Lines) == 0:
+		return "(it printed nothing)"
+	}
+	return ""
+}
+
+// EventLines describes an event in full.
+func EventLines(e *timeline.Event, clock Clock, width int) []Line {
+	role, message := Muted, e.Message
+	if e.Warning {
+		role = Warn
+	}
+	if e.Container != "" {
+		message = e.Container + ": " + message
+	}
+	if e.Count > 1 {
+		message += fmt.Sprintf(" (×%d since %s)", e.Count, clock.Tell(e.First))
+	}
+	lead := Text(Muted, clock.Tell(e.Last)).Fit(max(len(clock.Tell(e.Last)), 8)+1).Join(Text(role, e.Reason).Fit(min(max(Width(e.Reason), 9), width/4))).Add(Plain, " ")
+	return Hang(lead, Plain, message, width)
+}
+
+// Caveats returns what the timeline could not see: its gaps and notes.
+func Caveats(t *timeline.Timeline, clock Clock, width int) (lines []Line) {
+	lead := Text(Warn, "! ")
+	for _, gap := range t.Gaps {
+		text := fmt.Sprintf("Unseen for %s from %s: %s.", timeline.Brief(gap.End(t.Now).Sub(gap.From)), clock.Tell(gap.From), gap.Reason)
+		lines = append(lines, Hang(lead, Plain, text, width)...)
+	}
+	for _, note := range t.Notes {
+		lines = append(lines, Hang(lead, Plain, note, width)...)
+	}
+	return lines
+}

@@ -1,0 +1,159 @@
+package ui
+
+import (
+	"context"
+	"slices"
+
+	"github.com/charmbracelet/bubbles/key"
+	tea "github.com/charmbracelet/bubbletea"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"podtimeline/scenarios"
+	"podtimeline/ui/draw"
+	"podtimeline/watch"
+	"podtimeline/watch/timeline"
+)
+
+// Menu is what the picker offers.
+type Menu struct {
+	Scenarios []*scenarios.Scenario
+	// Cluster is asked for its pods in the background, unless there is a Problem with it.
+	Cluster *watch.Cluster
+	Problem error
+	// Last is where to put the cursor.
+	Last Choice
+}
+
+// Choice is a pod to attach to, or a scenario to launch or to play. It is empty if the user quit.
+type Choice struct {
+	Pod, Scenario string
+	Launch        bool
+}
+
+// Pick shows the picker.
+func Pick(ctx context.Context, t Terminal, menu Menu) (Choice, error) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	p := newPicker(ctx, t, menu)
+	err := run(ctx, t, p)
+	return p.chosen, err
+}
+
+type picker struct {
+	screen
+	Menu
+	ctx    context.Context
+	stream *watch.Stream
+	pods   timeline.Timeline
+	all    []draw.Subject
+
+	at, chosen           Choice
+	filter               query
+	asking               bool
+	firstScenario, first int
+}
+
+type opened struct {
+	stream *watch.Stream
+	err    error
+}
+
+func newPicker(ctx context.Context, t Terminal, menu Menu) *picker {
+	return &picker{screen: newScreen(t), Menu: menu, ctx: ctx, at: Choice{Pod: menu.Last.Pod, Scenario: menu.Last.Scenario}}
+}
+
+func (p *picker) Init() tea.Cmd {
+	if p.Problem != nil {
+		return nil
+	}
+	ctx, c := p.ctx, p.Cluster
+	c.Quiet(true)
+	return func() tea.Msg {
+		stream, err := c.Watch(ctx, watch.Target{Namespace: c.Namespace}, watch.Options{Wait: true})
+		return opened{stream, err}
+	}
+}
+
+func (p *picker) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	switch msg := msg.(type) {
+	case tea.WindowSizeMsg:
+		p.width, p.height = msg.Width, msg.Height
+	case opened:
+		if p.stream, p.Problem = msg.stream, msg.err; msg.err == nil {
+			return p, receive(p.ctx, p.stream, 0)
+		}
+	case timeline.Observation:
+		p.pods.Apply(msg)
+		gathered(p.stream, func(o timeline.Observation) { p.pods.Apply(o) })
+		p.all = slices.DeleteFunc(draw.Subjects(&p.pods), func(s draw.Subject) bool { return s.Pod.Deleted() })
+		return p, receive(p.ctx, p.stream, len(p.all))
+	case tea.MouseMsg:
+		if !p.asking {
+			p.move(wheel(msg))
+		}
+	case tea.KeyMsg:
+		return p, eachKey(msg, p.press)
+	}
+	return p, nil
+}
+
+// answered reports whether there is a cluster to launch on.
+func (p *picker) answered() bool {
+	return p.stream != nil && p.pods.Down() == nil || apierrors.IsForbidden(p.Problem)
+}
+
+// listing is the two lists after the filter, with the cursor's index across both.
+type listing struct {
+	scenarios []*scenarios.Scenario
+	pods      []draw.Subject
+	choices   []Choice
+	index     int
+}
+
+func (p *picker) listing() (l listing) {
+	for _, s := range p.Scenarios {
+		if p.filter.matches(s.Name + " " + s.Summary) {
+			l.scenarios, l.choices = append(l.scenarios, s), append(l.choices, Choice{Scenario: s.Name})
+		}
+	}
+	for _, s := range p.all {
+		if p.filter.matches(s.Pod.Name.Name + " " + s.Pod.Columns.Status) {
+			l.pods, l.choices = append(l.pods, s), append(l.choices, Choice{Pod: s.Pod.Name.Name})
+		}
+	}
+	l.index = max(slices.Index(l.choices, p.at), 0)
+	return l
+}
+
+func (p *picker) move(by int) {
+	if l := p.listing(); len(l.choices) > 0 && by != 0 {
+		p.at = l.choices[min(max(l.index+by, 0), len(l.choices)-1)]
+	}
+}
+
+func (p *picker) press(msg tea.KeyMsg) tea.Cmd {
+	l, asking := p.listing(), p.asking
+	p.asking = false
+	by, moves := vertical(msg, p.height/3)
+	switch {
+	case asking && key.Matches(msg, keyConfirm):
+		p.chosen = Choice{Scenario: p.at.Scenario, Launch: true}
+		return tea.Quit
+	case asking && !key.Matches(msg, keyDemo, keyQuit), p.filter.press(msg):
+	case key.Matches(msg, keyQuit):
+		return tea.Quit
+	case len(l.choices) == 0:
+	case moves:
+		p.move(by)
+	case key.Matches(msg, keySwitch) && l.index < len(l.scenarios) && len(l.pods) > 0:
+		p.at = l.choices[len(l.scenarios)]
+	case key.Matches(msg, keySwitch):
+		p.at = l.choices[0]
+	case key.Matches(msg, keyOpen) && l.index < len(l.scenarios) && p.answered():
+		p.at, p.asking = l.choices[l.index], true
+	case key.Matches(msg, keyOpen), key.Matches(msg, keyDemo) && l.index < len(l.scenarios):
+		p.chosen = l.choices[l.index]
+		return tea.Quit
+	}
+	return nil
+}

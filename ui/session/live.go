@@ -1,0 +1,200 @@
+package session
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"podtimeline/scenarios"
+	"podtimeline/watch"
+	"podtimeline/watch/recording"
+	"podtimeline/watch/timeline"
+)
+
+const (
+	tickEvery = 100 * time.Millisecond
+	// drainFor bounds the wait, once it is time to stop, for logs and events on their way.
+	drainFor = 2 * time.Second
+)
+
+// Live is a watch in progress. It belongs to one goroutine.
+type Live struct {
+	Timeline timeline.Timeline
+	Guides   scenarios.Guides
+	Stream   *watch.Stream
+	// Launch is the pods that `run` made; it is nil for `attach`.
+	Launch *scenarios.Launch
+	// Failures carries the errors of deletions and recreations.
+	Failures chan error
+
+	ctx       context.Context
+	options   Options
+	recordErr error
+	held      bool
+}
+
+// Options set up a live session.
+type Options struct {
+	Stop
+	// Wait means that a pod may yet come under the name, so a deletion is not the end.
+	Wait bool
+	// Record, if set, gets every observation and is closed at the end.
+	Record *recording.Writer
+}
+
+// NewLive starts a session on a stream. Its writes to the cluster end with ctx.
+func NewLive(ctx context.Context, stream *watch.Stream, launch *scenarios.Launch, options Options) *Live {
+	return &Live{Guides: scenarios.Guides{}, Stream: stream, Launch: launch, Failures: make(chan error, 1), ctx: ctx, options: options}
+}
+
+// Apply records an observation and folds it in. It returns the observation as
+// recorded and the pod it concerns, if any.
+func (l *Live) Apply(o timeline.Observation) (timeline.Observation, *timeline.Pod) {
+	// The clock may have moved the timeline past it, and a replay must see the same time.
+	if o.At.Before(l.Timeline.Now) {
+		o.At = l.Timeline.Now
+	}
+	p := l.Timeline.Apply(o)
+	if l.recordErr == nil {
+		if err := l.options.Record.Write(o); err != nil {
+			l.recordErr = fmt.Errorf("the recording stopped at %s: %w\nWhat was written before then can be replayed", o.At.Local().Format(time.TimeOnly), err)
+		}
+	}
+	l.update(p)
+	return o, p
+}
+
+// RecordError returns why the recording has stopped, if it has.
+func (l *Live) RecordError() error { return l.recordErr }
+
+// Tick moves the timeline on to the present.
+func (l *Live) Tick() {
+	if len(l.Stream.C) == 0 && l.Timeline.Applied() > 0 {
+		l.Timeline.Advance(l.Stream.Now())
+		l.update(nil)
+	}
+}
+
+func (l *Live) update(changed *timeline.Pod) {
+	for _, due := range l.Guides.Update(&l.Timeline, changed) {
+		l.Do(due)
+	}
+	// A list arrives pod by pod, and must not be judged by its first.
+	if !l.Timeline.Source.Workload || changed == nil && !l.Stream.Listing() && len(l.Stream.C) == 0 {
+		l.held = l.held || l.options.Until.holds(&l.Timeline)
+	}
+}
+
+// Do deletes or recreates a pod in the background, if this session launched it.
+func (l *Live) Do(due scenarios.Due) {
+	if l.Launch == nil {
+		return
+	}
+	go func() {
+		if err := l.Launch.Do(l.ctx, due); err != nil && l.ctx.Err() == nil {
+			select {
+			case l.Failures <- fmt.Errorf("cannot %s pod %s: %w", due.Do, due.Pod.Name, err):
+			case <-l.ctx.Done():
+			}
+		}
+	}()
+}
+
+// Due reports whether --for or --until says to stop.
+func (l *Live) Due() bool {
+	t := &l.Timeline
+	return l.held || l.hopeless() || l.options.For > 0 && t.Now.Sub(t.Start) >= l.options.For
+}
+
+// hopeless reports whether --until can no longer hold.
+func (l *Live) hopeless() bool {
+	t := &l.Timeline
+	if !l.options.Until.given() || l.held || l.Stream.Listing() || !allDone(t) || l.options.Until.holds(t) || t.Source.Workload && l.Launch == nil {
+		return false
+	}
+	for _, progress := range l.Guides {
+		if len(progress.Scenario.Actions) > 0 && !progress.Over(t.Now) {
+			return false
+		}
+	}
+	return !l.options.Wait || !t.Pods[len(t.Pods)-1].Deleted()
+}
+
+// over reports whether a `run` has shown all there is: its scenarios have ended,
+// or the user's own pod has.
+func (l *Live) over() bool {
+	if l.Launch == nil || l.options.Stop != (Stop{}) || l.Timeline.Names() < l.Launch.Len() {
+		return false
+	}
+	for _, progress := range l.Guides {
+		if !progress.Over(l.Timeline.Now) {
+			return false
+		}
+	}
+	return len(l.Guides) > 0 || allDone(&l.Timeline)
+}
+
+// Follow applies observations, passing each to each, until it is time to stop or ctx ends.
+func (l *Live) Follow(ctx context.Context, each Each) error {
+	ticker := time.NewTicker(tickEvery)
+	defer ticker.Stop()
+	var stopping time.Time
+	for {
+		select {
+		case o := <-l.Stream.C:
+			if err := each(l.Apply(o)); err != nil {
+				return err
+			}
+		case <-ticker.C:
+			l.Tick()
+		case err := <-l.Failures:
+			return err
+		case <-ctx.Done():
+			return nil
+		}
+		if stopping.IsZero() && (l.Due() || l.over()) {
+			stopping = time.Now()
+		}
+		if !stopping.IsZero() && (!l.Stream.Busy() || l.Timeline.Down() != nil || time.Since(stopping) > drainFor) {
+			return nil
+		}
+	}
+}
+
+// Close applies what has already arrived, and ends the timeline and the recording.
+func (l *Live) Close(each Each) (err error) {
+	for range len(l.Stream.C) {
+		err = each(l.Apply(<-l.Stream.C))
+	}
+	l.Apply(timeline.Observation{At: l.Stream.Now(), Type: timeline.Ended})
+	if failure := l.options.Record.End(l.Timeline.Now); failure != nil && l.recordErr == nil {
+		return fmt.Errorf("the recording may be incomplete: %w", failure)
+	}
+	return cmp.Or(l.recordErr, err)
+}
+
+// Verdict returns an UnmetError if --until has not held or, with judge, if a
+// scenario of this session's own ended with an expectation unmet.
+func (l *Live) Verdict(judge bool) error {
+	switch until := l.options.Until; {
+	case l.held, !until.given():
+	case l.hopeless():
+		return UnmetError{fmt.Sprintf("--until %s can no longer hold: the pod has ended", until)}
+	default:
+		return UnmetError{fmt.Sprintf("--until %s did not hold within %s", until, timeline.Brief(l.Timeline.Now.Sub(l.Timeline.Start)))}
+	}
+	var unmet []string
+	for _, p := range l.Timeline.Pods {
+		if progress := l.Guides[p.Name]; progress != nil && l.Timeline.Latest(p.Name) == p && progress.Over(l.Timeline.Now) {
+			for _, say := range progress.Unmet(l.Timeline.Now) {
+				unmet = append(unmet, fmt.Sprintf("%s expected %q", progress.Scenario.Name, say))
+			}
+		}
+	}
+	if len(unmet) == 0 || !judge || l.Launch == nil {
+		return nil
+	}
+	return UnmetError{strings.Join(unmet, "; ") + ", which did not come true: the report shows what happened instead"}
+}

@@ -1,0 +1,36 @@
+package ui
+
+import (
+	tea "github.com/charmbracelet/bubbletea"
+
+	"podtimeline/scenarios"
+	"podtimeline/ui/draw"
+	"podtimeline/watch/recording"
+	"podtimeline/watch/timeline"
+)
+
+// source is all that differs between a live watch and a recording.
+type source interface {
+	start() tea.Cmd
+	// update handles the source's own messages and keys, and reports whether msg was one.
+	update(msg tea.Msg) (tea.Cmd, bool)
+	timeline() *timeline.Timeline
+	guides() scenarios.Guides
+	journal() *recording.Journal
+	// focus tells the source which pod is open, or nil.
+	focus(*timeline.Pod)
+	// state is the right of the header, and hints are the source's keys.
+	state(draw.Clock) draw.Line
+	hints() []string
+	// warnings say what is wrong with the source itself.
+	warnings() []string
+	// recreate returns what recreates the pod, or nil if it may not be.
+	recreate(*timeline.Pod) func()
+}
+
+// notice is a message shown until the next key.
+type notice draw.Line
+
+func notify(role draw.Role, text string) tea.Cmd {
+	return func() tea.Msg { return notice(draw.Text(role, text)) }
+}

@@ -1,0 +1,148 @@
+package ui
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	tea "github.com/charmbracelet/bubbletea"
+	"k8s.io/apimachinery/pkg/types"
+
+	"podtimeline/scenarios"
+	"podtimeline/ui/draw"
+	"podtimeline/ui/session"
+	"podtimeline/watch"
+	"podtimeline/watch/recording"
+	"podtimeline/watch/timeline"
+)
+
+// Watch shows a live session.
+func Watch(ctx context.Context, t Terminal, live *session.Live) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	s := &liveSource{ctx: ctx, live: live}
+	s.drain() // so that the first frame has the pod in it
+	return newModel(t, s).run(ctx)
+}
+
+type liveSource struct {
+	ctx     context.Context
+	live    *session.Live
+	kept    recording.Journal
+	keptErr error
+	focused types.UID
+}
+
+type (
+	second  struct{}
+	failure struct{ error }
+)
+
+func (s *liveSource) start() tea.Cmd {
+	return tea.Batch(receive(s.ctx, s.live.Stream, 0), s.tick(), s.awaitFailure)
+}
+
+// receive waits for the next observation. With many pods a frame costs more, so
+// it first lets some gather.
+func receive(ctx context.Context, stream *watch.Stream, pods int) tea.Cmd {
+	return func() tea.Msg {
+		time.Sleep(min(time.Duration(pods/10)*time.Millisecond, 100*time.Millisecond))
+		select {
+		case o := <-stream.C:
+			return o
+		case <-ctx.Done():
+			return nil
+		}
+	}
+}
+
+// gathered passes on the observations that are waiting, for as long as keys can wait.
+func gathered(stream *watch.Stream, apply func(timeline.Observation)) {
+	for began := time.Now(); len(stream.C) > 0 && time.Since(began) < 10*time.Millisecond; {
+		apply(<-stream.C)
+	}
+}
+
+// tick comes on the cluster's whole seconds, when the clocks on screen change.
+func (s *liveSource) tick() tea.Cmd {
+	now := s.live.Stream.Now()
+	return tea.Tick(now.Truncate(time.Second).Add(time.Second).Sub(now), func(time.Time) tea.Msg { return second{} })
+}
+
+func (s *liveSource) awaitFailure() tea.Msg {
+	select {
+	case err := <-s.live.Failures:
+		return failure{err}
+	case <-s.ctx.Done():
+		return nil
+	}
+}
+
+func (s *liveSource) apply(o timeline.Observation) {
+	o, _ = s.live.Apply(o)
+	if err := s.kept.Add(o); err != nil {
+		s.keptErr = err
+	}
+}
+
+func (s *liveSource) drain() { gathered(s.live.Stream, s.apply) }
+
+func (s *liveSource) update(msg tea.Msg) (cmd tea.Cmd, handled bool) {
+	switch msg := msg.(type) {
+	case timeline.Observation:
+		s.apply(msg)
+		s.drain()
+		cmd = receive(s.ctx, s.live.Stream, len(s.timeline().Pods))
+	case second:
+		s.live.Tick()
+		cmd = s.tick()
+	case failure:
+		cmd = tea.Batch(notify(draw.Alarm, msg.Error()), s.awaitFailure)
+	default:
+		return nil, false
+	}
+	if s.live.Due() {
+		return tea.Quit, true
+	}
+	return cmd, true
+}
+
+func (s *liveSource) timeline() *timeline.Timeline { return &s.live.Timeline }
+func (s *liveSource) guides() scenarios.Guides     { return s.live.Guides }
+func (s *liveSource) journal() *recording.Journal  { return &s.kept }
+
+func (s *liveSource) focus(p *timeline.Pod) {
+	var uid types.UID
+	if p != nil {
+		uid = p.Object.UID
+	}
+	if uid != s.focused {
+		s.focused = uid
+		s.live.Stream.Focus(uid)
+	}
+}
+
+func (s *liveSource) state(clock draw.Clock) draw.Line {
+	if gap := s.timeline().Down(); gap != nil {
+		return draw.Text(draw.Alarm, "✗ disconnected "+timeline.Brief(clock.Now.Sub(gap.From))).Add(draw.Bad, ": "+gap.Reason).Cut(44)
+	}
+	return draw.Text(draw.Good, "● live").Add(draw.Plain, "  "+clock.Tell(clock.Now))
+}
+
+func (s *liveSource) hints() []string { return nil }
+
+func (s *liveSource) warnings() (warnings []string) {
+	for _, err := range []error{s.live.RecordError(), s.keptErr} {
+		if err != nil {
+			warnings = append(warnings, strings.ReplaceAll(err.Error(), "\n", ". "))
+		}
+	}
+	return warnings
+}
+
+func (s *liveSource) recreate(p *timeline.Pod) func() {
+	if s.live.Launch == nil {
+		return nil
+	}
+	return func() { s.live.Do(scenarios.Due{Pod: p.Name, Do: scenarios.Recreate}) }
+}

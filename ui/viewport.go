@@ -1,0 +1,104 @@
+package ui
+
+import (
+	"time"
+
+	"github.com/charmbracelet/bubbles/key"
+	tea "github.com/charmbracelet/bubbletea"
+
+	"podtimeline/ui/draw"
+)
+
+type viewMode int
+
+const (
+	fitRecent viewMode = iota // the scale follows the latest runs
+	fitAll                    // the scale follows the whole life
+	following                 // the scale is the user's, and now stays in view
+	parked                    // both scale and place are the user's
+)
+
+// viewport is the part of time on screen.
+type viewport struct {
+	mode viewMode
+	axis draw.Axis
+}
+
+// resolve brings the axis up to date with the pods and the width.
+func (v *viewport) resolve(subjects []draw.Subject, now time.Time, width int) draw.Axis {
+	clock, from, to := draw.Extent(subjects, now, v.mode != fitAll)
+	v.axis.Clock, v.axis.Width = clock, max(width, 1)
+	switch v.mode {
+	case fitRecent, fitAll:
+		v.axis = draw.Fit(clock, from, to, width)
+	case following:
+		if to.After(now) {
+			to = now
+		}
+		v.axis = v.axis.Placing(to, width*3/4)
+	case parked:
+	}
+	return v.axis
+}
+
+// press handles zoom, pan, fit and follow. cursor is zero when there is none.
+func (v *viewport) press(msg tea.KeyMsg, cursor time.Time) bool {
+	switch {
+	case key.Matches(msg, keyZoomIn):
+		v.zoom(1, cursor)
+	case key.Matches(msg, keyZoomOut):
+		v.zoom(-1, cursor)
+	case key.Matches(msg, keyPanLeft):
+		v.pan(-1)
+	case key.Matches(msg, keyPanRight):
+		v.pan(1)
+	case key.Matches(msg, keyFit):
+		v.mode = fitAll
+	case key.Matches(msg, keyFollow) && v.mode == parked:
+		v.mode = following
+	case key.Matches(msg, keyFollow):
+		v.mode = fitRecent
+	default:
+		return false
+	}
+	return true
+}
+
+// roll zooms with the wheel, or pans with shift or a sideways wheel.
+func (v *viewport) roll(msg tea.MouseMsg, about time.Time) {
+	if msg.Shift || msg.Button == tea.MouseButtonWheelLeft || msg.Button == tea.MouseButtonWheelRight {
+		v.pan(wheel(msg))
+	} else {
+		v.zoom(-wheel(msg), about)
+	}
+}
+
+func (v *viewport) zoom(steps int, about time.Time) {
+	switch {
+	case v.axis.Cell == 0: // nothing has been drawn yet
+		return
+	case !about.IsZero():
+		v.mode = parked
+	case v.mode == parked:
+		about = v.axis.Time(v.axis.Width / 2)
+	default:
+		v.mode, about = following, v.axis.Now
+	}
+	v.axis = v.axis.Zoomed(steps, about)
+}
+
+func (v *viewport) pan(direction int) {
+	if to := v.axis.Time(direction * v.axis.Width / 4); v.axis.Cell > 0 && !to.After(v.axis.Now) {
+		v.mode, v.axis = parked, v.axis.Starting(to)
+	}
+}
+
+// reveal brings a time into view.
+func (v *viewport) reveal(at time.Time) {
+	if v.axis.Cell == 0 {
+		return
+	}
+	if x := v.axis.Column(at); x < 0 || x >= v.axis.Width {
+		v.mode, v.axis = parked, v.axis.Placing(at, v.axis.Width/2)
+	}
+}

@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -46,7 +47,9 @@ type yamlText struct {
 	text string
 }
 
-// lines returns one state of a pod. Its status comes first, since that is what changes.
+var yamlConditions = regexp.MustCompile(`(?m)^  conditions:\n(  [- ] .*\n)+`)
+
+// lines returns one state of a pod. The containers' statuses come first, since they are what changes.
 func (y *yamlText) lines(journal *recording.Journal, seq, width int) (lines []draw.Line) {
 	if y.text == "" || y.seq != seq {
 		o, err := journal.At(seq)
@@ -57,8 +60,9 @@ func (y *yamlText) lines(journal *recording.Journal, seq, width int) (lines []dr
 		if err != nil {
 			return draw.Wrap(draw.Muted, "(this state cannot be shown: "+err.Error()+")", width)
 		}
-		rest, status, _ := strings.Cut(string(text), "\nstatus:")
-		*y = yamlText{seq, "status:" + status + rest}
+		rest, status, _ := strings.Cut(string(text), "\nstatus:\n")
+		conditions := yamlConditions.FindString(status)
+		*y = yamlText{seq, "status:\n" + strings.Replace(status, conditions, "", 1) + conditions + rest}
 	}
 	for line := range strings.Lines(y.text) {
 		name, value, keyed := strings.Cut(strings.TrimSuffix(line, "\n"), ":")

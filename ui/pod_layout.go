@@ -34,9 +34,13 @@ func (v *podView) column(m moment, figures, guide []draw.Line, width, height int
 	if height >= tallFrom-3 {
 		space = []draw.Line{nil}
 	}
-	lines := slices.Concat(space, figures, words(m, width))
 	height -= len(guide)
-	lines = append(lines, v.picture(m, len(lines)+1, width, max(height-len(lines)-7, 5))...)
+	lines := figures
+	if height-len(m.Pod.Containers) >= 19 {
+		lines = append(lines, nil)
+	}
+	lines = slices.Concat(lines, words(m, width), space)
+	lines = append(lines, v.picture(m, len(lines)+1, width, max(height-len(lines)-6, 5))...)
 	if height-len(lines) > 6 {
 		lines = append(lines, nil)
 	}
@@ -79,7 +83,7 @@ func (v *podView) picture(m moment, top, width, height int) (lines []draw.Line) 
 	axis := v.view.resolve([]draw.Subject{m.Subject}, m.Timeline.Now, width-v.gutter)
 	count := min(len(lanes), height-2)
 	v.firstLane = scrolled(v.firstLane, picked, count, len(lanes))
-	ruler := axis.Ruler(v.cursor.in(m.Subject, m.lane).at)
+	ruler := axis.Ruler(v.cursor.in(m.Subject, m.lane).at, m.Lives)
 	var hidden draw.Line
 	if count < len(lanes) {
 		hidden = hidden.Addf(draw.Muted, " ↑%d ↓%d", v.firstLane, len(lanes)-count-v.firstLane)

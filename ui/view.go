@@ -13,7 +13,8 @@ func (m *model) layout() []draw.Line {
 	t := m.source.timeline()
 	s, single := m.subject()
 	clock, _, _ := draw.Extent(m.subjects, t.Now, false)
-	header := draw.Spread(draw.Place(t, s.Pod), m.source.state(clock), m.width)
+	state := m.source.state(clock)
+	header := draw.Spread(draw.Place(t, s.Pod, m.width-state.Width()-2), state, m.width)
 	footer := m.footer(single)
 	height := m.height - 1 - len(footer)
 	var body []draw.Line
@@ -37,7 +38,7 @@ func (m *model) paneLayout(at moment, height int) []draw.Line {
 	progress := m.source.guides()[at.Pod.Name]
 	var above []draw.Line
 	if m.pane.kind != infoPane {
-		above = m.pod.picture(at, 1, m.width, max(height/4, 5))
+		above = m.pod.picture(at, 1, m.width, max(height/4, 6))
 	}
 	if m.pane.kind == yamlPane {
 		above = append(above, guide(at, progress, false, m.width)...)

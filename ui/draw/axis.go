@@ -16,9 +16,9 @@ const (
 // scales are the times that a cell can stand for. They are round, so that history
 // stays still between steps.
 var scales = []time.Duration{
-	100 * time.Millisecond, 200 * time.Millisecond, 250 * time.Millisecond, 500 * time.Millisecond,
-	time.Second, 1500 * time.Millisecond, 2 * time.Second, 3 * time.Second, 4 * time.Second, 5 * time.Second, 6 * time.Second,
-	10 * time.Second, 15 * time.Second, 20 * time.Second, 30 * time.Second,
+	100 * time.Millisecond, 200 * time.Millisecond, 250 * time.Millisecond, 500 * time.Millisecond, 750 * time.Millisecond,
+	time.Second, 1500 * time.Millisecond, 2 * time.Second, 3 * time.Second, 4 * time.Second, 5 * time.Second, 6 * time.Second, 8 * time.Second,
+	10 * time.Second, 12 * time.Second, 15 * time.Second, 20 * time.Second, 30 * time.Second, 40 * time.Second,
 	time.Minute, 90 * time.Second, 2 * time.Minute, 3 * time.Minute, 5 * time.Minute, 10 * time.Minute, 15 * time.Minute, 20 * time.Minute, 30 * time.Minute,
 	time.Hour, 2 * time.Hour, 3 * time.Hour, 6 * time.Hour, 12 * time.Hour, day, 2 * day, 5 * day, 10 * day, 30 * day, 90 * day,
 }
@@ -101,8 +101,9 @@ func (a Axis) Column(at time.Time) int {
 // Time returns the time at which column x begins.
 func (a Axis) Time(x int) time.Time { return a.From.Add(time.Duration(x) * a.Cell) }
 
-// Ruler returns the labels and the line of the axis, with now and the cursor marked.
-func (a Axis) Ruler(cursor time.Time) []Line {
+// Ruler returns the labels and the line of the axis, with now, the cursor and
+// each life after the first marked.
+func (a Axis) Ruler(cursor time.Time, lives []*timeline.Pod) []Line {
 	labels, rule := newCells(a.Width), newCells(a.Width)
 	for x := range rule {
 		rule[x] = cell{'─', Muted}
@@ -125,6 +126,11 @@ func (a Axis) Ruler(cursor time.Time) []Line {
 			if x+len(label) <= a.Width {
 				labels.write(x, label, Muted)
 			}
+		}
+	}
+	for _, p := range lives[min(len(lives), 1):] {
+		if x := a.Column(p.Created); x >= 0 {
+			rule.write(x, "◆ new pod ", Accent)
 		}
 	}
 	rule.set(a.Column(a.Now), cell{'▽', Plain})

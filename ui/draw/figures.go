@@ -50,9 +50,9 @@ func (s Subject) Figures(c *timeline.Container) (columns, times []Figure) {
 		return columns, nil
 	}
 	f := p.Figures(c, now)
-	share := func(d time.Duration, any bool) Line {
+	share := func(d time.Duration, some bool) Line {
 		switch {
-		case !any:
+		case !some:
 			return Text(Muted, "none")
 		case f.Up+f.Waiting < time.Second:
 			return Text(Strong, timeline.Brief(d))
@@ -69,16 +69,16 @@ func (s Subject) Figures(c *timeline.Container) (columns, times []Figure) {
 	}
 	waiting := share(f.Waiting, f.Waiting > 0 || c.Runs.Len() > 1)
 	if c.UnseenRuns() > 0 { // only part of the history is in the sums
-		up, waiting = Text(Muted, ">").Join(Text(Strong, seconds(f.Up))), Text(Muted, ">").Join(Text(Strong, seconds(f.Waiting)))
+		up, waiting = atLeast(f.Up), atLeast(f.Waiting)
 	}
 	return columns, []Figure{{"UP", up}, {"WAITING", waiting}}
 }
 
-func seconds(d time.Duration) string {
+func atLeast(d time.Duration) Line {
 	if d < time.Second {
-		return "0s"
+		return Text(Muted, "unknown")
 	}
-	return timeline.Brief(d)
+	return Text(Muted, ">").Add(Strong, timeline.Brief(d))
 }
 
 func percent(fraction float64) string {

@@ -25,7 +25,7 @@ var plain = map[rune]rune{
 	Running: '#', Unready: '%', BackOff: '=', failed: 'x', completed: 'v', stopped: 'o', starting: '-', expected: '.',
 	normal: '\'', repeating: '-', Edge: '|',
 	'┬': '+', '│': '|', '▼': 'V', '▽': 'v', '▸': '>', '●': '*', '○': '-', '…': '~', '×': 'x',
-	'←': '<', '→': '>', '↑': '^', '↓': 'v', '▶': '>', '‖': '=',
+	'←': '<', '→': '>', '↑': '^', '↓': 'v', '▶': '>', '‖': '=', '◆': '*',
 }
 
 func isGlyph(r rune) bool {
@@ -62,6 +62,8 @@ type cell struct {
 	role  Role
 }
 
+var hiddenCell = cell{unseen, Muted}
+
 type cells []cell
 
 func newCells(width int) cells {
@@ -97,9 +99,18 @@ func (row cells) label(from, to int, text string, role Role) {
 	}
 }
 
+// wide reports whether column x is one of three or more alike in a row.
+func (row cells) wide(x int) bool {
+	same := func(dx int) bool { return x+dx >= 0 && x+dx < len(row) && row[x+dx] == row[x] }
+	return same(-1) && (same(-2) || same(1)) || same(1) && same(2)
+}
+
 func (row cells) line() (l Line) {
 	var b strings.Builder
 	for x, c := range row {
+		if c == hiddenCell && x%3 != 0 && row.wide(x) { // a solid row of them shouts
+			c.glyph = ' '
+		}
 		b.WriteRune(c.glyph)
 		if x == len(row)-1 || row[x+1].role != c.role {
 			l = append(l, Span{b.String(), c.role})

@@ -65,6 +65,9 @@ func (l lane) draw() {
 		l.row[x] = stretches[x].cell
 	}
 	l.forecast(last)
+	if h := l.c.Waiting(); h != nil && h.Blocked() && !l.waiting && last-l.Column(h.From) < len(h.Reason)+3 {
+		l.row.write(last+2, shorten(h.Reason, l.Width-last-2), Bad)
+	}
 	l.markRuns(first, last)
 	l.markPulls(first, last)
 	for x := first; x <= last; {
@@ -109,7 +112,7 @@ func (l lane) stretchAt(at time.Time) stretch {
 	i := l.c.RunAt(at)
 	r, next := l.c.Runs.At(i), l.c.Runs.At(i+1)
 	gap := l.t.Down()
-	hidden := stretch{cell{unseen, Muted}, i, "unseen"}
+	hidden := stretch{hiddenCell, i, "unseen"}
 	switch {
 	case gap != nil && !at.Before(gap.From) && !l.p.Done():
 		return hidden
@@ -126,6 +129,8 @@ func (l lane) stretchAt(at time.Time) stretch {
 		return hidden
 	case next != nil && (next.Started.IsZero() && next.Finished.IsZero()), r == nil && next == nil && l.c.UnseenRuns() > 0:
 		hidden.label = "times unknown"
+		return hidden
+	case r == nil && next != nil && l.p.Rerun(l.c, next):
 		return hidden
 	}
 	return l.waitAt(at, i)

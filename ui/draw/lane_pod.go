@@ -46,7 +46,7 @@ func (s Subject) StatusLane(a Axis) Line {
 			for x++; x <= last && sameStatus(p, i, indexAt(x)); x++ {
 			}
 			if i < 0 {
-				row.fill(from, x, cell{unseen, Muted})
+				row.fill(from, x, hiddenCell)
 				row.label(from, x, " unseen ", Muted)
 				continue
 			}
@@ -153,7 +153,7 @@ func (l Lane) Title(role Role) Line {
 	case l.Container == nil:
 		return Text(role, "STATUS")
 	}
-	kinds := map[timeline.Kind]string{timeline.Init: " init", timeline.Sidecar: " side", timeline.Ephemeral: " debug"}
+	kinds := map[timeline.Kind]string{timeline.Init: " init", timeline.Sidecar: " sidecar", timeline.Ephemeral: " debug"}
 	return Text(role, l.Container.Name).Add(Muted, kinds[l.Container.Kind])
 }
 

@@ -16,14 +16,14 @@ type Roster struct {
 
 // RosterOf sizes the columns for some pods and a width.
 func RosterOf(subjects []Subject, width int) Roster {
-	r := Roster{nameWidth: 4, statusWidth: min(len("CrashLoopBackOff"), width/6)}
+	r := Roster{nameWidth: 4, statusWidth: min(len("CrashLoopBackOff"), width/5)}
 	for _, s := range subjects {
 		r.qualified = r.qualified || s.Pod.Name.Namespace != subjects[0].Pod.Name.Namespace
 	}
 	for _, s := range subjects {
 		r.nameWidth = max(r.nameWidth, len(r.name(s)))
 	}
-	r.nameWidth = min(r.nameWidth, width*3/10)
+	r.nameWidth = min(r.nameWidth, width/4+max(width-100, 0)/10)
 	if width >= 120 {
 		r.statusWidth = len("Init:CrashLoopBackOff")
 	}
@@ -41,12 +41,12 @@ func (r Roster) name(s Subject) string {
 func (r Roster) Gutter() int { return r.columns(nil, nil, "", "", Plain).Width() }
 
 func (r Roster) columns(name, status Line, ready, restarts string, role Role) Line {
-	return name.Fit(r.nameWidth+1).Join(status.Fit(r.statusWidth)).Join(Text(role, ready).Right(4)).Join(Text(role, restarts).Right(5)).Add(Plain, " ")
+	return name.Fit(r.nameWidth+1).Join(status.Fit(r.statusWidth)).Join(Text(role, ready).Right(4)).Join(Text(role, restarts).Right(4)).Add(Plain, " ")
 }
 
 // Heading returns the ruler, with the columns' names before it.
 func (r Roster) Heading(a Axis) []Line {
-	ruler := a.Ruler(time.Time{})
+	ruler := a.Ruler(time.Time{}, nil)
 	return []Line{
 		Blank(r.Gutter()).Join(ruler[0]),
 		r.columns(Text(Muted, "POD"), Text(Muted, "STATUS"), "RDY", "RST", Muted).Join(ruler[1]),
@@ -97,18 +97,19 @@ func Tally(subjects []Subject) Line {
 }
 
 // Place returns where a timeline comes from: what is watched, the context and, for one pod, its node.
-func Place(t *timeline.Timeline, p *timeline.Pod) Line {
+func Place(t *timeline.Timeline, p *timeline.Pod, width int) Line {
 	title, node := t.Source.Target, ""
 	if p != nil {
 		title, node = p.Name.String(), p.Object.Spec.NodeName
 	} else if title == "" {
 		title = timeline.Plural(t.Names(), "pod")
 	}
-	line := Text(Strong, title)
+	parts := []Line{Text(Strong, title)}
 	for _, part := range []string{t.Source.Context, node} {
 		if part != "" {
-			line = line.Add(Muted, " · "+part)
+			parts = append(parts, Text(Muted, part))
 		}
 	}
+	line, _ := Pack(parts, " · ", width)
 	return line
 }

@@ -59,19 +59,19 @@ func (s Subject) Countdown(c *timeline.Container) string {
 	least, most := f.Earliest.Sub(now), f.Latest.Sub(now)+time.Second-1
 	waited := "Waited " + timeline.Brief(now.Sub(f.Since))
 	if f.BackOff.Wait > 0 {
-		waited += " of a " + backOffWords(f.BackOff) + " back-off"
+		waited += "; the back-off is " + backOffWords(f.BackOff)
 	}
 	switch {
 	case s.Timeline.Down() != nil:
 		return fmt.Sprintf("Next %s unknown while the watch is down.", what)
 	case now.After(f.Latest):
-		return fmt.Sprintf("%s. Next %s overdue by %s.", waited, what, timeline.Brief(now.Sub(f.Latest)))
+		return fmt.Sprintf("Next %s overdue by %s. %s.", what, timeline.Brief(now.Sub(f.Latest)), waited)
 	case f.BackOff.Basis == timeline.NoBasis:
-		return fmt.Sprintf("%s. Next %s unknown: the back-off step has not shown yet.", waited, what)
+		return fmt.Sprintf("Next %s unknown: the back-off step has not shown yet. %s.", what, waited)
 	case least < time.Second:
-		return fmt.Sprintf("%s. Next %s within %s.", waited, what, timeline.Brief(most))
+		return fmt.Sprintf("Next %s within %s. %s.", what, timeline.Brief(most), waited)
 	}
-	return fmt.Sprintf("%s. Next %s in %s to %s.", waited, what, timeline.Brief(least), timeline.Brief(most))
+	return fmt.Sprintf("Next %s in %s to %s. %s.", what, timeline.Brief(least), timeline.Brief(most), waited)
 }
 
 // FindingLines returns every finding with its next step, or the headline if there is none.

@@ -2,11 +2,15 @@
 package report
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"io"
 	"slices"
 	"time"
+	"unicode"
+	"unicode/utf8"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
@@ -112,17 +116,35 @@ func JSON(w io.Writer, t *timeline.Timeline, guides scenarios.Guides) error {
 	for _, gap := range t.Gaps {
 		r.Gaps = append(r.Gaps, jsonGap{orNull(gap.From), orNull(gap.To), gap.Reason})
 	}
-	encoder := json.NewEncoder(w)
+	encoder := json.NewEncoder(controlEscaper{w})
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
 	return encoder.Encode(r)
+}
+
+// controlEscaper escapes DEL and the C1 controls, which JSON allows and terminals obey.
+type controlEscaper struct{ out io.Writer }
+
+func (e controlEscaper) Write(text []byte) (int, error) {
+	for rest := text; ; {
+		i := bytes.IndexFunc(rest, func(r rune) bool { return r != '\n' && unicode.IsControl(r) })
+		if i < 0 {
+			_, err := e.out.Write(rest)
+			return len(text), err
+		}
+		r, size := utf8.DecodeRune(rest[i:])
+		if _, err := fmt.Fprintf(e.out, `%s\u%04x`, rest[:i], r); err != nil {
+			return 0, err
+		}
+		rest = rest[i+size:]
+	}
 }
 
 func podJSON(p *timeline.Pod, now time.Time) jsonPod {
 	pod := jsonPod{
 		Namespace: p.Name.Namespace, Name: p.Name.Name, UID: p.Object.UID, Phase: p.Object.Status.Phase, Deleted: p.Deleted(),
 		Status: p.Columns.Status, Ready: p.Columns.Ready(), Restarts: p.Columns.Restarts,
-		Created: orNull(p.Object.CreationTimestamp.UTC()), TimeToReady: seconds(p.TimeToReady()),
+		Created: orNull(p.CreationTime()), TimeToReady: seconds(p.TimeToReady()),
 		Startup: []jsonStage{}, Containers: []jsonContainer{}, Findings: []jsonFinding{},
 	}
 	for _, stage := range p.Startup(now) {

@@ -24,7 +24,7 @@ func sheet(t *timeline.Timeline, guides scenarios.Guides, width int) []draw.Line
 	var parts [][]draw.Line
 	switch len(subjects) {
 	case 0:
-		parts = append(parts, []draw.Line{draw.Place(t, nil), draw.Text(draw.Plain, "No pod was seen.")})
+		parts = append(parts, []draw.Line{draw.Place(t, nil, width), draw.Text(draw.Plain, "No pod was seen.")})
 	case 1:
 	default:
 		roster := draw.RosterOf(subjects, width)
@@ -33,7 +33,7 @@ func sheet(t *timeline.Timeline, guides scenarios.Guides, width int) []draw.Line
 		for _, s := range subjects {
 			rows = append(rows, roster.Row(s, axis, draw.Plain))
 		}
-		parts = append(parts, []draw.Line{draw.Place(t, nil), draw.Tally(subjects)}, rows)
+		parts = append(parts, []draw.Line{draw.Place(t, nil, width), draw.Tally(subjects)}, rows)
 	}
 	for _, s := range subjects[:min(len(subjects), sheetPods)] {
 		parts = append(parts, podSheet(s, guides[s.Pod.Name], width)...)
@@ -55,6 +55,9 @@ func sheet(t *timeline.Timeline, guides scenarios.Guides, width int) []draw.Line
 }
 
 func origin(t *timeline.Timeline, clock draw.Clock) draw.Line {
+	if t.Now.IsZero() {
+		return nil
+	}
 	const layout = "2006-01-02 15:04:05"
 	text := fmt.Sprintf("From %s to %s", clock.Origin.Local().Format(layout), t.Now.Local().Format(layout+" MST"))
 	if t.Source.Server != "" {
@@ -70,7 +73,7 @@ func podSheet(s draw.Subject, progress *scenarios.Progress, width int) [][]draw.
 			words = append(words, draw.Wrap(draw.Accent, countdown, width)...)
 		}
 	}
-	parts := [][]draw.Line{slices.Concat([]draw.Line{draw.Rule(draw.Place(s.Timeline, s.Pod), width)}, s.FigureLines(s.Main, width)), words, picture(s, width)}
+	parts := [][]draw.Line{slices.Concat([]draw.Line{draw.Rule(draw.Place(s.Timeline, s.Pod, width), width)}, s.FigureLines(s.Main, width)), words, picture(s, width)}
 	for _, c := range s.Pod.Containers {
 		parts = append(parts, containerSheet(s, c, width))
 	}
@@ -91,7 +94,7 @@ func picture(s draw.Subject, width int) (lines []draw.Line) {
 		from = s.Recent()
 	}
 	axis := draw.Fit(s.Clock(), from, s.Horizon(), width-gutter)
-	for _, line := range axis.Ruler(time.Time{}) {
+	for _, line := range axis.Ruler(time.Time{}, s.Lives) {
 		lines = append(lines, draw.Blank(gutter).Join(line))
 	}
 	for _, lane := range lanes {

@@ -37,7 +37,7 @@ func SVG(w io.Writer, t *timeline.Timeline, guides scenarios.Guides) error {
 	lines := sheet(t, guides, svgColumns)
 	width, height := svgColumns*cellWidth+2*svgMargin, len(lines)*cellHeight+2*svgMargin
 	svg := fmt.Appendf(nil, `<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" viewBox="0 0 %[1]d %[2]d" role="img" xml:space="preserve">`+"\n", width, height)
-	svg = fmt.Appendf(svg, "<title>podtimeline: %s</title>\n<style>%s</style>\n", html.EscapeString(draw.Place(t, nil).String()), svgStyle)
+	svg = fmt.Appendf(svg, "<title>podtimeline: %s</title>\n<style>%s</style>\n", html.EscapeString(draw.Place(t, nil, svgColumns).String()), svgStyle)
 	svg = append(svg, `<rect width="100%" height="100%" fill="#fff"/>`+"\n"...)
 	for row, line := range lines {
 		x, y := svgMargin, svgMargin+row*cellHeight

@@ -73,8 +73,13 @@ func scanJSON(text []byte, depth int) (n, after int) {
 	return len(text), depth
 }
 
-// yamlLine matches what can stand at the left margin of kubectl's YAML.
-var yamlLine = regexp.MustCompile(`^(\s|$|#|- |"?[a-z][A-Za-z]*"?:(\s|$))`)
+var (
+	// yamlLine matches what can stand at the left margin of kubectl's YAML.
+	yamlLine = regexp.MustCompile(`^(\s|$|#|- |"?[a-z][A-Za-z]*"?:(\s|$))`)
+	// kubectl sorts keys, so an object begins with one of these.
+	firstKey   = regexp.MustCompile(`^(action|apiVersion):`)
+	versionKey = regexp.MustCompile(`(?m)^apiVersion:`)
+)
 
 // yamlDocuments splits text at "---" and at anything else that is not YAML, and
 // converts each part to JSON.
@@ -101,7 +106,7 @@ func yamlDocuments(in *lines) documents {
 			}
 			text = bytes.TrimPrefix(text, indent)
 			// Two outputs appended to one file have no separator between them.
-			again := bytes.HasPrefix(text, []byte("apiVersion:")) && bytes.HasPrefix(document, []byte("apiVersion:"))
+			again := firstKey.Match(text) && versionKey.Match(document)
 			if again {
 				in.unread()
 			}

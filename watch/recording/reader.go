@@ -21,7 +21,7 @@ const (
 
 var (
 	jsonStart = regexp.MustCompile(`^\s*(\{|\[\s*(\{|$))`)
-	yamlStart = regexp.MustCompile(`^\s*(- )?(apiVersion|kind|metadata|items|object|type|spec|status):`)
+	yamlStart = regexp.MustCompile(`^\s*(- )?(action|apiVersion|kind|metadata|items|object|type|spec|status):`)
 	describe  = regexp.MustCompile(`^\s*Name:\s`)
 	table     = regexp.MustCompile(`^\s*(NAMESPACE\s+)?(NAME|LAST SEEN)\s+[A-Z]+`)
 )

@@ -176,10 +176,10 @@ func (c *Container) observeReadiness(p *Pod, s *corev1.ContainerStatus, now time
 	case unready && !open:
 		from := now
 		if !sameRun {
-			from = earliest(c.Runs.Last().From, now)
+			from = earliest(c.Runs.Last().Started, now)
 		}
 		if late {
-			from = earliest(latest(c.Runs.Last().From, known(condition(p.Object, corev1.ContainersReady).LastTransitionTime.Time)), now)
+			from = earliest(latest(c.Runs.Last().Started, known(condition(p.Object, corev1.ContainersReady).LastTransitionTime.Time)), now)
 		}
 		if last != nil {
 			from = latest(from, last.To)

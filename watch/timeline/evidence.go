@@ -30,7 +30,7 @@ func (p *Pod) Evidence(c *Container, r *Run) []string {
 	case r.ClockStepped():
 		lines = append(lines, "It ends before it starts: the node's clock stepped, so its length is unknown.")
 	}
-	if c.Kind == Init && p.rerun(r) {
+	if p.Rerun(c, r) {
 		lines = append(lines, "This is a rerun: the app had already started.")
 	}
 	if message := strings.TrimSpace(r.Message); message != "" {
@@ -106,10 +106,10 @@ func (p *Pod) killedAfterGrace(r *Run) bool {
 		r.Finished.Sub(p.DeleteAsked) >= p.grace-rounding/2
 }
 
-// rerun reports whether an init container's run began after an app had started.
-func (p *Pod) rerun(r *Run) bool {
-	for _, c := range p.Containers {
-		if first := c.Runs.At(0); c.Kind == App && first != nil && !first.Started.IsZero() && r.Started.After(first.Started) {
+// Rerun reports whether r is a run of an init container that began after an app had started.
+func (p *Pod) Rerun(c *Container, r *Run) bool {
+	for _, app := range p.Containers {
+		if first := app.Runs.At(0); c.Kind == Init && app.Kind == App && first != nil && !first.Started.IsZero() && r.Started.After(first.Started) {
 			return true
 		}
 	}

@@ -127,7 +127,7 @@ func (p *Pod) exits(c *Container, r *Run) (code Code, summary, next string) {
 	case r.Cause == Completed:
 		return exitZeroLoop, fmt.Sprintf("%s %s, and restartPolicy Always restarts even a success.", c.subject(), how),
 			"Keep the process in the foreground, or run it as a Job."
-	case c.Kind == Init && p.rerun(r):
+	case p.Rerun(c, r):
 		return initFailing, fmt.Sprintf("%s %s on a rerun.", c.subject(), how), next
 	case c.Kind == Init && again:
 		return initFailing, fmt.Sprintf("%s %s; the app cannot start until it passes.", c.subject(), how), next
@@ -147,9 +147,9 @@ func (p *Pod) stall(c *Container, now time.Time) (code Code, summary, next strin
 	up, _ := r.Ran(now)
 	if c.Kind == Init {
 		switch {
-		case p.rerun(r):
+		case p.Rerun(c, r):
 			return initRerun, c.subject() + " is running again although the app has already started.",
-				"Init reruns when the kubelet loses its record or the sandbox changes; check the node."
+				"Check the node: init reruns when the kubelet loses its record of it."
 		case up > recovery:
 			return initBlocking, fmt.Sprintf("%s has run for %s, and the app waits for it.", c.subject(), Brief(up)), "Read its log to see what it waits for."
 		}
@@ -159,7 +159,7 @@ func (p *Pod) stall(c *Container, now time.Time) (code Code, summary, next strin
 	if failure == nil && c.Spec.StartupProbe != nil {
 		probe, failure = "startup", p.probeFailure(c.Name, "Startup", now)
 	}
-	next = "Check what the probe tests; a pod that is not ready gets no Service traffic."
+	next = "Check what the probe tests; an unready pod gets no Service traffic."
 	last := c.Unready.Last()
 	switch {
 	case last == nil:

@@ -66,7 +66,7 @@ func (p *Pod) schedulingFinding(time.Time) (Finding, bool) {
 			gates = append(gates, gate.Name)
 		}
 		return Finding{gated, "", because("Scheduling is held by a gate", strings.Join(gates, ", ")),
-			"The controller that added the gate must remove it from spec.schedulingGates."}, true
+			"Check the controller that added the gate, which must remove it."}, true
 	case c.Status == corev1.ConditionFalse:
 		return p.unschedulable(c.Message), true
 	case p.lastEvent("FailedScheduling") != nil:
@@ -172,5 +172,5 @@ func (p *Pod) finalizerFinding(now time.Time) (Finding, bool) {
 		lead = "Its work has ended and deletion was requested, but it"
 	}
 	return Finding{finalizer, "", fmt.Sprintf("%s is held by finalizer %s.", lead, strings.Join(names, ", ")),
-		"Check the controller that owns the finalizer; the pod goes once that removes it."}, true
+		"Check the controller that owns the finalizer, which must remove it."}, true
 }

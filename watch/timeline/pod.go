@@ -66,6 +66,9 @@ func newPod(key types.UID, object *corev1.Pod, now time.Time) *Pod {
 	}
 }
 
+// CreationTime returns the creation time that the pod itself records.
+func (p *Pod) CreationTime() time.Time { return known(p.Object.CreationTimestamp.Time) }
+
 // Deleted reports whether the pod has left the API.
 func (p *Pod) Deleted() bool { return !p.Gone.IsZero() }
 

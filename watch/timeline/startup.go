@@ -73,6 +73,11 @@ func (p *Pod) Startup(now time.Time) Stages {
 	if !ready && (!p.NeverReady() || p.Done()) {
 		return nil
 	}
+	for _, c := range p.Containers {
+		if r := c.Runs.At(0); r != nil && p.Rerun(c, r) {
+			return nil
+		}
+	}
 	s := stager{at: p.Created, end: earliest(p.firstReady, now)}
 	var scheduled time.Time
 	if c := condition(p.Object, corev1.PodScheduled); c.Status == corev1.ConditionTrue || p.Object.Spec.NodeName != "" {
@@ -81,22 +86,23 @@ func (p *Pod) Startup(now time.Time) Stages {
 	s.until("scheduling", scheduled)
 	// PodReadyToStartContainers can be set as late as the first start, so the
 	// first image event marks the end of the sandbox when there is one.
-	lead := "sandbox"
-	if len(p.Containers) > 0 {
-		if c := p.Containers[0]; c.pulling.From.IsZero() && !c.pulling.To.IsZero() {
-			s.until(lead, c.pulling.To)
-			lead = "start " + c.Name
-		}
-	}
-	for _, c := range p.Containers {
-		if c.Kind == Ephemeral {
-			continue
-		}
-		if c.Kind == App && lead != "sandbox" {
+	for i, c := range p.Containers {
+		lead := "gap before " + c.Name
+		if c.Kind == App {
 			lead = "app start"
 		}
+		switch {
+		case c.Kind == Ephemeral:
+			continue
+		case i > 0:
+		case c.pulling == Span{} && c.Runs.Len() > 0:
+			lead = "sandbox and image"
+		case c.pulling.From.IsZero() && !c.pulling.To.IsZero():
+			s.until("sandbox", c.pulling.To)
+		default:
+			lead = "sandbox"
+		}
 		s.start(c, lead)
-		lead = "gap"
 		switch r := c.Runs.At(c.RunAt(s.end)); {
 		case r == nil || c.Kind == App:
 		case c.Kind == Init && r.Cause == Completed:

@@ -99,7 +99,7 @@ func (c *Container) subject() string {
 // Ending says in a few words how the run ended.
 func (r *Run) Ending() string {
 	words := map[Cause]string{
-		Liveness: "liveness", Startup: "startup probe", Evicted: "evicted", Deadline: "deadline", Stopped: "stopped", Unknown: "cause unknown",
+		Liveness: "liveness probe", Startup: "startup probe", Evicted: "evicted", Deadline: "deadline", Stopped: "stopped", Unknown: "cause unknown",
 	}[r.Cause]
 	switch {
 	case !r.Ended:
@@ -110,10 +110,12 @@ func (r *Run) Ending() string {
 		return "vanished"
 	case !r.Exited:
 		return words
+	case r.ClockStepped():
+		words = "clock stepped"
 	case words == "":
-		words = r.Reason
+		return strings.TrimSpace(fmt.Sprintf("exit %d %s", r.ExitCode, r.Reason))
 	}
-	return strings.TrimSpace(fmt.Sprintf("exit %d %s", r.ExitCode, words))
+	return fmt.Sprintf("%s, exit %d", words, r.ExitCode)
 }
 
 // pullError cuts the layers of wrapping off a pull error, each of which repeats

@@ -1,5 +1,5 @@
 order: 80
-summary: A small init request: the app's request decides
+summary: With a small init request, the app's request decides
 timeout: 3m
 end: {ready: 1/1}
 steps:
@@ -9,4 +9,4 @@ steps:
     when: {ready: 1/1}
 expect:
   - say: scheduled and Running
-    when: {phase: Running, ready: 1/1, healthy: true}
+    when: {phase: Running, ready: 1/1, healthy: true, container: app, after: setup}

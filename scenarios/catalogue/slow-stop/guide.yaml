@@ -1,5 +1,5 @@
 order: 250
-summary: A process ignores SIGTERM and is killed after the grace period
+summary: A process ignores SIGTERM until its grace period ends
 timeout: 3m
 end: {deleted: true}
 actions:

@@ -1,0 +1,49 @@
+version: "2"
+linters:
+  default: standard
+  enable:
+    - bodyclose
+    - copyloopvar
+    - dupl
+    - errname
+    - errorlint
+    - exhaustive
+    - gocritic
+    - intrange
+    - misspell
+    - modernize
+    - nolintlint
+    - predeclared
+    - revive
+    - unconvert
+    - unparam
+    - usestdlibvars
+    - usetesting
+    - wastedassign
+    - depguard
+  settings:
+    exhaustive:
+      default-signifies-exhaustive: true
+    staticcheck:
+      dot-import-whitelist: [podtimeline/watch/timeline/timelinetest]
+    depguard:
+      rules:
+        only-ui-draws:
+          files: ["**/watch/**", "**/scenarios/**"]
+          deny:
+            - {pkg: github.com/charmbracelet, desc: only ui imports Charm's libraries}
+            - {pkg: podtimeline/ui, desc: "data flows from watch to ui, never back"}
+        the-fold-is-pure:
+          files: ["**/watch/timeline/*.go", "!$test"]
+          deny:
+            - {pkg: k8s.io/client-go, desc: the fold has no client}
+            - {pkg: os, desc: the fold has no I/O}
+            - {pkg: net, desc: the fold has no I/O}
+  exclusions:
+    rules:
+      - {path: _test\.go, linters: [revive], text: dot-imports}
+formatters:
+  enable: [gofmt, goimports]
+  settings:
+    goimports:
+      local-prefixes: [podtimeline]

@@ -1,0 +1,119 @@
+package scenarios
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"k8s.io/pod-security-admission/api"
+	"k8s.io/pod-security-admission/policy"
+
+	"podtimeline/watch/recording"
+	"podtimeline/watch/timeline"
+)
+
+func each(t *testing.T, check func(*testing.T, *Scenario)) {
+	t.Helper()
+	all, err := All()
+	if err != nil || len(all) < 26 {
+		t.Fatalf("got %d scenarios, %v", len(all), err)
+	}
+	for _, s := range all {
+		t.Run(s.Name, func(t *testing.T) { check(t, s) })
+	}
+}
+
+func TestPodsAreRestrictedAndStopByThemselves(t *testing.T) {
+	evaluator, err := policy.NewEvaluator(policy.DefaultChecks(), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	each(t, func(t *testing.T, s *Scenario) {
+		pod, err := s.pod("mirror.example/busybox:1")
+		if err != nil {
+			t.Fatal(err)
+		}
+		results := evaluator.EvaluatePod(api.LevelVersion{Level: api.LevelRestricted, Version: api.LatestVersion()}, &pod.ObjectMeta, &pod.Spec)
+		if result := policy.AggregateCheckResults(results); !result.Allowed {
+			t.Error(result.ForbiddenDetail())
+		}
+		if pod.Name != s.Name || pod.Spec.ActiveDeadlineSeconds == nil || *pod.Spec.TerminationGracePeriodSeconds > 10 || strings.Contains(pod.String(), stockImage) {
+			t.Errorf("want its own name, a deadline, a short grace period and the image replaced: %v", pod)
+		}
+	})
+}
+
+func TestWordsFitOnTheScreen(t *testing.T) {
+	each(t, func(t *testing.T, s *Scenario) {
+		expectations := ""
+		for _, cue := range s.Expect {
+			expectations += "v " + cue.Say + "  "
+		}
+		long := slices.ContainsFunc(s.Steps, func(step Cue) bool { return len(step.Say) > 74 })
+		if len(s.Steps) == 0 || len(s.Expect) == 0 || long || len(expectations) > 82 || len(s.Summary) > 61 || s.Timeout.Duration == 0 {
+			t.Error("want a timeout, and a summary, captions and expectations that fit in 80 columns")
+		}
+	})
+}
+
+func play(t *testing.T, recorded *Scenario, guide string) (*Progress, *timeline.Timeline) {
+	t.Helper()
+	in, err := recorded.Recording()
+	if err != nil {
+		t.Fatal(err)
+	}
+	var tl timeline.Timeline
+	guides := Guides{}
+	warnings, err := recording.Read(in, func(o timeline.Observation) bool {
+		if o.Pod != nil {
+			o.Pod.Labels[scenarioLabel] = guide
+		}
+		guides.Update(&tl, tl.Apply(o))
+		return true
+	})
+	if err != nil || len(warnings) > 0 || tl.Source.Server == "" {
+		t.Fatalf("got %v, %q, source %+v", err, warnings, tl.Source)
+	}
+	return guides[tl.Pods[0].Name], &tl
+}
+
+func TestRecordingsReachEveryStepAndMeetEveryExpectation(t *testing.T) {
+	each(t, func(t *testing.T, s *Scenario) {
+		progress, tl := play(t, s, s.Name)
+		if unmet := progress.Unmet(tl.Now); len(unmet) > 0 || !progress.Over(tl.Now) {
+			t.Errorf("unmet: %q; over: %v", unmet, progress.Over(tl.Now))
+		}
+		for i, at := range progress.StepAt {
+			if at.IsZero() || i > 0 && at.Before(progress.StepAt[i-1]) {
+				t.Errorf("step %d is reached never or out of order", i+1)
+			}
+		}
+		if len(progress.Unmet(tl.Start)) != len(s.Expect) {
+			t.Error("an expectation is met before anything has happened")
+		}
+	})
+}
+
+func TestExpectationsFailOnAnotherPod(t *testing.T) {
+	each(t, func(t *testing.T, s *Scenario) {
+		other := &Scenario{Name: "never"}
+		if s.Name == other.Name {
+			other.Name = "crash"
+		}
+		if progress, tl := play(t, other, s.Name); len(progress.Unmet(tl.Now)) == 0 {
+			t.Errorf("%s meets them all", other.Name)
+		}
+	})
+}
+
+func TestParsePodRefusesWhatItCannotRun(t *testing.T) {
+	const pod = "kind: Pod\nmetadata: {name: p}\n"
+	for manifest, want := range map[string]string{
+		"# nothing\n": "empty", "kind: Deployment\n": `"Deployment"`, pod + "---\n" + pod: "more than one",
+		"kind: Pod\n": "no name", pod + "spec: {contianers: []}\n": "contianers", "\t[": "not a manifest",
+	} {
+		if _, err := ParsePod([]byte(manifest)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: got %v, want %q", manifest, err, want)
+		}
+	}
+}

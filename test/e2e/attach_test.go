@@ -1,0 +1,87 @@
+//go:build unix
+
+package e2e
+
+import (
+	"os"
+	"regexp"
+	"strings"
+	"testing"
+)
+
+func TestAttachWaitsAndStopsWhenAsked(t *testing.T) {
+	w := parallelWorld(t)
+	w.start("attach", "web").exits(1, `no pod "web"`, "--wait")
+	waiting := w.start("attach", "web", "--wait", "--until", "ready", "-o", "json")
+	w.apply(pod("web", serve))
+	got := waiting.exits(0).report().Pods[0]
+	if want := strings.Fields(w.kubectl("get", "pod", "web", "--no-headers")); got.Ready != want[1] || got.Status != want[2] {
+		t.Errorf("got %+v, want %q", got, want)
+	}
+	w.start("wbe").exits(1, "Did you mean web?")
+	w.start("web", "--until", "done", "--for", "1s").exits(3, "did not hold")
+	w.contains(w.output("", binary, "__complete", "attach", "--kubeconfig", kubeconfig, "-n", w.namespace, "w"), "web\n")
+	hopeless := w.start("web", "--until", "restarts=1").prints("STATUS Running", 1)
+	w.kubectl("delete", "pod", "web")
+	hopeless.exits(3, "can no longer hold")
+}
+
+func TestEveryWorkloadFindsItsPods(t *testing.T) {
+	w := parallelWorld(t)
+	// The pods stay unscheduled: only the selectors are under test.
+	template := func(app, policy string) string {
+		return "template: {metadata: {labels: {app: " + app + "}}, spec: " + strings.Replace(podSpec("true"), "{", "{schedulerName: none, restartPolicy: "+policy+", ", 1) + "}"
+	}
+	for short, kind := range map[string]string{"deploy": "Deployment", "sts": "StatefulSet", "ds": "DaemonSet", "rs": "ReplicaSet"} {
+		w.apply("{apiVersion: apps/v1, kind: " + kind + ", metadata: {name: " + short + "}, spec: {selector: {matchLabels: {app: " + short + "}}, " + template(short, "Always") + "}}")
+	}
+	w.apply("{apiVersion: batch/v1, kind: Job, metadata: {name: job}, spec: {" + template("job", "Never") + "}}")
+	w.apply("{apiVersion: batch/v1, kind: CronJob, metadata: {name: cj}, spec: {schedule: '* * * * *', concurrencyPolicy: Forbid, jobTemplate: {spec: {" + template("cj", "Never") + "}}}}")
+	for _, short := range []string{"deploy", "sts", "ds", "rs", "job", "cj"} {
+		w.eventually(short, func() bool { return strings.Contains(w.pods(), "pod/"+short+"-") })
+		for _, target := range []string{short + "/" + short, "-lapp=" + short} {
+			pods := w.start("attach", target, "--for", "1s", "-o", "json").exits(0).report().Pods
+			if len(pods) != 1 || !strings.HasPrefix(pods[0].Name, short+"-") {
+				t.Errorf("%s: got %+v", target, pods)
+			}
+		}
+	}
+	w.start("attach", "deploy/absent").exits(1, "not found", "kubectl get deployments")
+}
+
+// grant gives the user "reader" one of the Roles that docs/rights.md prints.
+func (w *world) grant(role string, replace ...string) {
+	w.Helper()
+	page, err := os.ReadFile("../../docs/rights.md")
+	if err != nil {
+		w.Fatal(err)
+	}
+	for _, block := range regexp.MustCompile("(?s)```yaml\n(.*?)```").FindAllStringSubmatch(string(page), -1) {
+		if strings.Contains(block[1], "name: "+role+"\n") {
+			w.apply(strings.NewReplacer(replace...).Replace(block[1]))
+			w.kubectl("create", "rolebinding", role, "--role", role, "--user", "reader")
+			return
+		}
+	}
+	w.Fatalf("no Role %s in the manual", role)
+}
+
+func TestTheDocumentedRolesAreEnough(t *testing.T) {
+	w := parallelWorld(t)
+	w.apply(pod("web-0", serve))
+	w.start("web-0", "--as", "reader").exits(1, "forbidden", "can-i")
+
+	w.grant("podtimeline-one-pod")
+	narrow := w.start("web-0", "--as", "reader", "--until", "ready", "-o", "json").exits(0).report()
+	w.contains(strings.Join(narrow.Notes, "\n"), "events", "logs")
+
+	w.grant("podtimeline-attach")
+	full := w.start("web-0", "--as", "reader", "--for", "3s", "-o", "json").exits(0).report()
+	if log := full.Pods[0].Containers[0].Runs[0].Log; len(full.Notes) > 0 || len(log) != 1 || log[0] != "serving" {
+		t.Errorf("got notes %q and log %q", full.Notes, log)
+	}
+
+	w.start("run", "never", "--as", "reader").exits(1, "forbidden")
+	w.grant("podtimeline-run")
+	w.start("run", "never", "--as", "reader").exits(0)
+}

@@ -1,0 +1,92 @@
+//go:build unix
+
+package e2e
+
+import (
+	"os"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+)
+
+// These tests break the cluster, so they run one at a time, and only when
+// PODTIMELINE_E2E_TESTCLUSTER gives the path of the .ci/testcluster that runs it.
+func faultyWorld(t *testing.T) (*world, func(...string)) {
+	t.Helper()
+	script := os.Getenv("PODTIMELINE_E2E_TESTCLUSTER")
+	if script == "" {
+		t.Skip("set PODTIMELINE_E2E_TESTCLUSTER to the path of .ci/testcluster")
+	}
+	w, cut := newWorld(t), false
+	fault := func(args ...string) {
+		w.Helper()
+		w.output("", script, args...)
+		cut = args[0] == "cut"
+	}
+	t.Cleanup(func() {
+		if cut {
+			fault("heal")
+		}
+	})
+	return w, fault
+}
+
+func TestFaultsDuringARolloutLoseNoRestart(t *testing.T) {
+	w, fault := faultyWorld(t)
+	deployment := func(script string) string {
+		return "{apiVersion: apps/v1, kind: Deployment, metadata: {name: web}, spec: {replicas: 5, strategy: {rollingUpdate: {maxUnavailable: 5}}," +
+			"selector: {matchLabels: {app: web}}, template: {metadata: {labels: {app: web}}, spec: " + podSpec(script) + "}}}"
+	}
+	w.apply(deployment(serve))
+	w.grant("podtimeline-attach")
+	w.start("attach", "deploy/web", "--as", "reader", "--until", "ready").exits(0)
+	text := w.start("attach", "deploy/web", "--as", "reader").prints("STATUS Running", 5)
+	live := w.start("attach", "deploy/web", "--as", "reader", "--record", "r", "-o", "json")
+
+	w.apply(deployment("echo boom; exit 1"))
+	text.prints("run 0 ended after <1s", 1)
+	fault("cut")
+	text.prints("watch lost", 1)
+	time.Sleep(45 * time.Second) // long enough for runs to drop out of the status
+	fault("heal")
+	text.prints("watch back", 1)
+	fault("restart", "kube-apiserver")
+	text.prints("watch back", 2)
+	fault("restart", "kubelet")
+	text.prints("run 4 ended", 5).signal(syscall.SIGINT).exits(0)
+
+	counted := map[string]int{}
+	for line := range strings.Lines(w.kubectl("get", "pods", "--no-headers")) {
+		columns := strings.Fields(line)
+		counted[columns[0]], _ = strconv.Atoi(columns[3])
+	}
+	got := live.signal(syscall.SIGINT).exits(0).report()
+	crashing := 0
+	for _, p := range got.Pods {
+		c := p.Containers[0]
+		if len(c.Runs)+c.UnseenRuns != c.RestartCount+1 || c.RestartCount < counted[p.Name] || p.Deleted != (counted[p.Name] == 0) {
+			t.Errorf("%s: %d runs and %d unseen, deleted %v; the kubelet counted %d restarts", p.Name, len(c.Runs), c.UnseenRuns, p.Deleted, counted[p.Name])
+		}
+		crashing += min(c.RestartCount, 1)
+	}
+	if crashing != 5 || len(got.Pods) != 10 || len(got.Gaps) < 2 {
+		t.Errorf("got %d pods, %d crashing, and gaps %v", len(got.Pods), crashing, got.Gaps)
+	}
+	if replayed := w.start("replay", "r", "-o", "json").exits(0); replayed.stdout.String() != live.stdout.String() {
+		t.Error("the replay's report differs from the live one")
+	}
+	w.contains(w.start("replay", "r", "-o", "svg").exits(0).stdout.String(), "Unseen for", "keeps crashing", "</svg>")
+}
+
+func TestFaultsShowOnScreenAndDoNotHoldUpQuitting(t *testing.T) {
+	w, fault := faultyWorld(t)
+	screen := w.terminal("run", "init-requests").shows("● live", "Unschedulable")
+	fault("cut")
+	screen.shows("✗ disconnected")
+	fault("heal")
+	screen.shows("● live")
+	fault("cut")
+	screen.shows("✗ disconnected").press("q").shows("kubectl delete pod init-requests-", "exit 1", "restored")
+}

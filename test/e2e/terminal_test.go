@@ -1,0 +1,112 @@
+//go:build unix
+
+package e2e
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"k8s.io/client-go/tools/clientcmd"
+	"k8s.io/client-go/tools/clientcmd/api"
+)
+
+// terminal is podtimeline in a tmux of its own, at 80x24.
+type terminal struct {
+	w      *world
+	socket string
+}
+
+func (w *world) terminal(args ...string) terminal {
+	w.Helper()
+	t := terminal{w, w.namespace}
+	command := strings.Join(append(append([]string{binary}, w.scope()...), args...), " ")
+	t.tmux("new-session", "-d", "-x", "80", "-y", "24", "-c", w.dir,
+		"before=$(stty -g); "+command+`; echo "exit $?"; [ "$(stty -g)" = "$before" ] && echo restored; sleep 600`)
+	w.Cleanup(func() {
+		if w.Failed() {
+			w.Log(t.tmux("capture-pane", "-p"))
+		}
+		t.tmux("kill-server")
+	})
+	return t
+}
+
+func (t terminal) tmux(args ...string) string {
+	t.w.Helper()
+	return t.w.output("", "tmux", append([]string{"-u", "-f", os.DevNull, "-L", t.socket}, args...)...)
+}
+
+func (t terminal) press(keys ...string) terminal {
+	t.tmux(append([]string{"send-keys"}, keys...)...)
+	return t
+}
+
+func (t terminal) shows(texts ...string) terminal {
+	t.w.Helper()
+	for _, text := range texts {
+		t.w.eventually(text, func() bool { return strings.Contains(t.tmux("capture-pane", "-p"), text) })
+	}
+	return t
+}
+
+func (t terminal) quits() {
+	t.w.Helper()
+	t.press("q").shows("exit 0", "restored")
+	if modes := t.tmux("display", "-p", "#{alternate_on}#{mouse_any_flag}#{cursor_flag}"); modes != "001" {
+		t.w.Errorf("alternate screen, mouse and cursor were left as %s", modes)
+	}
+}
+
+func TestThePickerLaunchesAPodThatKeysThenDrive(t *testing.T) {
+	w := parallelWorld(t)
+	screen := w.terminal().shows("Pods in "+w.namespace, "after asking")
+	screen.press("Enter").shows("Create a pod in context")
+	if w.pods() != "" {
+		t.Error("a pod was created before the answer")
+	}
+	screen.press("y").shows("● live", "keeps crashing", "Next restart in", "│ started")
+	screen.press("r").shows("create it again?").press("y").shows("◆")
+	screen.press("s").shows("Saved to")
+	screen.tmux("resize-window", "-x", "160", "-y", "45")
+	screen.shows("Share of time seen").tmux("resize-window", "-x", "40", "-y", "10")
+	screen.shows("Too small").tmux("resize-window", "-x", "80", "-y", "24")
+	screen.shows("● live").press("Escape").shows("Scenarios").quits()
+	w.eventually("the pod go", func() bool { return w.pods() == "" })
+
+	saved, _ := filepath.Glob(filepath.Join(w.dir, "podtimeline-crash-*.jsonl"))
+	if lives := w.start("replay", saved[0], "-o", "json").exits(0).report().Pods; len(lives) != 2 || !lives[0].Deleted {
+		t.Errorf("saved %+v", lives)
+	}
+}
+
+func TestACredentialPluginPromptsFirstAndNeverGarbles(t *testing.T) {
+	w := parallelWorld(t)
+	config, err := clientcmd.LoadFromFile(kubeconfig)
+	if err == nil {
+		err = api.FlattenConfig(config)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	// The credential has expired already, so the plugin runs again for every request.
+	user := config.AuthInfos[config.Contexts[config.CurrentContext].AuthInfo]
+	credential, _ := json.Marshal(map[string]any{"apiVersion": "client.authentication.k8s.io/v1", "kind": "ExecCredential", "status": map[string]string{
+		"token": user.Token, "clientCertificateData": string(user.ClientCertificateData), "clientKeyData": string(user.ClientKeyData), "expirationTimestamp": "2020-01-01T00:00:00Z",
+	}})
+	plugin := w.write("plugin", "#!/bin/sh\necho NOISE >&2\n[ -e signed-in ] || { printf 'Code: ' >&2; read code; touch signed-in; }\necho run >>runs\ncat "+w.write("credential", string(credential)))
+	*user = api.AuthInfo{Exec: &api.ExecConfig{Command: "sh", Args: []string{plugin}, APIVersion: "client.authentication.k8s.io/v1", InteractiveMode: api.IfAvailableExecInteractiveMode}}
+	path := filepath.Join(w.dir, "kubeconfig")
+	if err := clientcmd.WriteToFile(*config, path); err != nil {
+		t.Fatal(err)
+	}
+	screen := w.terminal("attach", "late", "--wait", "--kubeconfig", path).shows("Code:").press("123", "Enter").shows("Waiting for a pod")
+	before := w.output("", "cat", filepath.Join(w.dir, "runs"))
+	w.apply(pod("late", serve))
+	if text := screen.shows("│ serving").tmux("capture-pane", "-p"); strings.Contains(text, "NOISE") || w.output("", "cat", filepath.Join(w.dir, "runs")) == before {
+		t.Errorf("want the plugin to run again unseen:\n%s", text)
+	}
+	screen.quits()
+}

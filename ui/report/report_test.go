@@ -1,0 +1,87 @@
+package report
+
+import (
+	"bytes"
+	"encoding/json"
+	"encoding/xml"
+	"errors"
+	"io"
+	"slices"
+	"strings"
+	"testing"
+	"unicode"
+
+	"github.com/charmbracelet/x/ansi"
+	"pgregory.net/rapid"
+
+	"podtimeline/watch/timeline"
+	. "podtimeline/watch/timeline/timelinetest"
+)
+
+func TestAnyHistoryPrintsAsPlainText(t *testing.T) {
+	Check(t, func(t *rapid.T) {
+		var tl timeline.Timeline
+		var changes, summary, picture, report bytes.Buffer
+		text := Text{Out: &changes, Width: 80}
+		for _, o := range Observations(t) {
+			if err := text.Change(&tl, nil, o, tl.Apply(o)); err != nil {
+				t.Fatal(err)
+			}
+		}
+		text.Out = &summary
+		if err := errors.Join(text.Summary(&tl, nil), SVG(&picture, &tl, nil), JSON(&report, &tl, nil)); err != nil {
+			t.Fatal(err)
+		}
+		for line := range strings.SplitSeq(changes.String()+summary.String()+picture.String()+report.String(), "\n") {
+			if strings.ContainsFunc(line, unicode.IsControl) || strings.Contains(line, "1970-") || strings.Contains(line, "0001-") {
+				t.Fatalf("%q", line)
+			}
+		}
+		for line := range strings.SplitSeq(summary.String(), "\n") {
+			if ansi.StringWidth(line) > 80 {
+				t.Fatalf("too wide: %q", line)
+			}
+		}
+		if !json.Valid(report.Bytes()) {
+			t.Fatal("invalid JSON")
+		}
+		checkSVG(t, &picture)
+	})
+}
+
+func checkSVG(t *rapid.T, picture io.Reader) {
+	for decoder := xml.NewDecoder(picture); ; {
+		token, err := decoder.Token()
+		if errors.Is(err, io.EOF) {
+			return
+		}
+		start, ok := token.(xml.StartElement)
+		if err != nil || ok && !slices.Contains([]string{"svg", "title", "style", "rect", "path", "text"}, start.Name.Local) {
+			t.Fatalf("got %v, %v", token, err)
+		}
+	}
+}
+
+// These keys and values are promised to scripts.
+func TestJSONShape(t *testing.T) {
+	first := Ended(2, 10, 11, 1)
+	tl := Fold(Seen(12, Pod(first)), Log(12, 2, "a\u009bb"), timeline.Observation{At: At(20), Type: timeline.Lost, Text: "cut"},
+		Seen(36, Pod(After(first, Running(3, 35)))), timeline.Observation{At: At(36), Type: timeline.Resumed})
+	var out, got bytes.Buffer
+	if err := errors.Join(JSON(&out, tl, nil), json.Compact(&got, out.Bytes())); err != nil {
+		t.Fatal(err)
+	}
+	want := `{"version":1,"now":"2026-03-10T09:00:36Z","pods":[{"namespace":"default","name":"p","uid":"uid","phase":"Running","deleted":false,` +
+		`"status":"Running","ready":"1/1","restarts":3,"created":"2026-03-10T09:00:00Z","timeToReadySeconds":null,"startup":[],` +
+		`"statusChanges":[{"at":"2026-03-10T09:00:12Z","status":"Error"},{"at":"2026-03-10T09:00:36Z","status":"Running"}],` +
+		`"containers":[{"name":"c","kind":"app","restartCount":3,"unseenRuns":2,"runs":[` +
+		`{"id":"` + ID(2) + `","number":2,"started":"2026-03-10T09:00:10Z","finished":"2026-03-10T09:00:11Z","exitCode":1,"reason":"Error","cause":"exit",` +
+		`"waitBeforeSeconds":null,"backOffBeforeSeconds":null,"log":["a\u009bb"]},` +
+		`{"id":"` + ID(3) + `","number":3,"started":"2026-03-10T09:00:35Z","finished":null,"exitCode":null,"reason":null,"cause":null,` +
+		`"waitBeforeSeconds":24,"backOffBeforeSeconds":null,"log":null}],"nextRestart":null,"nextPull":null}],` +
+		`"findings":[{"code":"crash-loop","container":"c","summary":"c keeps crashing: it last exited 1 after 1s.","next":"Read that run's last lines for the reason."}]}],` +
+		`"gaps":[{"from":"2026-03-10T09:00:20Z","to":"2026-03-10T09:00:36Z","reason":"cut"}],"notes":[]}`
+	if got.String() != want {
+		t.Errorf("got  %s\nwant %s", &got, want)
+	}
+}

@@ -1,0 +1,94 @@
+package recording
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"reflect"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"podtimeline/watch/timeline"
+	. "podtimeline/watch/timeline/timelinetest"
+)
+
+func TestARecordingIsPrivateAndWrittenAsItGoes(t *testing.T) {
+	for _, name := range []string{"plain", "packed.gz"} {
+		path := filepath.Join(t.TempDir(), name)
+		pod := Pod(Running(0, 0))
+		pod.Annotations = map[string]string{corev1.LastAppliedConfigAnnotation: "hunter2"}
+		pod.Spec.Containers[0].Env = []corev1.EnvVar{{Name: "PASSWORD", Value: "hunter2"}}
+		pod.Spec.InitContainers = slices.Clone(pod.Spec.Containers)
+		w := must(Create(path, false))
+		must(0, w.Write(Seen(1, pod)))
+
+		got, _, err := readAll(string(must(os.ReadFile(path))))
+		if err != nil || len(got) != 1 {
+			t.Fatalf("before the end: got %d observations, %v", len(got), err)
+		}
+		if text := got[0].Pod.String(); strings.Contains(text, "hunter2") || !strings.Contains(text, "PASSWORD") || pod.Spec.Containers[0].Env[0].Value != "hunter2" {
+			t.Errorf("the value must leave the file, not the pod: %s", text)
+		}
+		if mode := must(os.Stat(path)).Mode(); mode != 0o600 && runtime.GOOS != "windows" {
+			t.Errorf("got mode %v", mode)
+		}
+		must(0, w.End(At(2)))
+	}
+}
+
+func TestAFileIsReplacedOnlyWhenAsked(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "notes")
+	must(0, os.WriteFile(path, []byte("mine"), 0o644))
+	if _, err := Create(path, false); !errors.Is(err, fs.ErrExist) || string(must(os.ReadFile(path))) != "mine" {
+		t.Errorf("got %v", err)
+	}
+	must(0, must(Create(path, true)).End(At(1)))
+	if text := string(must(os.ReadFile(path))); !strings.Contains(text, "END") || strings.Contains(text, "mine") {
+		t.Errorf("got %q", text)
+	}
+}
+
+func tapeOf(runs int) *Tape {
+	var tape Tape
+	for o := range CrashLoop(runs) {
+		must(tape.Add(o))
+	}
+	return &tape
+}
+
+func TestSeekingGivesWhatFoldingUpToThereDoes(t *testing.T) {
+	all, tape := slices.Collect(CrashLoop(300)), tapeOf(300)
+	var got *timeline.Timeline
+	for _, second := range []int{0, 50000, 50001, 20, 91000, 305, 70000} {
+		got = must(tape.Seek(got, At(second)))
+		want := Fold(slices.DeleteFunc(slices.Clone(all), func(o timeline.Observation) bool { return o.At.After(At(second)) })...)
+		a, b := &got.Pods[0].Containers[0].Runs, &want.Pods[0].Containers[0].Runs
+		if a.Len() != b.Len() || !reflect.DeepEqual(a.Last(), b.Last()) || !got.Now.Equal(At(second)) {
+			t.Errorf("at %d s: got %d runs, want %d", second, a.Len(), b.Len())
+		}
+	}
+}
+
+func TestASnapshotSavesEverythingSoFar(t *testing.T) {
+	tape, path := tapeOf(300), filepath.Join(t.TempDir(), "saved")
+	save := tape.Journal.Snapshot(At(100000))
+	must(tape.Add(Seen(100001, Pod(Running(300, 100001)))))
+	must(0, save(path))
+	got, warnings, err := readAll(string(must(os.ReadFile(path))))
+	if err != nil || len(warnings) > 0 || len(got) != 300*5+1 || got[len(got)-1].Type != timeline.Ended {
+		t.Errorf("got %d observations, %q, %v", len(got), warnings, err)
+	}
+}
+
+func BenchmarkSeek(b *testing.B) {
+	tape, second := tapeOf(20000), 0
+	for b.Loop() {
+		second = (second + 2654435) % (20000 * 305)
+		must(tape.Seek(nil, At(second)))
+	}
+}

@@ -1,0 +1,270 @@
+package timeline_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"podtimeline/watch/recording"
+	"podtimeline/watch/timeline"
+	"podtimeline/watch/timeline/timelinetest"
+)
+
+const testdata = "../../testdata/"
+
+func read(t *testing.T, path string) (observations []timeline.Observation) {
+	t.Helper()
+	data, err := os.ReadFile(path)
+	if err == nil {
+		_, err = recording.Read(bytes.NewReader(data), func(o timeline.Observation) bool {
+			observations = append(observations, o)
+			return true
+		})
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return observations
+}
+
+func jsonLines[T any](t *testing.T, path string) (values []T) {
+	t.Helper()
+	data, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for line := range bytes.Lines(data) {
+		var value T
+		if err := json.Unmarshal(line, &value); err != nil {
+			t.Fatal(err)
+		}
+		values = append(values, value)
+	}
+	return values
+}
+
+func eachTrace(t *testing.T, check func(t *testing.T, path string)) {
+	t.Helper()
+	paths, _ := filepath.Glob(testdata + "traces/*/*.runs.jsonl")
+	if len(paths) < 30 {
+		t.Fatalf("found only %d traces", len(paths))
+	}
+	for _, path := range paths {
+		path = strings.TrimSuffix(path, ".runs.jsonl")
+		t.Run(strings.TrimPrefix(path, testdata+"traces/"), func(t *testing.T) { check(t, path) })
+	}
+}
+
+// runtimeRun is a run as the container runtime recorded it.
+type runtimeRun struct {
+	UID, Container, ID string
+	Attempt            int
+	Started, Finished  time.Time
+	ExitCode           int32
+}
+
+func TestColumnsEqualTheServersAtEveryChange(t *testing.T) {
+	eachTrace(t, func(t *testing.T, path string) {
+		keys := jsonLines[struct {
+			Kubectl struct{ Ready, Status, Restarts string }
+		}](t, path+".jsonl")
+		var tl timeline.Timeline
+		want := map[*timeline.Pod][]string{}
+		for i, o := range read(t, path+".jsonl") {
+			p, key := tl.Apply(o), keys[i].Kubectl
+			if o.Pod == nil {
+				continue
+			}
+			if c := p.Columns; c.Status != key.Status || c.Ready() != key.Ready || strconv.Itoa(c.Restarts) != strings.Fields(key.Restarts)[0] {
+				t.Errorf("line %d: got %+v, want %+v", i+1, c, key)
+			}
+			want[p] = slices.Compact(append(want[p], key.Status))
+		}
+		for _, p := range tl.Pods {
+			var got []string
+			for _, change := range p.Statuses.From(0) {
+				got = append(got, change.Status)
+			}
+			if !slices.Equal(got, want[p]) {
+				t.Errorf("got changes %v, want %v", got, want[p])
+			}
+		}
+	})
+}
+
+func TestRunsEqualTheRuntimesRecord(t *testing.T) {
+	eachTrace(t, func(t *testing.T, path string) {
+		tl := timelinetest.Fold(read(t, path+".jsonl")...)
+		got := map[string]*timeline.Run{}
+		for _, p := range tl.Pods {
+			for _, c := range p.Containers {
+				for _, r := range c.Runs.From(0) {
+					id := strings.TrimPrefix(r.ID, "containerd://")
+					if got[id] != nil || c.UnseenRuns() != 0 {
+						t.Errorf("run %s is listed twice, or %d are unseen", id, c.UnseenRuns())
+					}
+					got[id] = r
+				}
+			}
+		}
+		near := func(a, b time.Time) bool { return a.IsZero() == b.IsZero() && a.Sub(b).Abs() <= 1500*time.Millisecond }
+		for _, want := range jsonLines[runtimeRun](t, path+".runs.jsonl") {
+			r := got[want.ID]
+			delete(got, want.ID)
+			switch {
+			case r == nil && want.Started.After(tl.Now.Add(-2*time.Second)): // as the trace ended
+			case r == nil:
+				t.Errorf("%+v is missing", want)
+			case r.Number != want.Attempt || !near(r.Started, want.Started):
+				t.Errorf("got run %d at %v, want %+v", r.Number, r.Started, want)
+			case !want.Finished.IsZero() && want.Finished.Before(tl.Now.Add(-2*time.Second)) && (!near(r.Finished, want.Finished) || r.ExitCode != want.ExitCode):
+				t.Errorf("got exit %d at %v, want %+v", r.ExitCode, r.Finished, want)
+			}
+		}
+		for id := range got {
+			t.Errorf("the runtime has no run %s", id)
+		}
+	})
+}
+
+// Each trace is cut where a run is first seen to have ended, and the window then
+// forecast is checked against the runtime's record of the next start.
+// docs/figures.md quotes what this logs.
+func TestWindowHoldsTheRealRestart(t *testing.T) {
+	var hits, total int
+	var widths []time.Duration
+	eachTrace(t, func(t *testing.T, path string) {
+		runs := jsonLines[runtimeRun](t, path+".runs.jsonl")
+		var tl timeline.Timeline
+		cut := map[string]bool{}
+		for _, o := range read(t, path+".jsonl") {
+			p := tl.Apply(o)
+			if o.Pod == nil {
+				continue
+			}
+			for _, c := range p.Containers {
+				r := c.Runs.Last()
+				if r == nil || !r.Ended || cut[r.ID] {
+					continue
+				}
+				cut[r.ID] = true
+				i := slices.IndexFunc(runs, func(next runtimeRun) bool {
+					return next.UID == string(p.Object.UID) && next.Container == c.Name && next.Attempt == r.Number+1 && !next.Started.IsZero()
+				})
+				if i < 0 {
+					continue
+				}
+				f, ok := p.Forecast(c)
+				total, widths = total+1, append(widths, f.Latest.Sub(f.Earliest))
+				if started := runs[i].Started; ok && f.Latest.Sub(f.Earliest) <= 35*time.Second && !started.Before(f.Earliest) && !started.After(f.Latest) {
+					hits++
+				} else {
+					t.Logf("miss: run %d waited %v; the window was %v to %v", r.Number, started.Sub(r.Finished), f.Earliest.Sub(r.Finished), f.Latest.Sub(r.Finished))
+				}
+			}
+		}
+	})
+	slices.Sort(widths)
+	t.Logf("%d of %d restarts in their window; median width %v, widest %v", hits, total, widths[total/2], widths[total-1])
+	if total < 90 || hits*100 < total*95 {
+		t.Error("want 95% of at least 90")
+	}
+}
+
+// The causes and findings follow from what each trace's pod was written to do.
+func TestTracesAreExplained(t *testing.T) {
+	for name, want := range map[string]struct {
+		container string
+		cause     timeline.Cause
+		finding   timeline.Code
+	}{
+		"crash": {"c", timeline.Exit, "crash-loop"}, "mixed": {"bad", timeline.Exit, "crash-loop"}, "never": {"c", timeline.Exit, "failed"},
+		"completed-loop": {"c", timeline.Completed, "exit-0-loop"}, "oom": {"c", timeline.OOM, "oom"}, "liveness": {"c", timeline.Liveness, "probe-kill"},
+		"start-error": {"c", timeline.StartError, "start-error"}, "evicted": {"c", timeline.Evicted, "evicted"}, "slow-stop": {"c", timeline.Stopped, "grace-kill"},
+		"init-deadline": {"", timeline.Deadline, "deadline"}, "init-never": {"setup", timeline.Exit, "init-failing"}, "sidecar": {"proxy", timeline.Exit, "crash-loop"},
+		"image-pull": {finding: "image-pull"}, "init-image-pull": {finding: "image-pull"}, "missing-config": {finding: "missing-config"},
+		"init-requests": {finding: "unschedulable"}, "init-requests-fit": {}, "init-sequence": {}, "init-retry": {}, "on-failure": {},
+	} {
+		t.Run(name, func(t *testing.T) {
+			tl := timelinetest.Fold(read(t, testdata+"traces/v1.34/"+name+".jsonl")...)
+			p := tl.Pods[0]
+			if got := firstFinding(p, tl.Now).Code; got != want.finding {
+				t.Errorf("got finding %q, want %q", got, want.finding)
+			}
+			if want.cause == "" {
+				return
+			}
+			c := p.Containers[0]
+			if want.container != "" {
+				c = p.Container(want.container)
+			}
+			for _, r := range c.Runs.From(0) {
+				if r.Ended && r.Cause != want.cause {
+					t.Errorf("run %d: got cause %q, want %q", r.Number, r.Cause, want.cause)
+				}
+			}
+		})
+	}
+}
+
+func firstFinding(p *timeline.Pod, now time.Time) timeline.Finding {
+	return append(p.Findings(now), timeline.Finding{})[0]
+}
+
+// Where the kubelet later names a back-off, the one inferred at the crash must
+// have been the same. One trace is from a node with a lower cap, which shows only
+// in its messages.
+func TestInferredBackOffIsWhatTheKubeletThenStates(t *testing.T) {
+	checked := 0
+	eachTrace(t, func(t *testing.T, path string) {
+		var tl timeline.Timeline
+		inferred := map[string]time.Duration{}
+		for _, o := range read(t, path+".jsonl") {
+			if p := tl.Apply(o); p != nil {
+				for _, c := range p.Containers {
+					r := c.Runs.Last()
+					if r == nil {
+						continue
+					}
+					guess, guessed := inferred[r.ID]
+					if r.BackOff.Basis == timeline.Inferred {
+						inferred[r.ID] = r.BackOff.Wait
+					} else if guessed && r.BackOff.Basis == timeline.Stated && (!strings.Contains(path, "max-2s") || r.Number > 2) {
+						if checked++; guess != r.BackOff.Wait {
+							t.Errorf("run %d: inferred %v, stated %v", r.Number, guess, r.BackOff.Wait)
+						}
+						delete(inferred, r.ID)
+					}
+				}
+			}
+		}
+	})
+	if checked < 50 {
+		t.Errorf("only %d back-offs were checked", checked)
+	}
+}
+
+func TestStartupAddsUpToTimeToReady(t *testing.T) {
+	tl := timelinetest.Fold(read(t, testdata+"traces/v1.34/init-retry.jsonl")...)
+	p := tl.Pods[0]
+	var sum time.Duration
+	for _, stage := range p.Startup(tl.Now) {
+		sum += stage.Took()
+	}
+	ready := slices.IndexFunc(p.Object.Status.Conditions, func(c corev1.PodCondition) bool { return c.Type == corev1.PodReady })
+	want := p.Object.Status.Conditions[ready].LastTransitionTime.Sub(p.Object.CreationTimestamp.Time)
+	if took, ok := p.TimeToReady(); !ok || took != want || sum != want {
+		t.Errorf("ready after %v, stages add up to %v, want %v", took, sum, want)
+	}
+	if got := p.Startup(tl.Now).Largest().Name; got != "init flaky" {
+		t.Errorf("the largest stage is %q", got)
+	}
+}

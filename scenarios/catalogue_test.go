@@ -45,12 +45,12 @@ func TestPodsAreRestrictedAndStopByThemselves(t *testing.T) {
 
 func TestWordsFitOnTheScreen(t *testing.T) {
 	each(t, func(t *testing.T, s *Scenario) {
-		expectations := ""
+		width := 0
 		for _, cue := range s.Expect {
-			expectations += "v " + cue.Say + "  "
+			width += len("v " + cue.Say + "  ")
 		}
 		long := slices.ContainsFunc(s.Steps, func(step Cue) bool { return len(step.Say) > 74 })
-		if len(s.Steps) == 0 || len(s.Expect) == 0 || long || len(expectations) > 82 || len(s.Summary) > 61 || s.Timeout.Duration == 0 {
+		if len(s.Steps) == 0 || len(s.Expect) == 0 || long || width > 82 || len(s.Summary) > 61 || s.Timeout.Duration == 0 {
 			t.Error("want a timeout, and a summary, captions and expectations that fit in 80 columns")
 		}
 	})
@@ -110,7 +110,7 @@ func TestParsePodRefusesWhatItCannotRun(t *testing.T) {
 	const pod = "kind: Pod\nmetadata: {name: p}\n"
 	for manifest, want := range map[string]string{
 		"# nothing\n": "empty", "kind: Deployment\n": `"Deployment"`, pod + "---\n" + pod: "more than one",
-		"kind: Pod\n": "no name", pod + "spec: {contianers: []}\n": "contianers", "\t[": "not a manifest",
+		"kind: Pod\n": "no name", pod + "spec: {boxes: []}\n": "boxes", "\t[": "not a manifest",
 	} {
 		if _, err := ParsePod([]byte(manifest)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", manifest, err, want)

@@ -155,7 +155,7 @@ func TestEveryDemoFitsAndLastsUnderAMinute(t *testing.T) {
 		for _, size := range [][2]int{{60, 16}, {80, 24}, {200, 50}} {
 			m := atEnd(replay, size[0], size[1])
 			m.ascii = true
-			for _, key := range strings.Fields("p p p i e y o enter ?") {
+			for key := range strings.FieldsSeq("p p p i e y o enter ?") {
 				frame := press(m, key)
 				checkFrame(t, frame, size[0], size[1])
 				if i := strings.IndexFunc(frame, func(r rune) bool { return r > unicode.MaxASCII }); i >= 0 {

@@ -13,7 +13,7 @@ func TestAttachWaitsAndStopsWhenAsked(t *testing.T) {
 	w := parallelWorld(t)
 	w.start("attach", "web").exits(1, `no pod "web"`, "--wait")
 	waiting := w.start("attach", "web", "--wait", "--until", "ready", "-o", "json")
-	w.apply(pod("web", serve))
+	w.apply(pod("web"))
 	got := waiting.exits(0).report().Pods[0]
 	if want := strings.Fields(w.kubectl("get", "pod", "web", "--no-headers")); got.Ready != want[1] || got.Status != want[2] {
 		t.Errorf("got %+v, want %q", got, want)
@@ -50,7 +50,7 @@ func TestEveryWorkloadFindsItsPods(t *testing.T) {
 }
 
 // grant gives the user "reader" one of the Roles that docs/rights.md prints.
-func (w *world) grant(role string, replace ...string) {
+func (w *world) grant(role string) {
 	w.Helper()
 	page, err := os.ReadFile("../../docs/rights.md")
 	if err != nil {
@@ -58,7 +58,7 @@ func (w *world) grant(role string, replace ...string) {
 	}
 	for _, block := range regexp.MustCompile("(?s)```yaml\n(.*?)```").FindAllStringSubmatch(string(page), -1) {
 		if strings.Contains(block[1], "name: "+role+"\n") {
-			w.apply(strings.NewReplacer(replace...).Replace(block[1]))
+			w.apply(block[1])
 			w.kubectl("create", "rolebinding", role, "--role", role, "--user", "reader")
 			return
 		}
@@ -68,7 +68,7 @@ func (w *world) grant(role string, replace ...string) {
 
 func TestTheDocumentedRolesAreEnough(t *testing.T) {
 	w := parallelWorld(t)
-	w.apply(pod("web-0", serve))
+	w.apply(pod("web-0"))
 	w.start("web-0", "--as", "reader").exits(1, "forbidden", "can-i")
 
 	w.grant("podtimeline-one-pod")

@@ -118,8 +118,8 @@ func podSpec(script string) string {
 	return `{terminationGracePeriodSeconds: 1, containers: [{name: c, image: "busybox:1.36", command: [sh, -c, ` + string(quoted) + `]}]}`
 }
 
-func pod(name, script string) string {
-	return "apiVersion: v1\nkind: Pod\nmetadata: {name: " + name + "}\nspec: " + podSpec(script) + "\n"
+func pod(name string) string {
+	return "apiVersion: v1\nkind: Pod\nmetadata: {name: " + name + "}\nspec: " + podSpec(serve) + "\n"
 }
 
 // process is a running podtimeline.

@@ -83,7 +83,7 @@ func TestCleanRemovesWhatRunLeftAndNothingElse(t *testing.T) {
 
 func TestRunLeavesOtherPodsAlone(t *testing.T) {
 	w := parallelWorld(t)
-	manifest := strings.Replace(pod("mine", serve), "spec: {", "spec: {schedulerName: none, ", 1)
+	manifest := strings.Replace(pod("mine"), "spec: {", "spec: {schedulerName: none, ", 1)
 	path := w.write("pod.yaml", manifest)
 	p := w.start("run", "-f", path, "--for", "1h").prints("STATUS", 1)
 	w.kubectl("delete", "pod", "mine")
@@ -99,7 +99,7 @@ func TestRunLeavesOtherPodsAlone(t *testing.T) {
 func TestARefusalIsInTheServersWords(t *testing.T) {
 	w := parallelWorld(t)
 	w.kubectl("label", "namespace", w.namespace, "pod-security.kubernetes.io/enforce=restricted")
-	w.start("run", "-f", w.write("pod.yaml", pod("p", serve))).exits(1, "violates PodSecurity")
+	w.start("run", "-f", w.write("pod.yaml", pod("p"))).exits(1, "violates PodSecurity")
 	w.kubectl("create", "quota", "none", "--hard", "pods=0")
 	w.start("run", "crash", "--record", "r").exits(1, "quota: none")
 	if files, _ := os.ReadDir(w.dir); slices.ContainsFunc(files, func(f os.DirEntry) bool { return f.Name() == "r" }) {

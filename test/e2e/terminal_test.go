@@ -104,7 +104,7 @@ func TestACredentialPluginPromptsFirstAndNeverGarbles(t *testing.T) {
 	}
 	screen := w.terminal("attach", "late", "--wait", "--kubeconfig", path).shows("Code:").press("123", "Enter").shows("Waiting for a pod")
 	before := w.output("", "cat", filepath.Join(w.dir, "runs"))
-	w.apply(pod("late", serve))
+	w.apply(pod("late"))
 	if text := screen.shows("│ serving").tmux("capture-pane", "-p"); strings.Contains(text, "NOISE") || w.output("", "cat", filepath.Join(w.dir, "runs")) == before {
 		t.Errorf("want the plugin to run again unseen:\n%s", text)
 	}

@@ -28,7 +28,7 @@ func (a *app) bare(cmd *cobra.Command, args []string) error {
 	// A mistyped command looks like a pod's name.
 	cmd.SuggestionsMinimumDistance = 2
 	if near := cmd.SuggestionsFor(args[0]); len(near) > 0 {
-		return fmt.Errorf("%w\nOr did you mean the command `podtimeline %s`?", err, near[0]) //nolint:staticcheck // it is a question
+		return fmt.Errorf("%w\nOr did you mean the command `podtimeline %s`?", err, near[0])
 	}
 	if _, unknown := scenarios.Find(args[0]); unknown == nil {
 		return fmt.Errorf("%w\nFor the scenario, use `podtimeline run %s` or `podtimeline demo %[2]s`", err, args[0])

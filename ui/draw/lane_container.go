@@ -75,11 +75,12 @@ func (l lane) draw() {
 		for x <= last && stretches[x] == s && l.row[x] == s.cell {
 			x++
 		}
-		if x == from {
+		switch {
+		case x == from:
 			x++
-		} else if s.glyph == ' ' {
-			l.row.label(from-1, min(from+len(s.label)+1, l.Width+1), s.label, Muted)
-		} else {
+		case s.glyph == ' ':
+			l.row.write(from, s.label, Muted)
+		default:
 			l.row.label(from, x, l.labelOf(s), labelRole(s))
 		}
 	}

@@ -43,7 +43,8 @@ func (s Subject) StatusLane(a Axis) Line {
 		for x := first; x <= last; {
 			from, i := x, indexAt(x)
 			// A STATUS too brief for a cell leaves no seam between two stretches of another.
-			for x++; x <= last && sameStatus(p, i, indexAt(x)); x++ {
+			for x <= last && sameStatus(p, i, indexAt(x)) {
+				x++
 			}
 			if i < 0 {
 				row.fill(from, x, hiddenCell)

@@ -111,8 +111,8 @@ func (p *Pod) mark(e Event, n int) {
 
 // lastEvent returns the latest event with one of the reasons, or nil.
 func (p *Pod) lastEvent(reasons ...string) *Event {
-	for i := len(p.Events) - 1; i >= 0; i-- {
-		if slices.Contains(reasons, p.Events[i].Reason) {
+	for i, e := range slices.Backward(p.Events) {
+		if slices.Contains(reasons, e.Reason) {
 			return &p.Events[i]
 		}
 	}
@@ -122,10 +122,9 @@ func (p *Pod) lastEvent(reasons ...string) *Event {
 // probeFailure returns the latest failure of one of a container's probes
 // ("Liveness", "Readiness" or "Startup") that began by a time, or nil.
 func (p *Pod) probeFailure(container, probe string, by time.Time) *Event {
-	for i := len(p.Events) - 1; i >= 0; i-- {
-		e := &p.Events[i]
+	for i, e := range slices.Backward(p.Events) {
 		if e.Reason == "Unhealthy" && e.Container == container && strings.HasPrefix(e.Message, probe) && !e.First.After(by) {
-			return e
+			return &p.Events[i]
 		}
 	}
 	return nil

@@ -52,7 +52,10 @@ func (l *List[T]) Search(ok func(*T) bool) int {
 // From yields the items from index first on, oldest first.
 func (l *List[T]) From(first int) iter.Seq2[int, *T] {
 	return func(yield func(int, *T) bool) {
-		for i := max(first, 0); i < l.len && yield(i, l.At(i)); i++ {
+		for i := max(first, 0); i < l.len; i++ {
+			if !yield(i, l.At(i)) {
+				return
+			}
 		}
 	}
 }

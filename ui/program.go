@@ -36,7 +36,8 @@ type Terminal struct {
 // run shows a model until it quits or ctx ends. Bubble Tea restores the terminal
 // on every way out, a panic included.
 func run(ctx context.Context, t Terminal, m tea.Model) error {
-	p := tea.NewProgram(m, tea.WithOutput(t.Out), tea.WithAltScreen(), tea.WithMouseCellMotion(), tea.WithoutSignalHandler())
+	p := tea.NewProgram(&eager{Model: m, out: t.Out},
+ tea.WithOutput(t.Out), tea.WithFPS(rendererFPS), tea.WithAltScreen(), tea.WithMouseCellMotion(), tea.WithoutSignalHandler())
 	defer context.AfterFunc(ctx, p.Quit)()
 	if _, err := p.Run(); ctx.Err() == nil { // after SIGHUP there is no terminal to fail on
 		return err

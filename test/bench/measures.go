@@ -39,12 +39,12 @@ func (b *bench) beside() {
 
 // watchOne prints a row of figures for a command that shows one pod.
 func (b *bench) watchOne(title, pod string, command []string) {
-	b.setStatus(pod, "AtStart")
+	b.setStatus(pod, "at-start")
 	var first, shown []time.Duration
 	var t *terminal
 	for n := range starts + 1 {
 		t = b.start(command...)
-		if took := t.await("AtStart", t.started); n > 0 { // the first warms the caches
+		if took := t.await("at-start", t.started); n > 0 { // the first warms the caches
 			first = append(first, took)
 		}
 		if n < starts {

@@ -114,7 +114,7 @@ func (s Subject) EventLane(a Axis) Line {
 			x = a.Column(p.Marks.At(first).Last)
 			mark := cell{normal, Muted}
 			for i, e := range p.Marks.From(first) {
-				if i-first == maxMarksRead || a.Column(e.Last) != x {
+				if i-first == maxMarksRead || mark.glyph == warning || a.Column(e.Last) != x {
 					break
 				}
 				if e.Warning {

@@ -99,9 +99,9 @@ func (s *Scenario) file(name string) ([]byte, error) {
 	return catalogue.ReadFile(path.Join("catalogue", s.Name, name))
 }
 
-// stockImage is the image that --image replaces. The scenarios about failed pulls
+// StockImage is the image that --image replaces. The scenarios about failed pulls
 // also name one that must stay as it is.
-const stockImage = "busybox:1.36"
+const StockImage = "busybox:1.36"
 
 // Manifest returns the scenario's pod as YAML, with image, if given, in place of busybox.
 func (s *Scenario) Manifest(image string) ([]byte, error) {
@@ -109,7 +109,7 @@ func (s *Scenario) Manifest(image string) ([]byte, error) {
 	if err != nil || image == "" {
 		return manifest, err
 	}
-	return []byte(strings.ReplaceAll(string(manifest), stockImage, fmt.Sprintf("%q", image))), nil
+	return []byte(strings.ReplaceAll(string(manifest), StockImage, fmt.Sprintf("%q", image))), nil
 }
 
 func (s *Scenario) pod(image string) (*corev1.Pod, error) {

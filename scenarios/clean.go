@@ -18,7 +18,7 @@ func Clean(ctx context.Context, c *watch.Cluster, namespace string, dryRun bool)
 	pods, err := c.Pods(ctx, watch.Target{Namespace: namespace, Selector: launchLabel})
 	for i := range pods {
 		pod := &pods[i]
-		if pod.Annotations[madeAsAnnotation] != pod.Name || metav1.GetControllerOf(pod) != nil {
+		if pod.Annotations[madeAsAnnotation] != fullName(pod).String() || metav1.GetControllerOf(pod) != nil {
 			continue
 		}
 		if !dryRun {
@@ -27,7 +27,7 @@ func Clean(ctx context.Context, c *watch.Cluster, namespace string, dryRun bool)
 				continue
 			}
 		}
-		deleted = append(deleted, types.NamespacedName{Namespace: pod.Namespace, Name: pod.Name})
+		deleted = append(deleted, fullName(pod))
 	}
 	return deleted, err
 }

@@ -32,6 +32,8 @@ type Launch struct {
 	id      string
 	pods    []*corev1.Pod
 
+	acting sync.Map // the names of pods being deleted or recreated
+
 	mu   sync.Mutex
 	made map[string]types.UID // by name; empty while a create's outcome is unknown
 }
@@ -70,8 +72,20 @@ func (l *Launch) add(pod *corev1.Pod) {
 	pod.Name, pod.Namespace = cmp.Or(pod.Name, pod.GenerateName+rand.String(5)), cmp.Or(pod.Namespace, l.cluster.Namespace)
 	pod.GenerateName = ""
 	metav1.SetMetaDataLabel(&pod.ObjectMeta, launchLabel, l.id)
-	metav1.SetMetaDataAnnotation(&pod.ObjectMeta, madeAsAnnotation, pod.Name)
+	metav1.SetMetaDataAnnotation(&pod.ObjectMeta, madeAsAnnotation, fullName(pod).String())
 	l.pods = append(l.pods, pod)
+}
+
+func fullName(pod *corev1.Pod) types.NamespacedName {
+	return types.NamespacedName{Namespace: pod.Namespace, Name: pod.Name}
+}
+
+// Finalizers returns those that the manifests set, which will hold the pods' deletion.
+func (l *Launch) Finalizers() (names []string) {
+	for _, pod := range l.pods {
+		names = append(names, pod.Finalizers...)
+	}
+	return names
 }
 
 // Len returns the number of pods.
@@ -119,6 +133,10 @@ func (l *Launch) Do(ctx context.Context, due Due) error {
 	if i < 0 {
 		return fmt.Errorf("pod %s was not made by this run", due.Pod.Name)
 	}
+	if _, busy := l.acting.LoadOrStore(due.Pod.Name, true); busy {
+		return errors.New("it is being deleted already")
+	}
+	defer l.acting.Delete(due.Pod.Name)
 	if err := l.remove(ctx, l.pods[i]); err != nil || due.Do != Recreate {
 		return err
 	}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -53,5 +54,10 @@ func ParsePod(manifest []byte) (*corev1.Pod, error) {
 		Labels: pod.Labels, Annotations: pod.Annotations, Finalizers: pod.Finalizers,
 	}
 	pod.Status = corev1.PodStatus{}
+	// With these its workload would adopt it, and then delete one pod too many.
+	for _, label := range []string{"pod-template-hash", "controller-revision-hash", "controller-uid", "batch.kubernetes.io/controller-uid"} {
+		delete(pod.Labels, label)
+	}
+	pod.Finalizers = slices.DeleteFunc(pod.Finalizers, func(name string) bool { return name == "batch.kubernetes.io/job-tracking" })
 	return pod, nil
 }

@@ -33,15 +33,20 @@ type Due struct {
 	Do  Verb
 }
 
+// Adopt starts to follow a pod, if a scenario made it.
+func (g Guides) Adopt(p *timeline.Pod) {
+	if name := p.Object.Labels[scenarioLabel]; name != "" && g[p.Name] == nil {
+		if s, err := Find(name); err == nil {
+			g[p.Name] = &Progress{Scenario: s, began: p.Seen, StepAt: make([]time.Time, len(s.Steps)), MetAt: make([]time.Time, len(s.Expect))}
+		}
+	}
+}
+
 // Update checks the cues against the timeline. changed is the pod that the last
 // observation concerned, if any: that is how a scenario's pod is first noticed.
 func (g Guides) Update(t *timeline.Timeline, changed *timeline.Pod) (due []Due) {
-	if changed != nil && g[changed.Name] == nil {
-		if name := changed.Object.Labels[scenarioLabel]; slices.Contains(Names(), name) && changed.WatchedFromBirth() {
-			if s, err := Find(name); err == nil {
-				g[changed.Name] = &Progress{Scenario: s, began: t.Now, StepAt: make([]time.Time, len(s.Steps)), MetAt: make([]time.Time, len(s.Expect))}
-			}
-		}
+	if changed != nil && changed.WatchedFromBirth() { // later, its first steps would have been missed
+		g.Adopt(changed)
 	}
 	for name, p := range g {
 		if verb := p.update(t.Lives(t.Latest(name)), t.Now); verb != "" {

@@ -9,7 +9,7 @@ import (
 )
 
 // rendererFPS is the rate of Bubble Tea's own renderer, which eager leaves with
-// nothing to do but repaint after a resize or a suspend.
+// nothing to do but repaint after a resize.
 const rendererFPS = 4
 
 // eager paints a model's changed lines the moment they are drawn.
@@ -23,8 +23,7 @@ type eager struct {
 }
 
 func (e *eager) Update(msg tea.Msg) (_ tea.Model, cmd tea.Cmd) {
-	switch msg.(type) {
-	case tea.WindowSizeMsg, tea.ResumeMsg:
+	if _, resized := msg.(tea.WindowSizeMsg); resized {
 		e.painted = nil
 	}
 	e.Model, cmd = e.Model.Update(msg)

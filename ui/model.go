@@ -1,11 +1,7 @@
 package ui
 
 import (
-	"cmp"
 	"context"
-	"fmt"
-	"strings"
-	"time"
 
 	"github.com/charmbracelet/bubbles/key"
 	tea "github.com/charmbracelet/bubbletea"
@@ -83,8 +79,6 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		m.roll(msg)
 	case notice:
 		m.notice, m.confirmed = draw.Line(msg), nil
-	case tea.ResumeMsg:
-		return m, tea.EnableMouseCellMotion
 	default:
 		cmd, _ := m.tell(msg)
 		return m, cmd
@@ -121,8 +115,9 @@ func (m *model) press(msg tea.KeyMsg) tea.Cmd {
 		return m.leave()
 	case key.Matches(msg, keyQuit):
 		return tea.Quit
-	case key.Matches(msg, keySuspend):
-		return tea.Suspend
+	case key.Matches(msg, keySearch) && single:
+		m.show(logPane)
+		m.pane.press(msg)
 	case key.Matches(msg, keySave):
 		return m.save()
 	case key.Matches(msg, keyRecreate) && single:
@@ -163,12 +158,17 @@ func (m *model) open(msg tea.KeyMsg) bool {
 	if kind == m.pane.kind {
 		kind = noPane
 	}
+	m.show(kind)
+	return true
+}
+
+// show opens a pane. A log needs a container's lane.
+func (m *model) show(kind paneKind) {
 	if s, single := m.subject(); single && kind == logPane && m.pod.moment(s).lane.Container == nil {
 		m.pod.lane = 0
 		m.pod.chooseLane(s, m.pod.laneIndex(s))
 	}
 	m.pane = openPane(kind)
-	return true
 }
 
 func (m *model) leave() tea.Cmd {
@@ -195,24 +195,5 @@ func (m *model) roll(msg tea.MouseMsg) {
 		m.roster.view.pan(wheel(msg))
 	default:
 		m.roster.move(m.subjects, wheel(msg))
-	}
-}
-
-// save writes everything seen so far to a new file in the working directory.
-func (m *model) save() tea.Cmd {
-	t := m.source.timeline()
-	name := strings.Map(func(r rune) rune {
-		if r >= 'a' && r <= 'z' || r >= '0' && r <= '9' {
-			return r
-		}
-		return '-'
-	}, t.Source.Target[:min(len(t.Source.Target), 40)])
-	path := fmt.Sprintf("podtimeline-%s-%s.jsonl", cmp.Or(name, "pods"), time.Now().Format("20060102-150405"))
-	write := m.source.journal().Snapshot(t.Now)
-	return func() tea.Msg {
-		if err := write(path); err != nil {
-			return notice(draw.Text(draw.Alarm, "Not saved: "+err.Error()))
-		}
-		return notice(draw.Text(draw.Good, "Saved to "+path))
 	}
 }

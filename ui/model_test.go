@@ -15,6 +15,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/x/ansi"
+	corev1 "k8s.io/api/core/v1"
 	"pgregory.net/rapid"
 
 	"podtimeline/scenarios"
@@ -220,6 +221,7 @@ func TestKeysLeadToEachRunsLog(t *testing.T) {
 	shows(t, press(m, "left"), "run 1", "attempt 2", "not: attempt 3")
 	shows(t, press(m, "h / ttem enter"), "attempt 1", "1 found")
 	shows(t, press(m, "esc esc G"), "▸ 2")
+	shows(t, press(m, "/ absent"), "0 found")
 }
 
 func TestAPresenterStepsBothWays(t *testing.T) {
@@ -243,6 +245,24 @@ func TestALongHistoryOpensOnItsLatestRuns(t *testing.T) {
 	shows(t, press(m, ""), "▸3999", "fatal: attempt 3999", "░✗░")
 	shows(t, press(m, "0"), "✗✗✗✗✗✗✗✗✗✗")
 	shows(t, press(m, "g"), "fatal: attempt 0")
+}
+
+func TestNothingIsDrawnThatWasNotSeen(t *testing.T) {
+	failed := timelinetest.Pod(timelinetest.Ended(0, 0, 1, 1))
+	failed.Spec.RestartPolicy, failed.DeletionTimestamp = "Never", new(timelinetest.Stamp(60))
+	final := []timeline.Observation{timelinetest.Seen(1, failed), {At: timelinetest.At(60), Type: timeline.Deleted, Pod: failed}}
+	shows(t, atEnd(taped(final), 80, 24).View(), "not: ░░")
+
+	outage := []timeline.Observation{
+		timelinetest.Seen(1, timelinetest.Pod(timelinetest.Ended(0, 0, 1, 1))), {At: timelinetest.At(8), Type: timeline.Lost}, {At: timelinetest.At(59), Type: timeline.Ended},
+	}
+	shows(t, atEnd(taped(outage), 80, 24).View(), "WAITING >7s", "not: 58s", "unknown while the watch is down")
+}
+
+func TestLongNamesStayApartAndWhole(t *testing.T) {
+	pod := timelinetest.Pod(timelinetest.Waiting(timelinetest.Running(0, 0), "CreateContainerConfigError", `secret "database-credentials-for-the-payment-service-2" not found`))
+	pod.Spec.Containers = append(pod.Spec.Containers, corev1.Container{Name: "payment-service-application-main"}, corev1.Container{Name: "payment-service-application-side"})
+	shows(t, atEnd(taped([]timeline.Observation{timelinetest.Seen(1, pod)}), 80, 24).View(), "-main", "-side", `"database-credentials-for-the-payment-service-2" not found`)
 }
 
 func TestThePickerAsksBeforeItLaunches(t *testing.T) {

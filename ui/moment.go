@@ -170,7 +170,7 @@ func (m moment) eventsUpTo(last, width, height int) (lines []draw.Line) {
 }
 
 // full returns everything known about the moment, nothing cut.
-func (m moment) full(width int) []draw.Line {
+func (m moment) full(log *logText, width int) []draw.Line {
 	lines := m.state(width)
 	if m.lane.Events && m.index >= 0 {
 		return slices.Concat(draw.EventLines(m.life.Marks.At(m.index), m.Clock(), width), []draw.Line{nil}, lines)
@@ -195,7 +195,7 @@ func (m moment) full(width int) []draw.Line {
 		facts = append(facts, "Finished  "+stamp(m.run.Finished))
 	}
 	lines = slices.Concat(lines, []draw.Line{nil, m.runTitle()}, m.evidence(width), draw.Wrap(draw.Muted, strings.Join(facts, "\n"), width), []draw.Line{nil})
-	return append(lines, logLines(m.run, width, true)...)
+	return append(lines, log.lines(m.run, width, true)...)
 }
 
 func (m moment) containerName() string {

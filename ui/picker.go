@@ -34,6 +34,9 @@ type Choice struct {
 func Pick(ctx context.Context, t Terminal, menu Menu) (Choice, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
+	if menu.Cluster != nil {
+		defer menu.Cluster.Quiet()()
+	}
 	p := newPicker(ctx, t, menu)
 	err := run(ctx, t, p)
 	return p.chosen, err
@@ -67,7 +70,6 @@ func (p *picker) Init() tea.Cmd {
 		return nil
 	}
 	ctx, c := p.ctx, p.Cluster
-	c.Quiet(true)
 	return func() tea.Msg {
 		stream, err := c.Watch(ctx, watch.Target{Namespace: c.Namespace}, watch.Options{Wait: true})
 		return opened{stream, err}
@@ -80,13 +82,13 @@ func (p *picker) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		p.width, p.height = msg.Width, msg.Height
 	case opened:
 		if p.stream, p.Problem = msg.stream, msg.err; msg.err == nil {
-			return p, receive(p.ctx, p.stream, 0)
+			return p, receive(p.ctx, p.stream.C, 0)
 		}
 	case timeline.Observation:
 		p.pods.Apply(msg)
-		gathered(p.stream, func(o timeline.Observation) { p.pods.Apply(o) })
+		gathered(p.stream.C, func(o timeline.Observation) { p.pods.Apply(o) })
 		p.all = slices.DeleteFunc(draw.Subjects(&p.pods), func(s draw.Subject) bool { return s.Pod.Deleted() })
-		return p, receive(p.ctx, p.stream, len(p.all))
+		return p, receive(p.ctx, p.stream.C, len(p.all))
 	case tea.MouseMsg:
 		if !p.asking {
 			p.move(wheel(msg))

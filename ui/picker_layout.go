@@ -22,13 +22,17 @@ func (p *picker) layout() []draw.Line {
 		scenarioRows = min(len(p.Scenarios), room-2)
 	}
 	header := draw.Text(draw.Strong, "podtimeline").Add(draw.Muted, " · a pod's whole life").Join(p.filter.label())
+	keys := []string{"↑↓", "choose", "enter", "attach"}
+	if l.index < len(l.scenarios) {
+		keys = []string{"↑↓", "choose", "enter", "open", "d", "play the recording"}
+	}
 	return slices.Concat(
 		[]draw.Line{draw.Spread(header, p.connection(), p.width)},
 		rows(p.scenarioList(l, scenarioRows), scenarioRows+1),
 		rows(p.podList(l, room-scenarioRows), room-scenarioRows+1),
 		[]draw.Line{draw.Text(draw.Muted, strings.Repeat("─", p.width))},
 		rows(p.words(l), 2),
-		[]draw.Line{p.filter.footer(hints(p.width, "↑↓", "choose", "enter", "open", "d", "play the recording", "tab", "switch list", "/", "filter", "q", "quit"), p.width)},
+		[]draw.Line{p.filter.footer(hints(p.width, append(keys, "tab", "switch list", "/", "filter", "q", "quit")...), p.width)},
 	)
 }
 
@@ -79,7 +83,7 @@ func (p *picker) podList(l listing, height int) []draw.Line {
 	}
 	lines := p.list(title, &p.first, l.index-len(l.scenarios), len(l.pods), height, func(i int, role draw.Role) draw.Line {
 		s := l.pods[i]
-		return draw.Text(role, s.Pod.Name.Name).Cut(nameWidth).Fit(nameWidth+1).Join(s.Status().Fit(22)).
+		return draw.Text(role, draw.Elide(s.Pod.Name.Name, nameWidth)).Fit(nameWidth+1).Join(s.Status().Fit(22)).
 			Join(draw.Text(draw.Plain, s.Pod.Columns.Ready()).Right(5)).Add(draw.Muted, "  "+timeline.Plural(s.Pod.Columns.Restarts, "restart"))
 	})
 	var empty string
@@ -90,6 +94,8 @@ func (p *picker) podList(l listing, height int) []draw.Line {
 		empty, _, _ = strings.Cut(p.Problem.Error(), "\n")
 	case p.stream == nil:
 		empty = "Waiting for the cluster…"
+	case len(l.pods) == 0 && len(p.all) > 0:
+		empty = "None matches the filter."
 	case len(l.pods) == 0:
 		empty = "None. -n chooses another namespace."
 	}

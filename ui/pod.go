@@ -16,6 +16,7 @@ type podView struct {
 	cursor cursor
 	view   viewport
 	yaml   yamlText
+	log    logText
 
 	firstLane, firstRow int // scroll positions
 	// top and bottom are the rows of the picture, and gutter its first column, for the mouse.

@@ -90,11 +90,11 @@ func (v *podView) picture(m moment, top, width, height int) (lines []draw.Line) 
 	}
 	lines = append(lines, draw.Blank(v.gutter).Join(ruler[0]), hidden.Fit(v.gutter).Join(ruler[1]))
 	for i, lane := range lanes[v.firstLane : v.firstLane+count] {
-		title := draw.Blank(1).Join(lane.Title(draw.Plain))
+		title := draw.Blank(1).Join(lane.Title(draw.Plain, v.gutter-2))
 		if v.firstLane+i == picked {
-			title = draw.Text(draw.Accent, "▸").Join(lane.Title(draw.Strong))
+			title = draw.Text(draw.Accent, "▸").Join(lane.Title(draw.Strong, v.gutter-2))
 		}
-		lines = append(lines, title.Cut(v.gutter-1).Fit(v.gutter).Join(m.Draw(lane, axis)))
+		lines = append(lines, title.Fit(v.gutter).Join(m.Draw(lane, axis)))
 	}
 	v.top, v.bottom = top, top+len(lines)
 	return lines

@@ -11,7 +11,6 @@ import (
 	"podtimeline/scenarios"
 	"podtimeline/ui/draw"
 	"podtimeline/ui/session"
-	"podtimeline/watch"
 	"podtimeline/watch/recording"
 	"podtimeline/watch/timeline"
 )
@@ -39,16 +38,16 @@ type (
 )
 
 func (s *liveSource) start() tea.Cmd {
-	return tea.Batch(receive(s.ctx, s.live.Stream, 0), s.tick(), s.awaitFailure)
+	return tea.Batch(receive(s.ctx, s.live.Observations, 0), s.tick(), s.awaitFailure)
 }
 
 // receive waits for the next observation. With many pods a frame costs more, so
 // it first lets some gather.
-func receive(ctx context.Context, stream *watch.Stream, pods int) tea.Cmd {
+func receive(ctx context.Context, observations <-chan timeline.Observation, pods int) tea.Cmd {
 	return func() tea.Msg {
 		time.Sleep(min(time.Duration(pods/10)*time.Millisecond, 100*time.Millisecond))
 		select {
-		case o := <-stream.C:
+		case o := <-observations:
 			return o
 		case <-ctx.Done():
 			return nil
@@ -57,9 +56,9 @@ func receive(ctx context.Context, stream *watch.Stream, pods int) tea.Cmd {
 }
 
 // gathered passes on the observations that are waiting, for as long as keys can wait.
-func gathered(stream *watch.Stream, apply func(timeline.Observation)) {
-	for began := time.Now(); len(stream.C) > 0 && time.Since(began) < 10*time.Millisecond; {
-		apply(<-stream.C)
+func gathered(observations <-chan timeline.Observation, apply func(timeline.Observation)) {
+	for began := time.Now(); len(observations) > 0 && time.Since(began) < 10*time.Millisecond; {
+		apply(<-observations)
 	}
 }
 
@@ -85,14 +84,14 @@ func (s *liveSource) apply(o timeline.Observation) {
 	}
 }
 
-func (s *liveSource) drain() { gathered(s.live.Stream, s.apply) }
+func (s *liveSource) drain() { gathered(s.live.Observations, s.apply) }
 
 func (s *liveSource) update(msg tea.Msg) (cmd tea.Cmd, handled bool) {
 	switch msg := msg.(type) {
 	case timeline.Observation:
 		s.apply(msg)
 		s.drain()
-		cmd = receive(s.ctx, s.live.Stream, len(s.timeline().Pods))
+		cmd = receive(s.ctx, s.live.Observations, len(s.timeline().Pods))
 	case second:
 		s.live.Tick()
 		cmd = s.tick()

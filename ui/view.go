@@ -47,7 +47,7 @@ func (m *model) paneLayout(at moment, height int) []draw.Line {
 	var lines []draw.Line
 	switch m.pane.kind {
 	case logPane:
-		if title, lines = at.runTitle(), logLines(at.run, m.width, !m.pane.nowrap); at.run != nil {
+		if title, lines = at.runTitle(), m.pod.log.lines(at.run, m.width, !m.pane.nowrap); at.run != nil {
 			title = title.Add(draw.Muted, ": "+at.run.Ending())
 		}
 	case eventsPane:
@@ -58,7 +58,7 @@ func (m *model) paneLayout(at moment, height int) []draw.Line {
 	case infoPane:
 		title, lines = draw.Text(draw.Strong, "findings and figures"), infoLines(at, progress, m.source.warnings(), m.width)
 	case detailPane, helpPane, noPane:
-		title, lines = draw.Text(draw.Strong, "at "+at.Clock().Tell(at.at)), at.full(m.width)
+		title, lines = draw.Text(draw.Strong, "at "+at.Clock().Tell(at.at)), at.full(&m.pod.log, m.width)
 	}
 	return append(above, m.pane.view(title, lines, m.width, height-len(above))...)
 }

@@ -18,6 +18,9 @@ import (
 // ErrNoKubeconfig means that nothing says which cluster to use.
 var ErrNoKubeconfig = errors.New("no kubeconfig found: set KUBECONFIG or pass --kubeconfig, or try `podtimeline demo`, which needs no cluster")
 
+// ErrNoPod means that the pod named is not there.
+var ErrNoPod = errors.New("no pod")
+
 func kubeconfigError(err error) error {
 	if clientcmd.IsEmptyConfig(err) {
 		return ErrNoKubeconfig
@@ -74,8 +77,8 @@ func (c *Cluster) notFound(ctx context.Context, t Target) error {
 	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
 	defer cancel()
 	names, _ := c.Names(ctx, t.Namespace, "pods") // without the right to list there are none to offer
-	return fmt.Errorf("no pod %q in %s (context %q)%s\nChoose another namespace with -n, or add --wait to wait for it",
-		t.Name, t.Scope(), c.Context, DidYouMean(t.Name, names))
+	return fmt.Errorf("%w %q in %s (context %q)%s\nChoose another namespace with -n, or add --wait to wait for it",
+		ErrNoPod, t.Name, t.Scope(), c.Context, DidYouMean(t.Name, names))
 }
 
 // DidYouMean returns a line that offers the names nearest to a mistaken one, or nothing.

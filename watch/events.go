@@ -19,7 +19,7 @@ const bySubject = "subject"
 // watchEvents keeps one watch on events open until ctx ends. Events carry their
 // own times, so a break in it loses nothing that the next list does not bring.
 func (s *Stream) watchEvents(ctx context.Context) {
-	for ; ctx.Err() == nil; sleep(ctx, 2*time.Second) {
+	for failures := 0; ctx.Err() == nil; sleep(ctx, 2*time.Second) {
 		f := &feed{
 			link:      s.cluster.link,
 			request:   func() *rest.Request { return s.cluster.eventRequest(s.target) },
@@ -33,9 +33,13 @@ func (s *Stream) watchEvents(ctx context.Context) {
 			return
 		}
 		if err != nil {
+			if failures++; failures == 3 {
+				s.note("Events could not be watched for a while: " + brief(err) + ".")
+			}
 			s.listing.Store(false)
 			continue
 		}
+		failures = 0
 		s.runEvents(f)
 	}
 }

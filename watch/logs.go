@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -34,7 +35,7 @@ type logs struct {
 	fetches, followers int
 	starting           int // followers that have not yet sent their first lines
 	focus              types.UID
-	forbidden          bool
+	forbidden          atomic.Bool
 }
 
 type podLogs struct {
@@ -71,17 +72,15 @@ func (l *logs) observe(pod *corev1.Pod, deleted bool) {
 		l.pods[pod.UID] = p
 	}
 	p.object = pod
-	l.plan(p)
+	l.plan(p, true)
 	if deleted {
 		delete(l.pods, pod.UID)
 	}
 }
 
-// plan queues a pod's runs that have ended and follows those that go on.
-func (l *logs) plan(p *podLogs) {
-	if l.forbidden {
-		return
-	}
+// plan queues a pod's runs that have ended and follows those that go on. fresh
+// means that its status has only just arrived.
+func (l *logs) plan(p *podLogs, fresh bool) {
 	old := p.runs
 	p.runs = nil
 	track := func(container, id string, started time.Time) *run {
@@ -107,7 +106,7 @@ func (l *logs) plan(p *podLogs) {
 		}
 		if s.State.Running != nil && s.ContainerID != "" {
 			if r := track(s.Name, s.ContainerID, s.State.Running.StartedAt.Time); r.follower == nil && (l.followers < maxFollowers || r.pod == l.focus) {
-				l.startFollower(r)
+				l.startFollower(r, fresh)
 			}
 		}
 	}
@@ -133,7 +132,7 @@ func (l *logs) enqueue(r *run) {
 func (l *logs) next() *run {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if len(l.queue) == 0 || l.forbidden || l.ctx.Err() != nil {
+	if len(l.queue) == 0 || l.ctx.Err() != nil {
 		l.fetches--
 		return nil
 	}
@@ -172,7 +171,7 @@ func (l *logs) setFocus(pod types.UID) {
 		}
 	}
 	if l.focus = pod; l.pods[pod] != nil {
-		l.plan(l.pods[pod])
+		l.plan(l.pods[pod], false)
 	}
 }
 
@@ -182,22 +181,20 @@ func (l *logs) busy() bool {
 	return l.fetches+l.starting > 0
 }
 
-func (l *logs) forbid() {
-	l.mu.Lock()
-	l.forbidden = true
-	l.mu.Unlock()
-	l.note("No right to read logs (pods/log): runs show without them.")
-}
-
 // status returns the latest status of a run's container; it is empty once the pod has gone.
 func (l *logs) status(r *run) corev1.ContainerStatus {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if p := l.pods[r.pod]; p != nil {
-		for _, s := range timeline.Statuses(p.object) {
-			if s.Name == r.container {
-				return s
-			}
+		return r.statusIn(p.object)
+	}
+	return corev1.ContainerStatus{}
+}
+
+func (r *run) statusIn(pod *corev1.Pod) corev1.ContainerStatus {
+	for _, s := range timeline.Statuses(pod) {
+		if s.Name == r.container {
+			return s
 		}
 	}
 	return corev1.ContainerStatus{}

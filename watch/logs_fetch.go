@@ -6,7 +6,6 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"podtimeline/watch/timeline"
 )
@@ -45,13 +44,11 @@ func (l *logs) fetch(r *run) {
 	lines, err := l.fetchOwn(r)
 	followed := l.stopFollower(r)
 	switch {
-	case apierrors.IsForbidden(err):
-		l.forbid()
 	case err == nil:
 		l.send(r, timeline.LogChunk{Lines: lines})
 	case !followed:
 		l.mu.Lock()
-		r.failed = !errors.Is(err, errPruned)
+		r.failed = !errors.Is(err, errPruned) && !errors.Is(err, errNoRight)
 		l.mu.Unlock()
 		l.send(r, timeline.LogChunk{Lost: brief(err)})
 	}
@@ -66,7 +63,7 @@ func (l *logs) fetchOwn(r *run) (lines []timeline.LogLine, err error) {
 		}
 		lines, err = l.readAll(r, asked)
 		switch {
-		case apierrors.IsForbidden(err):
+		case errors.Is(err, errNoRight):
 			return nil, err
 		case err == nil && l.owns(r, lines, before):
 			return lines, nil

@@ -9,18 +9,30 @@ import (
 	"strings"
 	"time"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
 	"podtimeline/watch/timeline"
 )
 
-var errPruned = errors.New("the kubelet had already removed it")
+var (
+	errPruned  = errors.New("the kubelet had already removed it")
+	errNoRight = errors.New("no right to read pods/log")
+)
 
 // read passes each line of a log to yield. It does not use limitBytes, which
 // cuts the newest lines, the ones that matter.
 func (l *logs) read(ctx context.Context, r *run, s slot, follow bool, yield func(timeline.LogLine)) error {
+	if l.forbidden.Load() {
+		return errNoRight
+	}
 	body, err := l.cluster.Core.Get().Namespace(r.namespace).Resource("pods").Name(r.podName).SubResource("log").MaxRetries(0).
 		Param("container", r.container).Param("timestamps", "true").Param("tailLines", strconv.Itoa(l.tail)).
 		Param("previous", strconv.FormatBool(s == previousSlot)).Param("follow", strconv.FormatBool(follow)).Stream(ctx)
-	if err != nil {
+	if apierrors.IsForbidden(err) {
+		l.forbidden.Store(true)
+		l.note("No right to read logs (pods/log): runs show without them.")
+		return errNoRight
+	} else if err != nil {
 		return err
 	}
 	defer func() { _ = body.Close() }()

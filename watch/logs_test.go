@@ -48,6 +48,30 @@ func TestARestartBeforeTheRequestMisfilesNothing(t *testing.T) {
 	}
 }
 
+// The watch misses two restarts while log requests still get through.
+func TestFollowingAgainMisfilesNothing(t *testing.T) {
+	t.Parallel()
+	s := newServer(t, Pod(Running(0, 0)))
+	var requests atomic.Int32
+	s.log = func(w http.ResponseWriter, _ *http.Request) {
+		if requests.Add(1) == 1 {
+			printLine(w, 0, "first")
+			return
+		}
+		s.put(Pod(After(Ended(1, 2, 3, 1), Running(2, 20))))
+		printLine(w, 20, "third")
+	}
+	w := s.watch(t, 10)
+	w.log(0)
+	for requests.Load() < 3 {
+		time.Sleep(100 * time.Millisecond)
+	}
+	w.until("all that was sent", func() bool { return len(w.stream.C) == 0 })
+	if log := w.log(0); len(log.Lines) != 1 || log.Lines[0].Text != "first" {
+		t.Errorf("got %+v", log)
+	}
+}
+
 func TestAFloodIsSampled(t *testing.T) {
 	s := newServer(t, Pod(Running(0, 0)))
 	hungUp := make(chan bool, 100)
@@ -57,9 +81,9 @@ func TestAFloodIsSampled(t *testing.T) {
 		}
 		hungUp <- true
 	}
-	log := s.watch(t, 5).log(0)
+	log := s.watch(t, 200).log(0)
 	<-hungUp
-	if len(log.Lines) != 5 || len(log.Lines[0].Text) > timeline.MaxLineBytes || !strings.HasSuffix(log.Lines[0].Text, "…") {
+	if len(log.Lines) != 31 || !log.Cut || len(log.Lines[0].Text) > timeline.MaxLineBytes || !strings.HasSuffix(log.Lines[0].Text, "…") {
 		t.Errorf("got %d lines", len(log.Lines))
 	}
 }

@@ -41,13 +41,17 @@ func (p *plugin) Write(text []byte) (int, error) {
 	return p.terminal.Write(text)
 }
 
-// Quiet keeps a credential plugin off the terminal, or lets it back on.
-func (c *Cluster) Quiet(quiet bool) {
-	c.plugin.muted.Store(quiet)
-	if config := c.plugin.config; config != nil {
-		config.StdinUnavailableMessage = "podtimeline's screen is using it; quit and start again to sign in"
-		config.StdinUnavailable = quiet
+func (p *plugin) mute(muted bool) {
+	if p.muted.Store(muted); p.config != nil {
+		p.config.StdinUnavailableMessage = "podtimeline's screen is using it; quit and start again to sign in"
+		p.config.StdinUnavailable = muted
 	}
+}
+
+// Quiet keeps a credential plugin off the terminal until restore is called.
+func (c *Cluster) Quiet() (restore func()) {
+	c.plugin.mute(true)
+	return func() { c.plugin.mute(false) }
 }
 
 // MustPrompt reports whether the credential plugin refuses to run without the terminal.

@@ -8,7 +8,6 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/apimachinery/pkg/version"
 	apiwatch "k8s.io/apimachinery/pkg/watch"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/cache"
@@ -53,6 +52,10 @@ type Stream struct {
 func (c *Cluster) Watch(ctx context.Context, t Target, options Options) (*Stream, error) {
 	out := make(chan timeline.Observation, 1024)
 	s := &Stream{C: out, out: out, ctx: ctx, cluster: c, target: t, pods: map[types.UID]*corev1.Pod{}, nodes: map[string]bool{}}
+	server, err := c.version(ctx)
+	if err != nil {
+		return nil, c.Explain(err)
+	}
 	pods, err := s.openPods()
 	if err != nil {
 		return nil, c.Explain(err)
@@ -62,23 +65,12 @@ func (c *Cluster) Watch(ctx context.Context, t Target, options Options) (*Stream
 		return nil, c.notFound(ctx, t)
 	}
 	s.emit(timeline.Observation{Type: timeline.Began, Source: &timeline.Source{
-		Context: c.Context, Server: c.version(ctx), Target: t.String(), Workload: t.Name == "",
+		Context: c.Context, Server: server, Target: t.String(), Workload: t.Name == "",
 	}})
 	s.logs = newLogs(ctx, c, options.Tail, s.emit, s.note)
 	s.listing.Store(true)
 	go s.supervise(pods)
 	return s, nil
-}
-
-// version returns the server's version, which decides two details of STATUS, or "".
-func (c *Cluster) version(ctx context.Context) string {
-	ctx, cancel := context.WithTimeout(ctx, answerPatience)
-	defer cancel()
-	var info version.Info
-	if err := getJSON(ctx, c.Core.Get().AbsPath("/version").MaxRetries(0), &info); err != nil {
-		return ""
-	}
-	return info.GitVersion
 }
 
 // Now returns the time on the cluster's clock.
@@ -151,7 +143,9 @@ func (s *Stream) reconnect(broken *feed) *feed {
 			s.emit(timeline.Observation{Type: timeline.Lost, Text: reason, Since: since})
 		}
 		sleep(s.ctx, retryEvery)
-		s.cluster.link.answered.Store(false)
+		if _, err = s.cluster.version(s.ctx); err != nil {
+			continue
+		}
 		var pods *feed
 		if pods, err = s.openPods(); err == nil {
 			return pods

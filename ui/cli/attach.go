@@ -98,18 +98,18 @@ func (a *app) watch(ctx context.Context, c *watch.Cluster, target watch.Target, 
 	}
 	if launch != nil {
 		if err := launch.Create(ctx); err != nil {
-			return errors.Join(err, record.Discard())
+			return errors.Join(err, record.Abandon())
 		}
 	}
-	live := session.NewLive(ctx, stream, launch, session.Options{Stop: a.stop, Wait: a.wait, Record: record})
+	live := session.NewLive(ctx, stream.C, stream, launch, session.Options{Stop: a.stop, Wait: a.wait, Record: record})
 	out := a.printer(&live.Timeline, live.Guides)
 	if a.output == tuiFormat {
-		c.Quiet(true)
+		defer c.Quiet()()
 		err = ui.Watch(ctx, a.terminal(), live)
 	} else {
 		err = live.Follow(ctx, out.change)
 	}
-	if err = errors.Join(err, live.Close(out.change), out.finish()); err != nil {
+	if err = errors.Join(err, live.Close(), out.finish()); err != nil {
 		return err
 	}
 	return live.Verdict(a.output != tuiFormat)

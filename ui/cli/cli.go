@@ -16,6 +16,7 @@ import (
 
 	"podtimeline/ui/draw"
 	"podtimeline/ui/session"
+	"podtimeline/watch"
 )
 
 // The exit codes.
@@ -68,7 +69,8 @@ type app struct {
 	Streams
 	name string
 	// picked is set while a screen opened from the picker is up, so that escape leads back.
-	picked bool
+	picked  bool
+	cluster *watch.Cluster
 	flags
 }
 

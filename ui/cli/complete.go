@@ -60,7 +60,7 @@ func (a *app) fromCluster(list func(context.Context, *watch.Cluster) ([]string, 
 		if err != nil {
 			return offer(nil, prefix)
 		}
-		c.Quiet(true)
+		defer c.Quiet()()
 		ctx, cancel := context.WithTimeout(cmd.Context(), completeWithin)
 		defer cancel()
 		names, _ := list(ctx, c) // a shell has no place for an error

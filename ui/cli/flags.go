@@ -129,7 +129,13 @@ func (a *app) terminalWidth() int {
 	return 80
 }
 
-func (a *app) connect() (*watch.Cluster, error) { return watch.Connect(a.kubeconfig, &a.overrides) }
+// connect makes one client for the whole process, as client-go does with credentials.
+func (a *app) connect() (_ *watch.Cluster, err error) {
+	if a.cluster == nil {
+		a.cluster, err = watch.Connect(a.kubeconfig, &a.overrides)
+	}
+	return a.cluster, err
+}
 
 // namespace returns the namespace to work in, which is empty for all.
 func (a *app) namespace(c *watch.Cluster) string {

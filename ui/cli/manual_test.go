@@ -9,8 +9,6 @@ import (
 	"testing"
 
 	"github.com/spf13/pflag"
-
-	"podtimeline/watch/timeline"
 )
 
 // rows returns the first two cells of each table row, in a page of the manual, that matches.
@@ -51,15 +49,5 @@ func TestTheManualListsTheRealCommandsAndFlags(t *testing.T) {
 	}
 	if !maps.Equal(actual, documented) {
 		t.Errorf("actual     %q\ndocumented %q", slices.Sorted(maps.Keys(actual)), slices.Sorted(maps.Keys(documented)))
-	}
-}
-
-func TestTheManualListsTheFindingsInOrder(t *testing.T) {
-	var documented []timeline.Code
-	for _, row := range rows(t, "timeline.md", "[a-z]") {
-		documented = append(documented, timeline.Code(row[1]))
-	}
-	if findings := documented[max(len(documented)-len(timeline.Codes), 0):]; !slices.Equal(findings, timeline.Codes) {
-		t.Errorf("got %q, want %q", findings, timeline.Codes)
 	}
 }

@@ -9,7 +9,6 @@ import (
 
 	"podtimeline/scenarios"
 	"podtimeline/ui"
-	"podtimeline/ui/session"
 	"podtimeline/watch"
 )
 
@@ -22,10 +21,16 @@ func (a *app) bare(cmd *cobra.Command, args []string) error {
 		return cmd.Help()
 	}
 	err := a.attach(cmd.Context(), args)
-	if err == nil || len(args) == 0 || errors.As(err, &session.UnmetError{}) {
+	if err == nil || len(args) == 0 {
 		return err
 	}
-	// A mistyped command looks like a pod's name.
+	// A file, a mistyped command and a scenario all look like a pod's name.
+	if isFile(args[0]) {
+		return fmt.Errorf("%w\nFor the file, use `podtimeline replay %s`", err, args[0])
+	}
+	if !errors.Is(err, watch.ErrNoPod) && !errors.Is(err, watch.ErrNoKubeconfig) {
+		return err
+	}
 	cmd.SuggestionsMinimumDistance = 2
 	if near := cmd.SuggestionsFor(args[0]); len(near) > 0 {
 		return fmt.Errorf("%w\nOr did you mean the command `podtimeline %s`?", err, near[0])
@@ -45,7 +50,6 @@ func (a *app) pick(ctx context.Context) error {
 	a.picked = true
 	menu := ui.Menu{Scenarios: all}
 	for ctx.Err() == nil {
-		// A client of its own, so that what is picked may still prompt for credentials.
 		if menu.Cluster, menu.Problem = a.connect(); menu.Problem == nil && menu.Cluster.MustPrompt() {
 			_, menu.Problem = menu.Cluster.Pods(ctx, watch.Target{Namespace: menu.Cluster.Namespace})
 		}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -60,7 +61,7 @@ func (a *app) replayFile(ctx context.Context, path string) error {
 	if copied, _ := os.Stat(a.record); source != nil && copied != nil && os.SameFile(source, copied) {
 		return usagef("--record names the file being replayed: choose another name")
 	}
-	in, err := a.open(path)
+	in, err := a.open(ctx, path)
 	if err != nil {
 		return fmt.Errorf("cannot replay %s: %w", path, err)
 	}
@@ -82,11 +83,16 @@ func (a *app) replay(ctx context.Context, name string, in io.Reader) error {
 		return err
 	}
 	out := a.printer(r.Timeline, r.Guides)
-	err = r.Read(interruptible(ctx, in), func(o timeline.Observation, p *timeline.Pod) error {
+	slow := time.AfterFunc(3*time.Second, func() {
+		if a.output == tuiFormat {
+			a.say("Reading %s to its end before playing it. Ctrl-C prints what has come so far.", name)
+		}
+	})
+	err = r.Read(in, func(o timeline.Observation, p *timeline.Pod) error {
 		return errors.Join(record.Write(o), out.change(o, p))
 	})
-	if err != nil {
-		return errors.Join(fmt.Errorf("cannot replay %s: %w", name, err), record.Discard())
+	if slow.Stop(); err != nil {
+		return errors.Join(fmt.Errorf("cannot replay %s: %w", name, err), record.Abandon())
 	}
 	if err := record.End(r.Timeline.Now); err != nil {
 		return err
@@ -94,23 +100,13 @@ func (a *app) replay(ctx context.Context, name string, in io.Reader) error {
 	for _, warning := range r.Warnings {
 		a.say("warning: %s", warning)
 	}
-	if a.output == tuiFormat {
+	if a.output == tuiFormat && ctx.Err() != nil {
+		out.format = textFormat
+	} else if a.output == tuiFormat {
 		err = ui.Play(ctx, a.terminal(), r, a.speed)
 	}
 	if err = errors.Join(err, out.finish()); err != nil {
 		return err
 	}
 	return r.Verdict()
-}
-
-// interruptible returns a reader that ends when ctx does, even while in is silent.
-// That is how Ctrl-C ends `kubectl get -w | podtimeline replay -` with a report.
-func interruptible(ctx context.Context, in io.Reader) io.Reader {
-	r, w := io.Pipe()
-	context.AfterFunc(ctx, func() { _ = w.Close() })
-	go func() {
-		_, err := io.Copy(w, in)
-		w.CloseWithError(err)
-	}()
-	return r
 }

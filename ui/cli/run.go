@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"strings"
 	"time"
 
@@ -14,7 +13,6 @@ import (
 
 	"podtimeline/scenarios"
 	"podtimeline/ui"
-	"podtimeline/ui/draw"
 	"podtimeline/watch"
 )
 
@@ -34,19 +32,21 @@ func (a *app) runCommand() *cobra.Command {
 	}
 	a.addWatchFlags(cmd)
 	cmd.Flags().StringVarP(&a.file, "filename", "f", "", "Run the pod in this `file` (- for standard input)")
-	cmd.Flags().StringVar(&a.image, "image", "", "Use this image in place of busybox:1.36, such as a mirror's copy")
+	cmd.Flags().StringVar(&a.image, "image", "", "Use this image in place of "+scenarios.StockImage+", such as a mirror's copy")
 	cmd.Flags().BoolVar(&a.keep, "keep", false, "Leave the pod on exit")
 	return cmd
 }
 
 func (a *app) run(ctx context.Context, names []string) error {
 	switch {
-	case (len(names) == 0) == (a.file == ""):
-		return usagef("name a scenario (see `podtimeline scenarios`), or give a pod with -f, but not both")
+	case len(names) == 0 && a.file == "":
+		return usagef("name a scenario (see `podtimeline scenarios`), or give a pod with -f")
+	case len(names) > 0 && a.file != "":
+		return usagef("a scenario cannot go with -f: drop one")
 	case a.file != "" && a.image != "":
 		return usagef("--image is for scenarios: set the image in %s instead", a.file)
 	}
-	c, launch, err := a.plan(names)
+	c, launch, err := a.plan(ctx, names)
 	if err != nil {
 		return err
 	}
@@ -61,16 +61,18 @@ func (a *app) run(ctx context.Context, names []string) error {
 }
 
 // plan checks what the user named before it looks for a cluster.
-func (a *app) plan(names []string) (c *watch.Cluster, launch *scenarios.Launch, err error) {
+func (a *app) plan(ctx context.Context, names []string) (c *watch.Cluster, launch *scenarios.Launch, err error) {
 	chosen := make([]*scenarios.Scenario, len(names))
 	for i, name := range names {
-		if chosen[i], err = scenarios.Find(name); err != nil {
+		if chosen[i], err = scenarios.Find(name); err != nil && isFile(name) {
+			return nil, nil, fmt.Errorf("%w\nFor the file, use `podtimeline run -f %s`", err, name)
+		} else if err != nil {
 			return nil, nil, err
 		}
 	}
 	var pod *corev1.Pod
 	if a.file != "" {
-		if pod, err = a.readPod(); err != nil {
+		if pod, err = a.readPod(ctx); err != nil {
 			return nil, nil, fmt.Errorf("cannot run %s: %w", a.file, err)
 		}
 	}
@@ -85,8 +87,8 @@ func (a *app) plan(names []string) (c *watch.Cluster, launch *scenarios.Launch, 
 	return c, launch, err
 }
 
-func (a *app) readPod() (*corev1.Pod, error) {
-	in, err := a.open(a.file)
+func (a *app) readPod(ctx context.Context) (*corev1.Pod, error) {
+	in, err := a.open(ctx, a.file)
 	if err != nil {
 		return nil, err
 	}
@@ -101,31 +103,19 @@ func (a *app) readPod() (*corev1.Pod, error) {
 	return scenarios.ParsePod(manifest)
 }
 
-// open opens a file, or standard input for "-".
-func (a *app) open(path string) (io.ReadCloser, error) {
-	if path == "-" {
-		return io.NopCloser(a.In), nil
-	}
-	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		return nil, errors.New("it is a folder: name a file in it")
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, fmt.Errorf("%w: check the path", errors.Unwrap(err))
-	}
-	return file, nil
-}
-
 // remove deletes the launch's pods, or says how to.
 func (a *app) remove(ctx context.Context, c *watch.Cluster, launch *scenarios.Launch) error {
 	made := launch.Made()
 	command := func(names []string) string {
 		text := fmt.Sprintf("kubectl delete pod %s -n %s", strings.Join(names, " "), launch.Target().Namespace)
-		if a.kubeconfig != "" {
-			text += " --kubeconfig " + shellWord(a.kubeconfig)
+		flags := [][2]string{
+			{"kubeconfig", a.kubeconfig}, {"context", strings.TrimSuffix(c.Context, c.Server)}, {"cluster", a.overrides.Context.Cluster},
+			{"server", a.overrides.ClusterInfo.Server}, {"user", a.overrides.Context.AuthInfo}, {"as", a.overrides.AuthInfo.Impersonate},
 		}
-		if c.Context != c.Server {
-			text += " --context " + shellWord(c.Context)
+		for _, flag := range flags {
+			if flag[1] != "" {
+				text += " --" + flag[0] + " " + shellWord(flag[1])
+			}
 		}
 		return text
 	}
@@ -138,6 +128,9 @@ func (a *app) remove(ctx context.Context, c *watch.Cluster, launch *scenarios.La
 	if left, err := launch.Remove(ctx); err != nil {
 		return fmt.Errorf("cannot delete what was created: %w\nOnce the server allows it, run:\n  %s", err, command(left))
 	}
+	if held := launch.Finalizers(); len(held) > 0 && len(made) > 0 {
+		a.say("warning: pod %s stays until its finalizer %s is removed.", made[0], strings.Join(held, ", "))
+	}
 	return nil
 }
 
@@ -146,35 +139,4 @@ func shellWord(word string) string {
 		return word
 	}
 	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-}
-
-func (a *app) cleanCommand() *cobra.Command {
-	cmd := &cobra.Command{
-		Use:   "clean",
-		Short: "Delete the pods that run left behind, and no others",
-		Args:  usage(cobra.NoArgs),
-		RunE:  func(cmd *cobra.Command, _ []string) error { return a.clean(cmd) },
-	}
-	cmd.Flags().BoolVarP(&a.allNamespaces, "all-namespaces", "A", false, "Look in every namespace")
-	cmd.Flags().BoolVar(&a.dryRun, "dry-run", false, "List them and delete nothing")
-	return cmd
-}
-
-func (a *app) clean(cmd *cobra.Command) error {
-	c, err := a.connect()
-	if err != nil {
-		return err
-	}
-	pods, err := scenarios.Clean(cmd.Context(), c, a.namespace(c), a.dryRun)
-	verb := "deleted"
-	if a.dryRun {
-		verb = "would delete"
-	}
-	for _, pod := range pods {
-		cmd.Println(verb, draw.Clean(pod.String()))
-	}
-	if len(pods) == 0 && err == nil {
-		cmd.Println("Nothing to clean in " + watch.Target{Namespace: a.namespace(c)}.Scope() + ".")
-	}
-	return err
 }

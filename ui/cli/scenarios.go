@@ -24,7 +24,7 @@ func (a *app) scenariosCommand() *cobra.Command {
 			return err
 		},
 	}
-	cmd.Flags().StringVar(&a.image, "image", "", "Use this image in place of busybox:1.36")
+	cmd.Flags().StringVar(&a.image, "image", "", "Use this image in place of "+scenarios.StockImage)
 	return cmd
 }
 

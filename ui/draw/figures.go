@@ -21,6 +21,9 @@ func (f Figure) Line() Line { return Text(Muted, f.Name+" ").Join(f.Value) }
 
 // Status returns the pod's STATUS in its colour.
 func (s Subject) Status() Line {
+	if s.Pod.Left {
+		return Text(Muted, "left")
+	}
 	if s.Pod.Deleted() {
 		return Text(Muted, "deleted")
 	}
@@ -30,7 +33,7 @@ func (s Subject) Status() Line {
 // Figures returns kubectl's columns and the phase, then the times: those of
 // container c, which may be nil, and the time to ready.
 func (s Subject) Figures(c *timeline.Container) (columns, times []Figure) {
-	p, now := s.Pod, s.Timeline.Now
+	p, now := s.Pod, s.Timeline.Known()
 	columns = []Figure{
 		{"STATUS", s.Status()},
 		{"READY", Text(Strong, p.Columns.Ready())},
@@ -61,14 +64,14 @@ func (s Subject) Figures(c *timeline.Container) (columns, times []Figure) {
 	}
 	up := share(f.Up, c.Runs.Len() > 0)
 	if r := c.Runs.Last(); r != nil && f.Up == 0 {
-		if _, known := r.Ran(now); r.Cause == timeline.StartError {
+		if _, known := r.Ran(now); r.NeverStarted() {
 			up = share(0, false)
 		} else if !known {
 			up = Text(Muted, "unknown")
 		}
 	}
 	waiting := share(f.Waiting, f.Waiting > 0 || c.Runs.Len() > 1)
-	if c.UnseenRuns() > 0 { // only part of the history is in the sums
+	if c.UnseenRuns() > 0 || s.Timeline.Down() != nil { // only part of the history is in the sums
 		up, waiting = atLeast(f.Up), atLeast(f.Waiting)
 	}
 	return columns, []Figure{{"UP", up}, {"WAITING", waiting}}

@@ -17,8 +17,8 @@ type stretch struct {
 	label string
 }
 
-// ContainerLane draws one container through every life.
-func (s Subject) ContainerLane(a Axis, name string) Line {
+// containerLane draws one container through every life.
+func (s Subject) containerLane(a Axis, name string) Line {
 	row := newCells(a.Width)
 	for _, p := range s.Lives {
 		if c := p.Container(name); c != nil && a.Column(p.End(a.Now)) >= 0 {
@@ -104,7 +104,7 @@ func (l lane) labelOf(s stretch) string {
 		return timeline.Brief(wait)
 	}
 	if s.run == l.c.Runs.Len()-1 && l.waiting && !l.next.Pull {
-		return timeline.Brief(l.Now.Sub(l.next.Since))
+		return timeline.Brief(l.t.Known().Sub(l.next.Since))
 	}
 	return ""
 }
@@ -157,7 +157,7 @@ func (l lane) waitAt(at time.Time, i int) stretch {
 	case r == nil && l.c.Kind != timeline.Ephemeral || r == nil && hold != nil:
 		return stretch{cell{starting, Muted}, i, ""}
 	case r == nil, l.c.Kind == timeline.Init && r.Cause == timeline.Completed:
-	case next != nil || l.waiting || hold != nil || l.p.Deleted() && r.Failed() && at.Before(l.p.DeleteAsked):
+	case next != nil || l.waiting || at.Before(l.p.DeleteAsked) && l.p.Restarts(l.c, r):
 		return stretch{cell{BackOff, Warn}, i, ""}
 	}
 	return stretch{cell{' ', Plain}, i, ""}

@@ -22,8 +22,8 @@ func StatusRole(status string) Role {
 
 var bands = [Roles]Role{Good: GoodBand, Warn: WarnBand, Bad: BadBand, Plain: PlainBand}
 
-// StatusLane draws the STATUS column through time.
-func (s Subject) StatusLane(a Axis) Line {
+// statusLane draws the STATUS column through time.
+func (s Subject) statusLane(a Axis) Line {
 	row := newCells(a.Width)
 	for _, p := range s.Lives {
 		first, last := a.columns(p)
@@ -94,9 +94,9 @@ func (row cells) fill(from, to int, c cell) {
 // maxMarksRead bounds the search for a warning among the events in one cell.
 const maxMarksRead = 32
 
-// EventLane draws when events occurred. Repeats that only a count records are a
+// eventLane draws when events occurred. Repeats that only a count records are a
 // line from the first to the last.
-func (s Subject) EventLane(a Axis) Line {
+func (s Subject) eventLane(a Axis) Line {
 	row := newCells(a.Width)
 	for _, p := range s.Lives {
 		for _, e := range p.Events {
@@ -146,8 +146,8 @@ func (s Subject) Lanes() []Lane {
 	return append(lanes, Lane{Events: true})
 }
 
-// Title returns the lane's name, with the container's kind unless it is an app.
-func (l Lane) Title(role Role) Line {
+// Title returns the lane's name within width, with the container's kind unless it is an app.
+func (l Lane) Title(role Role, width int) Line {
 	switch {
 	case l.Events:
 		return Text(role, "events")
@@ -155,24 +155,25 @@ func (l Lane) Title(role Role) Line {
 		return Text(role, "STATUS")
 	}
 	kinds := map[timeline.Kind]string{timeline.Init: " init", timeline.Sidecar: " sidecar", timeline.Ephemeral: " debug"}
-	return Text(role, l.Container.Name).Add(Muted, kinds[l.Container.Kind])
+	kind := kinds[l.Container.Kind]
+	return Text(role, Elide(l.Container.Name, width-len(kind))).Add(Muted, kind)
 }
 
 // Gutter returns the width of the lanes' names, with a space after.
 func Gutter(lanes []Lane, width int) (gutter int) {
 	for _, l := range lanes {
-		gutter = max(gutter, l.Title(Plain).Width())
+		gutter = max(gutter, l.Title(Plain, width/4).Width())
 	}
-	return min(gutter, width/4) + 1
+	return gutter + 1
 }
 
 // Draw returns one of the subject's lanes.
 func (s Subject) Draw(l Lane, a Axis) Line {
 	switch {
 	case l.Events:
-		return s.EventLane(a)
+		return s.eventLane(a)
 	case l.Container == nil:
-		return s.StatusLane(a)
+		return s.statusLane(a)
 	}
-	return s.ContainerLane(a, l.Container.Name)
+	return s.containerLane(a, l.Container.Name)
 }

@@ -27,6 +27,7 @@ type ledgerRow struct {
 	number, started, ran, waited, backOff string
 	ending                                Line
 	wait, due                             time.Duration // the bar, and what is left of it
+	short                                 bool          // the wait ended before the back-off did
 	heading                               string
 }
 
@@ -102,16 +103,17 @@ func (l Ledger) runRow(part ledgerPart, i int) ledgerRow {
 	mark := markOf(r)
 	row := ledgerRow{number: strconv.Itoa(r.Number), started: clock.Tell(r.Started), ran: "?"}
 	row.ending = Text(mark.role, string(mark.glyph)+" ").Add(Plain, r.Ending())
-	if ran, ok := r.Ran(clock.Now); ok {
+	if ran, ok := r.Ran(part.pod.End(l.subject.Timeline.Known())); ok {
 		row.ran = timeline.Brief(ran)
 	}
-	if r.Cause == timeline.StartError {
+	if r.NeverStarted() {
 		row.started, row.ran = clock.Tell(r.Finished), "-"
 	}
 	wait, measured := c.WaitBefore(i + 1)
 	switch {
 	case measured:
 		row.wait, row.waited, row.backOff = wait, timeline.Brief(wait), backOffWords(r.BackOff)
+		row.short = wait < r.BackOff.Wait-2*time.Second
 	case next != nil && next.Skipped > 0:
 		row.waited = fmt.Sprintf("%d unseen", next.Skipped)
 	case next != nil:
@@ -171,7 +173,7 @@ func (l Ledger) Lines(first, count, picked, width int) []Line {
 		row := l.row(n)
 		rows = append(rows, row)
 		numberWidth, startWidth = max(numberWidth, len(row.number)), max(startWidth, len(row.started))
-		endWidth, longest = min(max(endWidth, row.ending.Width()), 26), max(longest, row.wait+row.due)
+		endWidth, longest = min(max(endWidth, row.ending.Width()), 26, max(width-46, 8)), max(longest, row.wait+row.due)
 	}
 	columns := func(role Role, row ledgerRow) Line {
 		return Text(role, row.number).Right(numberWidth).Add(Plain, "  ").Join(Text(role, row.started).Fit(startWidth)).
@@ -194,6 +196,9 @@ func (l Ledger) Lines(first, count, picked, width int) []Line {
 		done := bar(row.wait, longest, barWidth)
 		line = line.Join(columns(role, row)).Add(Warn, strings.Repeat(string(BackOff), done)).
 			Add(Muted, strings.Repeat(string(expected), bar(row.wait+row.due, longest, barWidth)-done))
+		if row.short {
+			line = line.Add(Muted, " cut short")
+		}
 		lines = append(lines, line.Cut(width))
 	}
 	return lines

@@ -76,12 +76,29 @@ func (l Line) Width() (cells int) {
 // Width returns the number of terminal cells that clean text takes.
 func Width(text string) (cells int) {
 	for _, r := range text {
-		if r > unicode.MaxASCII && !isGlyph(r) {
+		if !narrow(r) {
 			return ansi.StringWidth(text)
 		}
 		cells++
 	}
 	return cells
+}
+
+// narrow is the quick way to know that a character takes one cell. It covers the glyphs.
+func narrow(r rune) bool {
+	return r <= unicode.MaxASCII || r >= '─' && r <= '●' || r == '·' || r == '…' || r == '•' || r == '✓' || r == '✗'
+}
+
+// Elide shortens a name to width cells. It cuts the middle, since names that belong
+// together tend to differ at the end.
+func Elide(name string, width int) string {
+	name = Clean(name)
+	extra := Width(name) - width
+	if extra <= 0 || width < 8 {
+		return ansi.Truncate(name, max(width, 0), "…")
+	}
+	head := (width - 1) / 2
+	return ansi.Truncate(ansi.Truncate(name, head, "")+ansi.TruncateLeft(name, head+extra+1, "…"), width, "")
 }
 
 // Cut shortens the line to at most width cells, and marks the cut.
@@ -156,53 +173,4 @@ func Flow(items []Line, gap string, width int) (lines []Line) {
 		lines = append(lines, line.Cut(width))
 	}
 	return lines
-}
-
-// Wrap breaks text into lines of at most width cells, at its newlines and at spaces.
-func Wrap(role Role, text string, width int) (lines []Line) {
-	for paragraph := range strings.SplitSeq(strings.TrimRight(text, "\r\n"), "\n") {
-		if paragraph = Clean(strings.TrimSuffix(paragraph, "\r")); Width(paragraph) > width {
-			paragraph = ansi.Hardwrap(ansi.Wordwrap(paragraph, max(width, 2), ""), max(width, 2), false)
-		}
-		for part := range strings.SplitSeq(paragraph, "\n") {
-			lines = append(lines, Line{{part, role}}.Cut(width))
-		}
-	}
-	return lines
-}
-
-// Hang wraps text after a lead, indenting the later lines to match.
-func Hang(lead Line, role Role, text string, width int) []Line {
-	lines := Wrap(role, text, width-lead.Width())
-	for i := range lines {
-		lines[i] = lead.Join(lines[i]).Cut(width)
-		lead = Blank(lead.Width())
-	}
-	return lines
-}
-
-// Clean makes text from a cluster or a file safe to show on one line: escape
-// sequences go, white space becomes spaces, and what is left of control, and of
-// characters that reorder text, becomes U+FFFD.
-func Clean(text string) string {
-	if !strings.ContainsFunc(text, unsafe) {
-		return text
-	}
-	text = strings.ReplaceAll(ansi.Strip(strings.ToValidUTF8(text, "\uFFFD")), "\t", "  ")
-	return strings.Map(func(r rune) rune {
-		switch {
-		case unicode.IsSpace(r) && unsafe(r):
-			return ' '
-		case unsafe(r):
-			return unicode.ReplacementChar
-		}
-		return r
-	}, text)
-}
-
-func unsafe(r rune) bool {
-	if r <= unicode.MaxASCII {
-		return r < ' ' || r == unicode.MaxASCII
-	}
-	return r >= 0xFFFD && r <= 0xFFFF || r == '\u2028' || r == '\u2029' || unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)
 }

@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"strconv"
 	"time"
-
-	"podtimeline/watch/timeline"
 )
 
 // Roster lays out many pods, a row each, on one axis.
@@ -55,19 +53,14 @@ func (r Roster) Heading(a Axis) []Line {
 
 // Row returns a pod's columns and the lane of its main container.
 func (r Roster) Row(s Subject, a Axis, role Role) Line {
-	name := []rune(Clean(r.name(s)))
-	if extra := len(name) - r.nameWidth; extra > 0 && r.nameWidth > 8 { // replicas differ at the end
-		cut := r.nameWidth - 7
-		name = append(append(name[:cut:cut], '…'), name[cut+extra+1:]...)
-	}
 	if s.Pod.Deleted() && role == Plain {
 		role = Muted
 	}
-	row := r.columns(Text(role, string(name)), s.Status(), s.Pod.Columns.Ready(), strconv.Itoa(s.Pod.Columns.Restarts), min(role, Muted))
+	row := r.columns(Text(role, Elide(r.name(s), r.nameWidth)), s.Status(), s.Pod.Columns.Ready(), strconv.Itoa(s.Pod.Columns.Restarts), Plain)
 	if s.Main == nil {
 		return row
 	}
-	return row.Join(s.ContainerLane(a, s.Main.Name))
+	return row.Join(s.containerLane(a, s.Main.Name))
 }
 
 // Tally sums up many pods in a line.
@@ -94,22 +87,4 @@ func Tally(subjects []Subject) Line {
 	}
 	return figure("PODS", Strong, pods).Join(figure("READY", Strong, ready)).Join(figure("TROUBLED", role, troubled)).
 		Join(figure("RESTARTS", Strong, restarts)).Join(figure("DELETED", Strong, len(subjects)-pods))
-}
-
-// Place returns where a timeline comes from: what is watched, the context and, for one pod, its node.
-func Place(t *timeline.Timeline, p *timeline.Pod, width int) Line {
-	title, node := t.Source.Target, ""
-	if p != nil {
-		title, node = p.Name.String(), p.Object.Spec.NodeName
-	} else if title == "" {
-		title = timeline.Plural(t.Names(), "pod")
-	}
-	parts := []Line{Text(Strong, title)}
-	for _, part := range []string{t.Source.Context, node} {
-		if part != "" {
-			parts = append(parts, Text(Muted, part))
-		}
-	}
-	line, _ := Pack(parts, " · ", width)
-	return line
 }

@@ -15,6 +15,8 @@ func (s Subject) Headline() (Role, string) {
 	took, ready := p.TimeToReady()
 	stages := p.Startup(s.Timeline.Now)
 	switch {
+	case p.Left:
+		return Plain, "Its labels stopped matching at " + s.Clock().Tell(p.Gone) + ", so it is no longer watched."
 	case len(s.Findings) > 0:
 		return Alarm, s.Findings[0].Summary
 	case p.Deleted() && p.GoneUnseen:
@@ -53,7 +55,7 @@ func (s Subject) Countdown(c *timeline.Container) string {
 		what = "pull"
 	}
 	if len(s.Pod.Containers) > 1 {
-		what += " of " + c.Name
+		what += " of " + Elide(c.Name, 14)
 	}
 	// Rounded outwards, so that the window shown holds the one computed.
 	least, most := f.Earliest.Sub(now), f.Latest.Sub(now)+time.Second-1
@@ -119,14 +121,16 @@ func LogLines(r *timeline.Run, count int) (lines []Line) {
 // LogNote says why a run's log is empty or incomplete, or nothing.
 func LogNote(r *timeline.Run) string {
 	switch log := r.Log; {
-	case r.Cause == timeline.StartError:
+	case r.NeverStarted():
 		return "(no log: the process never started)"
 	case log.Lost != "" && log.Read:
 		return "(the end of the log was lost: " + log.Lost + ")"
 	case log.Lost != "":
 		return "(log lost: " + log.Lost + ")"
+	case !r.Ended && log.Read && len(log.Lines) == 0:
+		return "(nothing printed so far)"
 	case !log.Read:
-		return "(no log captured)"
+		return "(no log read)"
 	case len(log.Lines) == 0:
 		return "(it printed nothing)"
 	}
@@ -160,4 +164,22 @@ func Caveats(t *timeline.Timeline, clock Clock, width int) (lines []Line) {
 		lines = append(lines, Hang(lead, Plain, note, width)...)
 	}
 	return lines
+}
+
+// Place returns where a timeline comes from: what is watched, the context and, for one pod, its node.
+func Place(t *timeline.Timeline, p *timeline.Pod, width int) Line {
+	title, node := t.Source.Target, ""
+	if p != nil {
+		title, node = p.Name.String(), p.Object.Spec.NodeName
+	} else if title == "" {
+		title = timeline.Plural(t.Names(), "pod")
+	}
+	parts := []Line{Text(Strong, title)}
+	for _, part := range []string{t.Source.Context, node} {
+		if part != "" {
+			parts = append(parts, Text(Muted, part))
+		}
+	}
+	line, _ := Pack(parts, " · ", width)
+	return line
 }

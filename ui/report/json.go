@@ -2,15 +2,10 @@
 package report
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/json"
-	"fmt"
 	"io"
 	"slices"
 	"time"
-	"unicode"
-	"unicode/utf8"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
@@ -35,13 +30,14 @@ type (
 		UID           types.UID         `json:"uid"`
 		Phase         corev1.PodPhase   `json:"phase"`
 		Deleted       bool              `json:"deleted"`
+		Left          bool              `json:"left,omitempty"`
 		Status        string            `json:"status"`
 		Ready         string            `json:"ready"`
 		Restarts      int               `json:"restarts"`
 		Created       *time.Time        `json:"created"`
 		TimeToReady   *float64          `json:"timeToReadySeconds"`
 		Startup       []jsonStage       `json:"startup"`
-		StatusChanges []jsonChange      `json:"statusChanges"`
+		StatusChanges long              `json:"statusChanges"`
 		Containers    []jsonContainer   `json:"containers"`
 		Findings      []jsonFinding     `json:"findings"`
 		Expectations  []jsonExpectation `json:"expectations,omitempty"`
@@ -59,7 +55,7 @@ type (
 		Kind         timeline.Kind `json:"kind"`
 		RestartCount int           `json:"restartCount"`
 		UnseenRuns   int           `json:"unseenRuns"`
-		Runs         []jsonRun     `json:"runs"`
+		Runs         long          `json:"runs"`
 		NextRestart  *jsonWindow   `json:"nextRestart"`
 		NextPull     *jsonWindow   `json:"nextPull"`
 	}
@@ -102,10 +98,11 @@ type (
 // JSON prints the report as one JSON document.
 func JSON(w io.Writer, t *timeline.Timeline, guides scenarios.Guides) error {
 	r := jsonReport{Version: 1, Now: orNull(t.Now), Pods: []jsonPod{}, Gaps: []jsonGap{}, Notes: append([]string{}, t.Notes...)}
+	var pending []long
 	pods := slices.Clone(t.Pods)
 	slices.SortStableFunc(pods, func(a, b *timeline.Pod) int { return a.Created.Compare(b.Created) })
 	for _, p := range pods {
-		pod := podJSON(p, t.Now)
+		pod := podJSON(p, t.Now, &pending)
 		if progress := guides[p.Name]; progress != nil && t.Latest(p.Name) == p {
 			for i, expectation := range progress.Scenario.Expect {
 				pod.Expectations = append(pod.Expectations, jsonExpectation{expectation.Say, progress.Met(i, t.Now)})
@@ -116,33 +113,12 @@ func JSON(w io.Writer, t *timeline.Timeline, guides scenarios.Guides) error {
 	for _, gap := range t.Gaps {
 		r.Gaps = append(r.Gaps, jsonGap{orNull(gap.From), orNull(gap.To), gap.Reason})
 	}
-	encoder := json.NewEncoder(controlEscaper{w})
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(r)
+	return encode(w, r, &pending)
 }
 
-// controlEscaper escapes DEL and the C1 controls, which JSON allows and terminals obey.
-type controlEscaper struct{ out io.Writer }
-
-func (e controlEscaper) Write(text []byte) (int, error) {
-	for rest := text; ; {
-		i := bytes.IndexFunc(rest, func(r rune) bool { return r != '\n' && unicode.IsControl(r) })
-		if i < 0 {
-			_, err := e.out.Write(rest)
-			return len(text), err
-		}
-		r, size := utf8.DecodeRune(rest[i:])
-		if _, err := fmt.Fprintf(e.out, `%s\u%04x`, rest[:i], r); err != nil {
-			return 0, err
-		}
-		rest = rest[i+size:]
-	}
-}
-
-func podJSON(p *timeline.Pod, now time.Time) jsonPod {
+func podJSON(p *timeline.Pod, now time.Time, pending *[]long) jsonPod {
 	pod := jsonPod{
-		Namespace: p.Name.Namespace, Name: p.Name.Name, UID: p.Object.UID, Phase: p.Object.Status.Phase, Deleted: p.Deleted(),
+		Namespace: p.Name.Namespace, Name: p.Name.Name, UID: p.Object.UID, Phase: p.Object.Status.Phase, Deleted: p.Deleted() && !p.Left, Left: p.Left,
 		Status: p.Columns.Status, Ready: p.Columns.Ready(), Restarts: p.Columns.Restarts,
 		Created: orNull(p.CreationTime()), TimeToReady: seconds(p.TimeToReady()),
 		Startup: []jsonStage{}, Containers: []jsonContainer{}, Findings: []jsonFinding{},
@@ -150,11 +126,9 @@ func podJSON(p *timeline.Pod, now time.Time) jsonPod {
 	for _, stage := range p.Startup(now) {
 		pod.Startup = append(pod.Startup, jsonStage{stage.Name, stage.Took().Seconds()})
 	}
-	for _, change := range p.Statuses.From(0) {
-		pod.StatusChanges = append(pod.StatusChanges, jsonChange{&change.At, change.Status})
-	}
+	pod.StatusChanges = long{p.Statuses.Len(), func(i int) any { return jsonChange{&p.Statuses.At(i).At, p.Statuses.At(i).Status} }, pending}
 	for _, c := range p.Containers {
-		pod.Containers = append(pod.Containers, containerJSON(p, c))
+		pod.Containers = append(pod.Containers, containerJSON(p, c, pending))
 	}
 	for _, f := range p.Findings(now) {
 		pod.Findings = append(pod.Findings, jsonFinding{f.Code, orNull(f.Container), draw.Clean(f.Summary), f.Next})
@@ -162,27 +136,30 @@ func podJSON(p *timeline.Pod, now time.Time) jsonPod {
 	return pod
 }
 
-func containerJSON(p *timeline.Pod, c *timeline.Container) jsonContainer {
-	container := jsonContainer{Name: c.Name, Kind: c.Kind, RestartCount: c.Restarts, UnseenRuns: c.UnseenRuns(), Runs: make([]jsonRun, 0, c.Runs.Len())}
-	for i, r := range c.Runs.From(0) {
-		run := jsonRun{
-			ID: orNull(r.ID), Number: r.Number, Started: orNull(r.Started), Finished: orNull(r.Finished), Reason: orNull(r.Reason),
-			Message: r.Message, Cause: orNull(r.Cause), WaitBefore: seconds(c.WaitBefore(i)), LogLost: r.Log.Lost,
-		}
-		if r.Exited {
-			run.ExitCode = &r.ExitCode
-		}
-		if prev := c.Runs.At(i - 1); run.WaitBefore != nil {
-			run.BackOff = seconds(prev.BackOff.Wait, prev.BackOff.Basis != timeline.NoBasis)
-		}
-		if r.Log.Read {
-			run.Log = make([]string, len(r.Log.Lines))
-			for n, line := range r.Log.Lines {
-				run.Log[n] = line.Text
-			}
-		}
-		container.Runs = append(container.Runs, run)
+func runJSON(c *timeline.Container, i int) jsonRun {
+	r := c.Runs.At(i)
+	run := jsonRun{
+		ID: orNull(r.ID), Number: r.Number, Started: orNull(r.Started), Finished: orNull(r.Finished), Reason: orNull(r.Reason),
+		Message: r.Message, Cause: orNull(r.Cause), WaitBefore: seconds(c.WaitBefore(i)), LogLost: r.Log.Lost,
 	}
+	if r.Exited {
+		run.ExitCode = &r.ExitCode
+	}
+	if prev := c.Runs.At(i - 1); run.WaitBefore != nil {
+		run.BackOff = seconds(prev.BackOff.Wait, prev.BackOff.Basis != timeline.NoBasis)
+	}
+	if r.Log.Read {
+		run.Log = make([]string, len(r.Log.Lines))
+		for n, line := range r.Log.Lines {
+			run.Log[n] = line.Text
+		}
+	}
+	return run
+}
+
+func containerJSON(p *timeline.Pod, c *timeline.Container, pending *[]long) jsonContainer {
+	container := jsonContainer{Name: c.Name, Kind: c.Kind, RestartCount: c.Restarts, UnseenRuns: c.UnseenRuns()}
+	container.Runs = long{c.Runs.Len(), func(i int) any { return runJSON(c, i) }, pending}
 	if f, ok := p.Forecast(c); ok {
 		bases := map[timeline.Basis]string{timeline.Stated: "stated", timeline.Inferred: "inferred"}
 		window := &jsonWindow{&f.Earliest, &f.Latest, cmp.Or(bases[f.BackOff.Basis], "unknown")}

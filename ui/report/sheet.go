@@ -98,14 +98,14 @@ func picture(s draw.Subject, width int) (lines []draw.Line) {
 		lines = append(lines, draw.Blank(gutter).Join(line))
 	}
 	for _, lane := range lanes {
-		lines = append(lines, lane.Title(draw.Plain).Cut(gutter-1).Fit(gutter).Join(s.Draw(lane, axis)))
+		lines = append(lines, lane.Title(draw.Plain, gutter-1).Fit(gutter).Join(s.Draw(lane, axis)))
 	}
 	return lines
 }
 
 func containerSheet(s draw.Subject, c *timeline.Container, width int) []draw.Line {
 	ledger := s.LedgerOf(c.Name)
-	title := draw.Lane{Container: c}.Title(draw.Strong)
+	title := draw.Lane{Container: c}.Title(draw.Strong, width/2)
 	if ledger.Len() == 0 {
 		if h := c.Waiting(); h != nil && h.Blocked() {
 			return draw.Hang(title.Add(draw.Plain, ": "), draw.Plain, h.Reason+" "+h.Message, width)

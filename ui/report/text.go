@@ -25,8 +25,8 @@ type Text struct {
 
 // printed is how much has been said of a pod.
 type printed struct {
-	columns timeline.Columns
-	step    int
+	columns     timeline.Columns
+	step, marks int
 	// started and ended count each container's runs, with those dropped.
 	started, ended map[string]int
 }
@@ -50,11 +50,18 @@ func (x *Text) Change(t *timeline.Timeline, guides scenarios.Guides, o timeline.
 	case o.Type == timeline.Noted:
 		say("%s", o.Text)
 	case p == nil:
-	case o.Event != nil && o.Event.Type == "Warning":
-		say("! %s: %s", o.Event.Reason, strings.TrimSpace(o.Event.Message))
+	case o.Event != nil && x.pods[p] != nil:
+		// After a gap every event comes again; only a new occurrence adds a mark.
+		if marks := p.Marks.Len() + p.Marks.Dropped(); marks > x.pods[p].marks {
+			if x.pods[p].marks = marks; o.Event.Type == "Warning" {
+				say("! %s%s: %s", o.Event.Reason, earlier(o.Dated(), t.Now), strings.TrimSpace(o.Event.Message))
+			}
+		}
 	case o.Pod != nil:
-		x.podChange(p, say)
-		if o.Type == timeline.Deleted {
+		x.podChange(p, t.Now, say)
+		if p.Left {
+			say("no longer matches")
+		} else if o.Type == timeline.Deleted {
 			say("deleted")
 		}
 	}
@@ -71,7 +78,7 @@ func (x *Text) Change(t *timeline.Timeline, guides scenarios.Guides, o timeline.
 	return x.err
 }
 
-func (x *Text) podChange(p *timeline.Pod, say func(string, ...any)) {
+func (x *Text) podChange(p *timeline.Pod, now time.Time, say func(string, ...any)) {
 	if x.pods == nil {
 		x.pods = map[*timeline.Pod]*printed{}
 	}
@@ -80,17 +87,17 @@ func (x *Text) podChange(p *timeline.Pod, say func(string, ...any)) {
 	for _, c := range p.Containers {
 		dropped := c.Runs.Dropped()
 		for i, r := range c.Runs.From(said.ended[c.Name] - dropped) {
-			if dropped+i >= said.started[c.Name] && r.Cause != timeline.StartError {
-				say("%s run %d started%s", c.Name, r.Number, lead(c, i))
+			if dropped+i >= said.started[c.Name] && !r.NeverStarted() {
+				say("%s run %d started%s%s", c.Name, r.Number, earlier(r.Started, now), lead(c, i))
 			}
 			if said.started[c.Name] = dropped + i + 1; !r.Ended {
 				continue
 			}
 			said.ended[c.Name] = dropped + i + 1
 			if ran, ok := r.Ran(time.Time{}); ok {
-				say("%s run %d ended after %s: %s", c.Name, r.Number, timeline.Brief(ran), r.Ending())
+				say("%s run %d ended%s after %s: %s", c.Name, r.Number, earlier(r.Finished, now), timeline.Brief(ran), r.Ending())
 			} else {
-				say("%s run %d ended: %s", c.Name, r.Number, r.Ending())
+				say("%s run %d ended%s: %s", c.Name, r.Number, earlier(r.Finished, now), r.Ending())
 			}
 		}
 	}
@@ -98,9 +105,17 @@ func (x *Text) podChange(p *timeline.Pod, say func(string, ...any)) {
 		said.columns = p.Columns
 		say("STATUS %s  READY %s  RESTARTS %d", p.Columns.Status, p.Columns.Ready(), p.Columns.Restarts)
 	}
-	if p.Deleted() {
+	if p.Deleted() && !p.Left {
 		delete(x.pods, p)
 	}
+}
+
+// earlier dates something that is learnt well after it happened.
+func earlier(at, now time.Time) string {
+	if at.IsZero() || now.Sub(at) < 5*time.Second {
+		return ""
+	}
+	return " " + timeline.Brief(now.Sub(at)) + " ago"
 }
 
 // lead says what came before run i.

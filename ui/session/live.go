@@ -1,14 +1,14 @@
 package session
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"strings"
 	"time"
 
+	"k8s.io/apimachinery/pkg/types"
+
 	"podtimeline/scenarios"
-	"podtimeline/watch"
 	"podtimeline/watch/recording"
 	"podtimeline/watch/timeline"
 )
@@ -19,11 +19,20 @@ const (
 	drainFor = 2 * time.Second
 )
 
+// Stream is what a session asks of a watch.Stream, beside its observations.
+type Stream interface {
+	Now() time.Time
+	Listing() bool
+	Busy() bool
+	Focus(pod types.UID)
+}
+
 // Live is a watch in progress. It belongs to one goroutine.
 type Live struct {
-	Timeline timeline.Timeline
-	Guides   scenarios.Guides
-	Stream   *watch.Stream
+	Timeline     timeline.Timeline
+	Guides       scenarios.Guides
+	Observations <-chan timeline.Observation
+	Stream       Stream
 	// Launch is the pods that `run` made; it is nil for `attach`.
 	Launch *scenarios.Launch
 	// Failures carries the errors of deletions and recreations.
@@ -45,8 +54,8 @@ type Options struct {
 }
 
 // NewLive starts a session on a stream. Its writes to the cluster end with ctx.
-func NewLive(ctx context.Context, stream *watch.Stream, launch *scenarios.Launch, options Options) *Live {
-	return &Live{Guides: scenarios.Guides{}, Stream: stream, Launch: launch, Failures: make(chan error, 1), ctx: ctx, options: options}
+func NewLive(ctx context.Context, observations <-chan timeline.Observation, stream Stream, launch *scenarios.Launch, options Options) *Live {
+	return &Live{Guides: scenarios.Guides{}, Observations: observations, Stream: stream, Launch: launch, Failures: make(chan error, 1), ctx: ctx, options: options}
 }
 
 // Apply records an observation and folds it in. It returns the observation as
@@ -71,18 +80,21 @@ func (l *Live) RecordError() error { return l.recordErr }
 
 // Tick moves the timeline on to the present.
 func (l *Live) Tick() {
-	if len(l.Stream.C) == 0 && l.Timeline.Applied() > 0 {
+	if len(l.Observations) == 0 && l.Timeline.Applied() > 0 {
 		l.Timeline.Advance(l.Stream.Now())
 		l.update(nil)
 	}
 }
 
 func (l *Live) update(changed *timeline.Pod) {
+	if changed != nil && l.Launch != nil {
+		l.Guides.Adopt(changed)
+	}
 	for _, due := range l.Guides.Update(&l.Timeline, changed) {
 		l.Do(due)
 	}
 	// A list arrives pod by pod, and must not be judged by its first.
-	if !l.Timeline.Source.Workload || changed == nil && !l.Stream.Listing() && len(l.Stream.C) == 0 {
+	if !l.Timeline.Source.Workload || changed == nil && !l.Stream.Listing() && len(l.Observations) == 0 {
 		l.held = l.held || l.options.Until.holds(&l.Timeline)
 	}
 }
@@ -143,7 +155,7 @@ func (l *Live) Follow(ctx context.Context, each Each) error {
 	var stopping time.Time
 	for {
 		select {
-		case o := <-l.Stream.C:
+		case o := <-l.Observations:
 			if err := each(l.Apply(o)); err != nil {
 				return err
 			}
@@ -152,7 +164,9 @@ func (l *Live) Follow(ctx context.Context, each Each) error {
 		case err := <-l.Failures:
 			return err
 		case <-ctx.Done():
-			return nil
+			if len(l.Observations) == 0 {
+				return nil
+			}
 		}
 		if stopping.IsZero() && (l.Due() || l.over()) {
 			stopping = time.Now()
@@ -163,16 +177,13 @@ func (l *Live) Follow(ctx context.Context, each Each) error {
 	}
 }
 
-// Close applies what has already arrived, and ends the timeline and the recording.
-func (l *Live) Close(each Each) (err error) {
-	for range len(l.Stream.C) {
-		err = each(l.Apply(<-l.Stream.C))
-	}
+// Close ends the timeline and the recording at the present.
+func (l *Live) Close() error {
 	l.Apply(timeline.Observation{At: l.Stream.Now(), Type: timeline.Ended})
 	if failure := l.options.Record.End(l.Timeline.Now); failure != nil && l.recordErr == nil {
 		return fmt.Errorf("the recording may be incomplete: %w", failure)
 	}
-	return cmp.Or(l.recordErr, err)
+	return l.recordErr
 }
 
 // Verdict returns an UnmetError if --until has not held or, with judge, if a

@@ -5,9 +5,12 @@ import (
 	"compress/flate"
 	"errors"
 	"io"
+	"maps"
 	"slices"
 	"sort"
 	"time"
+
+	"k8s.io/apimachinery/pkg/types"
 
 	"podtimeline/watch/timeline"
 )
@@ -19,13 +22,15 @@ const (
 	maxJournalBytes = 48 << 20
 )
 
-// ErrForgotten means that a journal has dropped an observation to bound its memory.
-var ErrForgotten = errors.New("it was dropped to bound memory")
+// errForgotten means that a journal has dropped an observation to bound its memory.
+var errForgotten = errors.New("it was dropped to bound memory")
 
 // Journal keeps observations in memory as compressed lines of a recording. The
 // zero value is ready to use.
 type Journal struct {
 	header []byte
+	// states has the latest line of each pod, which a saved file needs however old it is.
+	states map[types.UID]block
 	blocks []block
 	size   int
 	open   [][]byte // the lines after the last block
@@ -50,6 +55,14 @@ func (j *Journal) Add(o timeline.Observation) error {
 	}
 	if o.Type == timeline.Began {
 		j.header = data
+	}
+	if j.states == nil {
+		j.states = map[types.UID]block{}
+	}
+	if o.Pod != nil {
+		if j.states[o.Pod.UID] = (block{j.count, data}); o.Type == timeline.Deleted {
+			delete(j.states, o.Pod.UID)
+		}
 	}
 	j.open, j.bytes, j.count = append(j.open, data), j.bytes+len(data), j.count+1
 	if j.bytes >= blockBytes {
@@ -78,8 +91,8 @@ func (j *Journal) seal() (err error) {
 	return nil
 }
 
-// Trimmed reports whether the oldest observations have been dropped.
-func (j *Journal) Trimmed() bool { return len(j.blocks) > 0 && j.blocks[0].first > 0 }
+// trimmed reports whether the oldest observations have been dropped.
+func (j *Journal) trimmed() bool { return len(j.blocks) > 0 && j.blocks[0].first > 0 }
 
 // At returns observation number seq, counted from 0.
 func (j *Journal) At(seq int) (timeline.Observation, error) {
@@ -88,7 +101,7 @@ func (j *Journal) At(seq int) (timeline.Observation, error) {
 	}
 	n := sort.Search(len(j.blocks), func(n int) bool { return j.blocks[n].first > seq }) - 1
 	if n < 0 || seq >= j.count {
-		return timeline.Observation{}, ErrForgotten
+		return timeline.Observation{}, errForgotten
 	}
 	if b := j.blocks[n]; j.cached == nil || j.cachedFirst != b.first {
 		text, err := b.text()
@@ -107,12 +120,19 @@ func (b block) text() ([]byte, error) {
 // Snapshot returns a function that saves what the journal holds now to a new
 // file, ending at the given time. It may be called while the journal grows.
 func (j *Journal) Snapshot(end time.Time) func(path string) error {
-	blocks, open, header, trimmed := j.blocks, j.open, j.header, j.Trimmed()
-	write := func(w *Writer) error {
-		if trimmed {
-			if err := w.write(header); err != nil {
-				return err
+	blocks, open, trimmed := j.blocks, j.open, j.trimmed()
+	var lead []byte
+	if trimmed {
+		lead = slices.Clone(j.header)
+		for _, state := range slices.SortedFunc(maps.Values(j.states), func(a, b block) int { return a.first - b.first }) {
+			if state.first < blocks[0].first {
+				lead = append(lead, state.data...)
 			}
+		}
+	}
+	write := func(w *Writer) error {
+		if err := w.write(lead); err != nil {
+			return err
 		}
 		for _, b := range blocks {
 			text, err := b.text()

@@ -8,7 +8,7 @@ import (
 const omitted = "(omitted)"
 
 // redacted returns a copy of pod without the places where secrets usually sit:
-// literal env values, probe headers, and annotations that repeat the manifest.
+// literal env values, HTTP headers, and annotations that repeat the manifest.
 func redacted(pod *corev1.Pod) *corev1.Pod {
 	pod = pod.DeepCopy()
 	pod.TypeMeta, pod.ManagedFields = metav1.TypeMeta{Kind: "Pod", APIVersion: "v1"}, nil
@@ -33,10 +33,22 @@ func redact(c *corev1.Container) {
 		}
 	}
 	for _, probe := range []*corev1.Probe{c.LivenessProbe, c.ReadinessProbe, c.StartupProbe} {
-		if probe != nil && probe.HTTPGet != nil {
-			for i := range probe.HTTPGet.HTTPHeaders {
-				probe.HTTPGet.HTTPHeaders[i].Value = omitted
-			}
+		if probe != nil {
+			redactHeaders(probe.HTTPGet)
 		}
+	}
+	if c.Lifecycle == nil {
+		return
+	}
+	for _, hook := range []*corev1.LifecycleHandler{c.Lifecycle.PostStart, c.Lifecycle.PreStop} {
+		if hook != nil {
+			redactHeaders(hook.HTTPGet)
+		}
+	}
+}
+
+func redactHeaders(get *corev1.HTTPGetAction) {
+	for i := 0; get != nil && i < len(get.HTTPHeaders); i++ {
+		get.HTTPHeaders[i].Value = omitted
 	}
 }

@@ -32,7 +32,7 @@ func (t *Tape) Add(o timeline.Observation) (*timeline.Pod, error) {
 	if err := t.Journal.Add(o); err != nil {
 		return nil, err
 	}
-	if t.Journal.Trimmed() {
+	if t.Journal.trimmed() {
 		return nil, errors.New("it is too long to play on screen: use --for to open its start, or -o text, json or svg for all of it")
 	}
 	p := t.Whole.Apply(o)

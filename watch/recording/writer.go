@@ -3,8 +3,8 @@ package recording
 import (
 	"compress/gzip"
 	"errors"
-	"io/fs"
 	"os"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -14,32 +14,33 @@ import (
 // Writer writes a recording as it goes: each line reaches the file before Write
 // returns. A nil Writer writes nothing.
 type Writer struct {
-	file           *os.File
-	zip            *gzip.Writer
-	created, ended bool
+	file *os.File
+	zip  *gzip.Writer
+	// replaces is the file that this one takes the place of at the first write.
+	replaces                string
+	regular, written, ended bool
 }
 
 // Create makes a recording that only its owner can read, compressed if the name
 // ends in .gz. Without replace it fails with fs.ErrExist rather than touch a file.
 func Create(path string, replace bool) (*Writer, error) {
-	flags := os.O_WRONLY | os.O_CREATE | os.O_EXCL
-	switch info, err := os.Stat(path); {
-	case err != nil:
-	case !info.Mode().IsRegular(): // a pipe or a device holds nothing to lose
-		flags = os.O_WRONLY
-	case replace:
-		// A new file, not a truncated one, so that the old permissions go too.
-		if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return nil, err
-		}
+	w := &Writer{regular: true}
+	info, err := os.Stat(path)
+	switch {
+	case err == nil && !info.Mode().IsRegular(): // a pipe or a device holds nothing to lose
+		w.regular = false
+		w.file, err = os.OpenFile(path, os.O_WRONLY, 0)
+	case err == nil && replace:
+		w.replaces = path
+		w.file, err = os.CreateTemp(filepath.Dir(path), ".podtimeline-*")
+	default:
+		w.file, err = os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	}
-	file, err := os.OpenFile(path, flags, 0o600)
 	if err != nil {
 		return nil, err
 	}
-	w := &Writer{file: file, created: flags&os.O_CREATE != 0}
 	if strings.HasSuffix(path, ".gz") {
-		w.zip = gzip.NewWriter(file)
+		w.zip = gzip.NewWriter(w.file)
 	}
 	return w, nil
 }
@@ -58,7 +59,12 @@ func (w *Writer) Write(o timeline.Observation) error {
 }
 
 func (w *Writer) write(data []byte) error {
-	if w.zip == nil {
+	if !w.written && w.replaces != "" {
+		if err := os.Rename(w.file.Name(), w.replaces); err != nil {
+			return err
+		}
+	}
+	if w.written = true; w.zip == nil {
 		_, err := w.file.Write(data)
 		return err
 	}
@@ -82,12 +88,12 @@ func (w *Writer) End(at time.Time) (err error) {
 	return errors.Join(err, w.file.Close())
 }
 
-// Discard removes the file of a recording that never got going.
-func (w *Writer) Discard() error {
+// Abandon closes the file after a failure, and removes it if nothing was written.
+func (w *Writer) Abandon() error {
 	if w == nil {
 		return nil
 	}
-	if err := w.file.Close(); err != nil || !w.created {
+	if err := w.file.Close(); err != nil || !w.regular || w.written {
 		return err
 	}
 	return os.Remove(w.file.Name())

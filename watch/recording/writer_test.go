@@ -47,6 +47,10 @@ func TestAFileIsReplacedOnlyWhenAsked(t *testing.T) {
 	if _, err := Create(path, false); !errors.Is(err, fs.ErrExist) || string(must(os.ReadFile(path))) != "mine" {
 		t.Errorf("got %v", err)
 	}
+	must(0, must(Create(path, true)).Abandon())
+	if files := must(os.ReadDir(filepath.Dir(path))); len(files) != 1 || string(must(os.ReadFile(path))) != "mine" {
+		t.Errorf("a recording that never began left %v", files)
+	}
 	must(0, must(Create(path, true)).End(At(1)))
 	if text := string(must(os.ReadFile(path))); !strings.Contains(text, "END") || strings.Contains(text, "mine") {
 		t.Errorf("got %q", text)
@@ -82,6 +86,20 @@ func TestASnapshotSavesEverythingSoFar(t *testing.T) {
 	got, warnings, err := readAll(string(must(os.ReadFile(path))))
 	if err != nil || len(warnings) > 0 || len(got) != 300*5+1 || got[len(got)-1].Type != timeline.Ended {
 		t.Errorf("got %d observations, %q, %v", len(got), warnings, err)
+	}
+}
+
+func TestATrimmedJournalStillSavesItsPod(t *testing.T) {
+	j := Journal{size: maxJournalBytes}
+	must(0, j.Add(Seen(0, Pod(Running(0, 0)))))
+	must(0, j.Add(Log(1, 0, strings.Repeat("x", blockBytes))))
+	j.size = 0
+	must(0, j.Add(Log(2, 0, strings.Repeat("x", blockBytes))))
+	path := filepath.Join(t.TempDir(), "saved")
+	must(0, j.Snapshot(At(3))(path))
+	observations, _, err := readAll(string(must(os.ReadFile(path))))
+	if tl := Fold(observations...); err != nil || len(tl.Pods) != 1 || len(tl.Notes) != 1 {
+		t.Errorf("got %d pods, notes %q, %v", len(tl.Pods), tl.Notes, err)
 	}
 }
 

@@ -70,7 +70,7 @@ func backOffAfter(prev, r *Run) BackOff {
 	switch {
 	case !r.Ended:
 		return BackOff{}
-	case r.respecced:
+	case r.respecced && r.stated == r.outdated:
 		return BackOff{0, Inferred}
 	case r.stated > 0:
 		return BackOff{r.stated, Stated}
@@ -102,7 +102,7 @@ func entryAfter(prev, r *Run) entry {
 	}
 	ran, _ := prev.Ran(time.Time{})
 	switch {
-	case prev.respecced, r.attempted().Sub(prev.attempted()) > backOffReset && (ran > 0 || wait < served.Wait):
+	case prev.respecced && served.Basis != Stated, r.attempted().Sub(prev.attempted()) > backOffReset && (ran > 0 || wait < served.Wait):
 		return e.doubled(0)
 	case prev.Cause.byProbe() && served.Basis != Stated && wait <= rounding:
 		if prev.Number == 0 { // no exited run yet, so the kubelet made no entry

@@ -165,12 +165,22 @@ func TestFindings(t *testing.T) {
 		"recovered":           {seen: stream{Seen(900, Pod(After(Ended(3, 0, 5, 1), Running(4, 100))))}},
 		"starting":            {seen: stream{Seen(3, with(Pod(Running(0, 0)), unready))}},
 		"a mount that passed": {seen: stream{Event(1, 1, "FailedMount", "timed out"), serving}},
-		"briefly up":          {stream{Seen(103, Pod(After(Ended(3, 0, 5, 139), Running(4, 100))))}, "crash-loop", "139 (SIGSEGV) after 5s"},
-		"never ready":         {stream{Event(5, 9, "Unhealthy", "Readiness probe failed: 503"), Seen(60, with(Pod(Running(0, 0)), unready))}, "never-ready", ": 503."},
-		"no longer ready":     {stream{serving, Seen(60, with(Pod(Running(0, 0)), unready))}, "not-ready", "readiness probe"},
-		"mount":               {stream{Seen(1, creating()), Event(2, 1, "FailedMount", "Unable to attach or mount volumes: data")}, "mount-failure", "volumes: data"},
-		"missing Secret":      {stream{Seen(1, creating()), Event(2, 1, "FailedMount", `MountVolume.SetUp failed : secret "tls" not found`)}, "missing-config", `secret "tls"`},
-		"sandbox":             {stream{Seen(1, creating()), Event(2, 1, "FailedCreatePodSandBox", "no IP addresses")}, "sandbox-failure", "no IP"},
+		"saved while up":      {seen: stream{{Source: &timeline.Source{Saved: true}}, Seen(100, Pod(After(Ended(1, 0, 5, 1), Running(2, 100))))}},
+		"one flap, then a new run": {seen: stream{serving, Seen(9, with(Pod(Running(0, 0)), unready)), Seen(20, Pod(Running(0, 0))),
+			Seen(901, with(Pod(After(Ended(0, 0, 900, 0), Running(1, 900))), unready))}},
+		"flaps far apart": {seen: stream{serving, Seen(9, with(Pod(Running(0, 0)), unready)), Seen(20, Pod(Running(0, 0))),
+			Seen(9000, with(Pod(Running(0, 0)), unready)), Seen(9010, Pod(Running(0, 0)))}},
+		"a long run is no loop":          {stream{Seen(9001, Pod(Ended(2, 0, 9000, 1)))}, "failed", "exited 1 after 2h30m"},
+		"postStart":                      {stream{Event(5, 1, "FailedPostStartHook", "PostStartHook failed"), Seen(9, Pod(BackingOff(Ended(3, 5, 6, 137), "40s")))}, "start-error", "postStart hook failed"},
+		"stopped again and again":        {stream{Event(5, 1, "Killing", "Stopping container c"), Seen(9, Pod(BackingOff(Ended(3, 1, 6, 0), "40s")))}, "crash-loop", "Stopping container"},
+		"SIGKILL with a probe":           {stream{Seen(9, with(Pod(Ended(3, 1, 6, 137)), probed))}, "crash-loop", "may have been its liveness probe or OOM"},
+		"a pull after a kubelet restart": {stream{Seen(1, creating()), Event(2, 5, "Failed", `Failed to pull image "app:1": not found`)}, "image-pull", "app:1: not found"},
+		"briefly up":                     {stream{Seen(103, Pod(After(Ended(3, 0, 5, 139), Running(4, 100))))}, "crash-loop", "139 (SIGSEGV) after 5s"},
+		"never ready":                    {stream{Event(5, 9, "Unhealthy", "Readiness probe failed: 503"), Seen(60, with(Pod(Running(0, 0)), unready))}, "never-ready", ": 503."},
+		"no longer ready":                {stream{serving, Seen(60, with(Pod(Running(0, 0)), unready))}, "not-ready", "readiness probe"},
+		"mount":                          {stream{Seen(1, creating()), Event(2, 1, "FailedMount", "Unable to attach or mount volumes: data")}, "mount-failure", "volumes: data"},
+		"missing Secret":                 {stream{Seen(1, creating()), Event(2, 1, "FailedMount", `MountVolume.SetUp failed : secret "tls" not found`)}, "missing-config", `secret "tls"`},
+		"sandbox":                        {stream{Seen(1, creating()), Event(2, 1, "FailedCreatePodSandBox", "no IP addresses")}, "sandbox-failure", "no IP"},
 		"gated": {stream{Seen(1, with(unplaced("SchedulingGated", ""), func(pod *corev1.Pod) {
 			pod.Spec.SchedulingGates = []corev1.PodSchedulingGate{{Name: "example.com/quota"}}
 		}))}, "gated", "example.com/quota"},
@@ -196,6 +206,50 @@ func TestFindings(t *testing.T) {
 				t.Errorf("got %+v, want %s saying %q", f, c.code, c.says)
 			}
 		})
+	}
+}
+
+func TestStartupIsUnknownWhereTheStatusNoLongerDatesIt(t *testing.T) {
+	const day = 86400
+	flapped := with(Pod(Running(0, 0)), func(pod *corev1.Pod) {
+		pod.Status.Conditions = []corev1.PodCondition{{Type: corev1.PodReady, Status: "True", LastTransitionTime: Stamp(3 * day)}}
+	})
+	retrying := with(Pod(Waiting(status{}, "PodInitializing", "")), func(pod *corev1.Pod) {
+		init := Ended(10, 1800, 1801, 1)
+		init.Name = "i"
+		pod.Spec.InitContainers, pod.Status.InitContainerStatuses = []corev1.Container{{Name: "i"}}, []status{init}
+	})
+	for _, pod := range []*corev1.Pod{flapped, retrying} {
+		tl := Fold(Seen(4*day, pod))
+		if took, ok := tl.Pods[0].TimeToReady(); ok || len(tl.Pods[0].Startup(tl.Now)) > 0 {
+			t.Errorf("got %v and %v", took, tl.Pods[0].Startup(tl.Now))
+		}
+	}
+	tl := Fold(append(stream{Seen(0, Pod(status{}))}, crashes(0, 14, 26)...)...)
+	if largest := tl.Pods[0].Startup(tl.Now).Largest(); largest.Name != "restarts of c" {
+		t.Errorf("a crash loop's time went to %q", largest.Name)
+	}
+}
+
+func TestPullBackOffStartsOverWithANewImage(t *testing.T) {
+	pulling := func(image string) *corev1.Pod {
+		return with(Pod(Waiting(status{}, "ImagePullBackOff", "")), func(pod *corev1.Pod) { pod.Spec.Containers[0].Image = image })
+	}
+	p := Fold(Seen(0, pulling("a:1")), Event(300, 6, "Failed", `Failed to pull image "a:1"`), Seen(310, pulling("a:2")), Event(311, 1, "Failed", `Failed to pull image "a:2"`)).Pods[0]
+	if f, ok := p.Forecast(p.Containers[0]); !ok || f.BackOff.Wait != 10*time.Second {
+		t.Errorf("got %+v", f)
+	}
+}
+
+func TestAPodThatLeavesTheSelectorIsNotDeleted(t *testing.T) {
+	tl := Fold(timeline.Observation{Source: &timeline.Source{Workload: true}}, Seen(1, Pod(Running(0, 0))),
+		timeline.Observation{At: At(5), Type: timeline.Deleted, Pod: Pod(Running(0, 0))})
+	p := tl.Pods[0]
+	if !p.Left || p.Containers[0].Runs.Last().Ended {
+		t.Errorf("got %+v", p.Containers[0].Runs.Last())
+	}
+	if tl.Apply(Seen(9, Pod(Ended(0, 0, 8, 1)))); p.Deleted() || p.Containers[0].Runs.Last().Cause != timeline.Exit {
+		t.Errorf("once it matches again: got %+v", p.Containers[0].Runs.Last())
 	}
 }
 

@@ -28,6 +28,7 @@ const (
 const (
 	exitKilled     = 128 + 9
 	exitTerminated = 128 + 15
+	hookFailed     = "FailedPostStartHook"
 )
 
 func (c Cause) byProbe() bool { return c == Liveness || c == Startup }
@@ -36,13 +37,16 @@ func (c Cause) byProbe() bool { return c == Liveness || c == Startup }
 type kill struct {
 	at     time.Time
 	cause  Cause
-	count  int  // the event's count at this occurrence
+	count  int // the event's count at this occurrence
+	why    string
 	byRest bool // no event dates this kill; a later count shows it
 }
 
 func (c *Container) addKill(e Event) {
-	k := kill{at: e.Last, cause: Stopped, count: e.Count}
+	k := kill{at: e.Last, cause: Stopped, count: e.Count, why: e.Message}
 	switch {
+	case e.Reason == hookFailed || strings.Contains(e.Message, hookFailed):
+		k.cause = StartError
 	case strings.Contains(e.Message, "failed liveness probe"):
 		k.cause = Liveness
 	case strings.Contains(e.Message, "failed startup probe"):
@@ -65,7 +69,7 @@ func (c *Container) assignKills(first int) {
 		prev := c.Runs.At(i - 1)
 		for _, k := range c.kills {
 			// A kill and the restart after it can share a second: it is the earlier run's.
-			mine := k.at.After(r.Started) || k.at.Equal(r.Started) && (prev == nil || prev.Finished.Before(k.at) && !prev.Finished.IsZero())
+			mine := k.at.After(r.Started) || k.at.Equal(r.Started) && (prev == nil || !prev.kill.at.Equal(k.at) && !prev.Finished.IsZero())
 			if mine && r.Ended && !k.at.After(r.Finished) {
 				c.Runs.edit(i).kill = k
 				c.deduceKills(first, i)
@@ -105,7 +109,7 @@ func (c *Container) causeOf(p *Pod, i int) Cause {
 		return OOM
 	case r.Reason == "StartError" || r.Reason == "ContainerCannotRun":
 		return StartError
-	case r.kill.cause.byProbe():
+	case r.kill.cause.byProbe(), r.kill.cause == StartError:
 		return r.kill.cause
 	case last && p.evicted() && r.outlived(p.evictedAt()):
 		return Evicted
@@ -116,7 +120,7 @@ func (c *Container) causeOf(p *Pod, i int) Cause {
 		last && c.Kind == Sidecar && r.outlivedApps(p),
 		r.kill.cause == Stopped, r.Reason == "RestartingAllContainers":
 		return Stopped
-	case !r.Exited, r.Reason == "Unknown", r.ExitCode == exitKilled, c.probeSuspected(p, i):
+	case !r.Exited, r.Reason == "Unknown", r.ExitCode == exitKilled, c.killSuspected(p, i):
 		return Unknown
 	case r.ExitCode == 0:
 		return Completed
@@ -154,11 +158,27 @@ func (r *Run) outlivedApps(p *Pod) bool {
 	return finished(p.Object) && r.outlived(over)
 }
 
-// probeSuspected reports whether run i may be a probe kill whose event was dropped.
-func (c *Container) probeSuspected(p *Pod, i int) bool {
+// killer names what in the spec could have had the container killed, or nothing.
+func (c *Container) killer(p *Pod) string {
+	switch e := p.lastEvent(hookFailed); {
+	case e != nil && e.Container == c.Name:
+		return "its postStart hook"
+	case c.Spec.LivenessProbe != nil:
+		return "its liveness probe"
+	case c.Spec.StartupProbe != nil:
+		return "its startup probe"
+	}
+	return ""
+}
+
+// killSuspected reports whether run i may be a kill whose event was dropped.
+func (c *Container) killSuspected(p *Pod, i int) bool {
 	r, prev := c.Runs.At(i), c.Runs.At(i-1)
-	if c.Spec.LivenessProbe == nil && c.Spec.StartupProbe == nil {
+	if c.killer(p) == "" {
 		return false
+	}
+	if e := p.lastEvent(hookFailed); e != nil && e.Container == c.Name && r.looksStopped() {
+		return true
 	}
 	if prev != nil && prev.sum.probed > 0 && (r.looksStopped() || prev.ExitCode == r.ExitCode && prev.Cause != Exit) {
 		return true

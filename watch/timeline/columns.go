@@ -20,9 +20,9 @@ type Columns struct {
 // Ready returns the READY column.
 func (c Columns) Ready() string { return fmt.Sprintf("%d/%d", c.ReadyContainers, c.Containers) }
 
-// ColumnsOf returns the columns that an API server of the given version prints
+// columnsOf returns the columns that an API server of the given version prints
 // for pod. An unknown version is taken to be 1.31 to 1.34.
-func ColumnsOf(pod *corev1.Pod, serverVersion string) Columns {
+func columnsOf(pod *corev1.Pod, serverVersion string) Columns {
 	server := cmp.Or(minorOf(serverVersion), 34)
 	c := Columns{Status: cmp.Or(pod.Status.Reason, string(pod.Status.Phase)), Containers: len(pod.Spec.Containers)}
 	if condition(pod, corev1.PodScheduled).Reason == corev1.PodReasonSchedulingGated {

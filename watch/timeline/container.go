@@ -39,8 +39,10 @@ type Container struct {
 	Flaps int
 
 	ready      bool
-	everReady  bool
-	unseenTail int // runs counted after the last one listed
+	readyRun   string       // the latest run seen ready
+	flapped    [2]time.Time // the last two flaps
+	pulled     time.Time    // the latest pull that succeeded
+	unseenTail int          // runs counted after the last one listed
 	kills      []kill
 	pulling    Span // the first image pull
 	nextLog    int  // runs before this one have had their logs dropped
@@ -65,7 +67,7 @@ func (h *Hold) PullFailing() bool {
 // start keeps the container from running.
 func (h *Hold) Blocked() bool {
 	switch h.Reason {
-	case "", "ContainerCreating", "PodInitializing", "CrashLoopBackOff", "RunContainerError", "RestartingAllContainers":
+	case "", "ContainerCreating", "PodInitializing", "CrashLoopBackOff", "RunContainerError", "PostStartHookError", "RestartingAllContainers":
 		return false
 	}
 	return true
@@ -99,6 +101,15 @@ func (c *Container) RunAt(at time.Time) int {
 	return c.Runs.Search(func(r *Run) bool { return r.From.After(at) }) - 1
 }
 
+// LastPull returns the latest failed pull of the image now in the spec, unless
+// one has succeeded since. The kubelet keeps a back-off per image.
+func (c *Container) LastPull() *Pull {
+	if p := c.Pulls.Last(); p != nil && p.image == c.Spec.Image && !c.pulled.After(p.At) {
+		return p
+	}
+	return nil
+}
+
 // Running reports whether the latest run goes on.
 func (c *Container) Running() bool {
 	r := c.Runs.Last()
@@ -127,7 +138,8 @@ func (c *Container) UnseenRuns() int {
 func (c *Container) respec(spec *corev1.Container) {
 	changed := c.Spec != nil && (c.Spec.Image != spec.Image || !sameResources(c.Spec.Resources, spec.Resources))
 	if changed && c.Runs.Len() > 0 {
-		c.Runs.editLast().respecced = true
+		r := c.Runs.editLast()
+		r.respecced, r.outdated = true, r.stated
 	}
 	c.Spec = spec
 }
@@ -186,11 +198,13 @@ func (c *Container) observeReadiness(p *Pod, s *corev1.ContainerStatus, now time
 		}
 		c.Unready.push(Span{From: from})
 		if c.ready && sameRun && p.DeleteAsked.IsZero() {
-			c.Flaps++
+			c.Flaps, c.flapped = c.Flaps+1, [2]time.Time{c.flapped[1], now}
 		}
 	}
 	c.ready = s.Ready
-	c.everReady = c.everReady || s.Ready
+	if s.Ready {
+		c.readyRun = s.ContainerID
+	}
 }
 
 // abandon closes whatever is open when the pod leaves the API.

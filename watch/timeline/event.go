@@ -25,7 +25,7 @@ type Event struct {
 	// Undated is the time up to which it had repeated before it was first seen.
 	Undated time.Time
 
-	key string
+	key, name string
 }
 
 // Pull is a failed image pull. Number counts the failures from 1.
@@ -33,6 +33,8 @@ type Pull struct {
 	At      time.Time
 	Number  int
 	Message string
+
+	image string
 }
 
 // eventOf reads both styles of event: the kubelet's, with a count and timestamps
@@ -44,6 +46,7 @@ func eventOf(e *corev1.Event) Event {
 		Warning: e.Type == corev1.EventTypeWarning,
 		Reason:  e.Reason,
 		Message: strings.TrimSpace(strings.TrimPrefix(e.Message, "(combined from similar events): ")),
+		name:    e.Name,
 		key:     cmp.Or(string(e.UID), e.Name, e.Reason+e.Message),
 	}
 	v.Last = latest(v.First, known(e.LastTimestamp.Time))
@@ -51,10 +54,17 @@ func eventOf(e *corev1.Event) Event {
 		v.Last = latest(v.Last, known(e.Series.LastObservedTime.Time))
 		v.Count = max(v.Count, int(e.Series.Count))
 	}
+	v.First, v.Last = v.First.Truncate(time.Second), v.Last.Truncate(time.Second)
 	if _, name, ok := strings.Cut(e.InvolvedObject.FieldPath, "{"); ok {
 		v.Container = strings.TrimSuffix(name, "}")
 	}
 	return v
+}
+
+// follows orders events. Within a second the name decides: it ends in the time of
+// the first occurrence, in nanoseconds.
+func (e *Event) follows(other *Event) bool {
+	return cmp.Or(e.Last.Compare(other.Last), cmp.Compare(e.name, other.name)) > 0
 }
 
 func (p *Pod) addEvent(object *corev1.Event, now time.Time) {
@@ -77,34 +87,38 @@ func (p *Pod) addEvent(object *corev1.Event, now time.Time) {
 	}
 	p.mark(e, e.Count-before)
 	i := len(p.Events)
-	for i > 0 && p.Events[i-1].Last.After(e.Last) {
+	for i > 0 && p.Events[i-1].follows(&e) {
 		i--
 	}
 	if p.Events = slices.Insert(p.Events, i, e); len(p.Events) > maxEvents {
-		p.Events = slices.Delete(p.Events, 0, 1)
+		p.Events, p.eventsDropped = slices.Delete(p.Events, 0, 1), true
 	}
 }
 
 // mark notes an event's latest occurrence, which stands for n new ones.
 func (p *Pod) mark(e Event, n int) {
-	p.Marks.insert(e, func(other *Event) bool { return other.Last.After(e.Last) })
+	p.Marks.insert(e, func(other *Event) bool { return other.follows(&e) })
 	if e.Reason == "Started" && p.kubelet == unknownKubelet {
 		p.kubelet = kubeletByWording(e.Message)
 	}
 	c := p.Container(e.Container)
 	switch {
 	case c == nil:
-	case e.Reason == "Killing":
+	case e.Reason == "Killing", e.Reason == hookFailed:
 		c.addKill(e)
 	case e.Reason == "Pulling" && c.pulling.To.IsZero():
 		c.pulling.From = earliest(c.pulling.From, e.Last)
 	case e.Reason == "Pulled":
-		c.pulling.To = earliest(c.pulling.To, e.Last)
+		c.pulling.To, c.pulled = earliest(c.pulling.To, e.Last), latest(c.pulled, e.Last)
 	case e.Reason == "Failed" && strings.HasPrefix(e.Message, "Failed to pull image"):
-		pull := Pull{e.Last, n, e.Message}
+		pull := Pull{At: e.Last, Number: n, Message: e.Message}
 		if last := c.Pulls.Last(); last != nil {
-			pull.At, pull.Number = latest(pull.At, last.At), last.Number+n
+			pull.At = latest(pull.At, last.At)
 		}
+		if last := c.LastPull(); last != nil {
+			pull.Number += last.Number
+		}
+		pull.image = c.Spec.Image
 		c.Pulls.push(pull)
 	}
 }

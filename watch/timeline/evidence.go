@@ -57,6 +57,9 @@ func (p *Pod) verdict(c *Container, r *Run) string {
 	case Liveness, Startup:
 		return fmt.Sprintf("Killed by the kubelet after its %s probe failed%s.", r.Cause, exit)
 	case StartError:
+		if !r.NeverStarted() {
+			return "Killed by the kubelet after its postStart hook failed" + exit + "."
+		}
 		return "The runtime could not start the process."
 	case Evicted:
 		return because("Stopped by the pod's eviction"+exit, p.evictionMessage())
@@ -66,7 +69,7 @@ func (p *Pod) verdict(c *Container, r *Run) string {
 		if p.killedAfterGrace(r) {
 			return "Still running when the grace period ended, so it was killed" + exit + "."
 		}
-		return "Stopped by the kubelet" + exit + "."
+		return because("Stopped by the kubelet"+exit, r.kill.why)
 	case Unknown:
 		return p.doubt(c, r)
 	case Exit, Completed:
@@ -79,16 +82,16 @@ func (p *Pod) verdict(c *Container, r *Run) string {
 
 // doubt says what may have ended a run whose cause is not recorded.
 func (p *Pod) doubt(c *Container, r *Run) string {
-	probed := c.Spec.LivenessProbe != nil || c.Spec.StartupProbe != nil
+	killer := c.killer(p)
 	switch {
 	case !r.Exited:
 		return "Ended for a reason that is not recorded."
 	case r.Reason == "Unknown":
 		return "The runtime lost track of it and reports exit " + exitWords(r.ExitCode) + ", as it does after a node restart."
 	case r.ExitCode != exitKilled:
-		return "Exited " + exitWords(r.ExitCode) + ". A probe kill is possible, but no event records one; events are rate-limited."
-	case probed:
-		return fmt.Sprintf("SIGKILL (137) with no cause recorded. A probe kill or OOM (%s) is possible; neither is proven.", c.memoryLimit())
+		return "Exited " + exitWords(r.ExitCode) + ". A kill by " + killer + " is possible, but no event records one; events are rate-limited."
+	case killer != "":
+		return fmt.Sprintf("SIGKILL (137) with no cause recorded. It may have been %s, or OOM (%s); neither is proven.", killer, c.memoryLimit())
 	}
 	return fmt.Sprintf("SIGKILL (137) with no cause recorded. OOM is possible (%s) but not proven.", c.memoryLimit())
 }

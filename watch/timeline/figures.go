@@ -20,6 +20,9 @@ func (p *Pod) Figures(c *Container, now time.Time) Figures {
 	now = p.End(now)
 	if r := c.Runs.Last(); r != nil {
 		f = Figures{r.sum.up, r.sum.waited}
+		if pull := c.Pulls.At(0); pull != nil && c.Runs.At(0).Number == 0 {
+			f.Waiting += max(c.Runs.At(0).From.Sub(pull.At), 0)
+		}
 		if ran, ok := r.Ran(now); ok && !r.Ended {
 			f.Up += ran
 		}

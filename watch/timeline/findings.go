@@ -39,11 +39,11 @@ const (
 	clockStep      Code = "clock-step"
 )
 
-// Codes lists every code, the worst first.
-var Codes = []Code{
-	nodeLost, evicted, deadline, refused, unschedulable, gated, missingConfig, mountFailure, sandboxFailure,
+// codes lists every code, the worst first.
+var codes = []Code{
+	nodeLost, finalizer, evicted, deadline, refused, unschedulable, gated, missingConfig, mountFailure, sandboxFailure,
 	imagePull, createError, startError, outOfMemory, probeKill, initFailing, crashLoop, exitZeroLoop, failed,
-	graceKill, finalizer, initBlocking, flapping, neverReady, notReady, initRerun, clockStep,
+	graceKill, initBlocking, flapping, neverReady, notReady, initRerun, clockStep,
 }
 
 // Finding is something wrong with a pod.
@@ -65,7 +65,7 @@ func (p *Pod) Findings(now time.Time) []Finding {
 		}
 	}
 	slices.SortStableFunc(found, func(a, b Finding) int {
-		return cmp.Compare(slices.Index(Codes, a.Code), slices.Index(Codes, b.Code))
+		return cmp.Compare(slices.Index(codes, a.Code), slices.Index(codes, b.Code))
 	})
 	return found
 }

@@ -19,7 +19,8 @@ func (p *Pod) containerFindings(c *Container, now time.Time) []Finding {
 			found = append(found, Finding{code, c.Name, summary, next})
 		}
 	}
-	if h := c.Waiting(); h != nil && h.Blocked() {
+	// After a kubelet restart a failing pull reads ContainerCreating for a while.
+	if h := c.Waiting(); h != nil && (h.Blocked() || c.Runs.Len() == 0 && c.LastPull() != nil) {
 		add(c.blocked(h))
 	} else if r := c.LastEnded(); r != nil && !c.recovered(r, now) {
 		add(p.death(c, r))
@@ -36,12 +37,12 @@ func (p *Pod) containerFindings(c *Container, now time.Time) []Finding {
 
 func (c *Container) blocked(h *Hold) (code Code, summary, next string) {
 	switch {
-	case h.PullFailing():
+	case h.PullFailing() || !h.Blocked():
 		message := h.Message
-		if pull := c.Pulls.Last(); pull != nil {
+		if pull := c.LastPull(); pull != nil {
 			message = pull.Message
 		}
-		return imagePull, because(fmt.Sprintf("%s cannot pull %s", c.subject(), c.Spec.Image), pullError(message)),
+		return imagePull, because(fmt.Sprintf("%s cannot pull %s", c.subject(), c.Spec.Image), rootError(message)),
 			"Check the image's name and tag, the pull secret and the node's network."
 	case namesMissingConfig(h.Message):
 		return missingConfig, because(c.subject()+" cannot start", h.Message), createConfig
@@ -68,20 +69,26 @@ func (p *Pod) death(c *Container, r *Run) (code Code, summary, next string) {
 		return outOfMemory, fmt.Sprintf("%s was killed for using too much memory (%s)%s.", c.subject(), c.memoryLimit(), times(r.sum.oom)),
 			"Raise the memory limit, or find what grows."
 	case StartError:
+		if !r.NeverStarted() {
+			return startError, c.subject() + " was killed because its postStart hook failed.", "Check the hook; the kubelet's log on the node has its output."
+		}
 		return startError, because(c.subject()+" cannot start", startFailure(r.Message)), "Check the command, its path in the image, and the mounts."
 	case Liveness, Startup:
-		return p.probeKills(c, r, r.Cause)
+		return p.probeKills(c, r)
 	case Stopped:
 		if p.killedAfterGrace(r) {
 			return graceKill, fmt.Sprintf("%s was still running when its %s grace period ended, and was killed.", c.subject(), Brief(p.grace)),
 				"Handle SIGTERM in process 1, or raise terminationGracePeriodSeconds."
 		}
+		if h := c.Waiting(); h != nil && h.Reason == "CrashLoopBackOff" && p.DeleteAsked.IsZero() {
+			return crashLoop, because(c.subject()+" keeps being stopped by the kubelet", r.kill.why), "Read the events for what makes it do so."
+		}
 		return "", "", ""
 	case Evicted, Deadline:
 		return "", "", ""
 	case Unknown:
-		if k := len(c.kills) - 1; r.sum.probed > 0 && k >= 0 && c.kills[k].cause.byProbe() {
-			return p.probeKills(c, r, c.kills[k].cause)
+		if killer := c.killer(p); killer != "" && r.Exited && r.sum.probed > 0 {
+			return probeKill, fmt.Sprintf("%s may have been killed by %s again: it exited %s, and no event says why.", c.subject(), killer, exitWords(r.ExitCode)), checkProbe
 		}
 	case Exit, Completed:
 	}
@@ -95,33 +102,26 @@ func times(n int) string {
 	return fmt.Sprintf(", %d times", n)
 }
 
-func (p *Pod) probeKills(c *Container, r *Run, probe Cause) (code Code, summary, next string) {
-	next = "Check what the probe tests, and its timeout and failureThreshold."
+const checkProbe = "Check what the probe tests, and its timeout and failureThreshold."
+
+func (p *Pod) probeKills(c *Container, r *Run) (code Code, summary, next string) {
+	probe, next := r.Cause, checkProbe
 	if probe == Startup {
 		next = "If it is only slow, raise the startup probe's failureThreshold."
 	}
 	return probeKill, because(fmt.Sprintf("%s was killed by its %s probe%s", c.subject(), probe, times(r.sum.probed)),
-		probeOutput(p.probeFailure(c.Name, probeName(probe), r.To))), next
+		rootError(probeOutput(p.probeFailure(c.Name, probeName(probe), r.To)))), next
 }
 
 // exits explains a run that ended by itself or for no recorded reason.
 func (p *Pod) exits(c *Container, r *Run) (code Code, summary, next string) {
-	again := c.Running() || p.restarts(c, r) && !finished(p.Object) || r.Number > 0 && p.restarts(c, r)
-	looping := again && (r.Number > 0 || !c.Running())
-	how, next := "exited "+exitWords(r.ExitCode), "Read that run's last lines for the reason."
-	if ran, ok := r.Ran(r.To); ok && ran < time.Second {
-		how += " at once"
-	} else if ok {
-		how += " after " + Brief(ran)
-	}
+	again := c.Running() || p.Restarts(c, r) && !finished(p.Object) || r.Number > 0 && p.Restarts(c, r)
+	ran, _ := r.Ran(r.To)
+	looping := again && (r.Number > 0 || !c.Running()) && ran <= backOffReset
+	how, next := p.exitClause(c, r)
 	switch {
-	case !r.Exited:
-		how, next = "ended at an unknown time", "Check the node's kubelet and runtime."
-	case r.ExitCode == exitKilled:
-		how = fmt.Sprintf("got SIGKILL, cause not recorded; OOM is possible (%s)", c.memoryLimit())
-		next = "Check the node's kernel log for an OOM kill, and the probes."
-	}
-	switch {
+	case p.saved && c.Running() && c.ready: // the file does not say for how long it has been up since
+		return "", "", ""
 	case r.Cause == Completed && (c.Kind == Init || !looping):
 		return "", "", ""
 	case r.Cause == Completed:
@@ -141,47 +141,25 @@ func (p *Pod) exits(c *Container, r *Run) (code Code, summary, next string) {
 	return failed, fmt.Sprintf("%s %s and will not be restarted.", c.subject(), how), next
 }
 
-// stall explains a container that runs and yet holds the pod back.
-func (p *Pod) stall(c *Container, now time.Time) (code Code, summary, next string) {
-	r := c.Runs.Last()
-	up, _ := r.Ran(now)
-	if c.Kind == Init {
-		switch {
-		case p.Rerun(c, r):
-			return initRerun, c.subject() + " is running again although the app has already started.",
-				"Check the node: init reruns when the kubelet loses its record of it."
-		case up > recovery:
-			return initBlocking, fmt.Sprintf("%s has run for %s, and the app waits for it.", c.subject(), Brief(up)), "Read its log to see what it waits for."
-		}
-		return "", "", ""
-	}
-	probe, failure := "readiness", p.probeFailure(c.Name, "Readiness", now)
-	if failure == nil && c.Spec.StartupProbe != nil {
-		probe, failure = "startup", p.probeFailure(c.Name, "Startup", now)
-	}
-	next = "Check what the probe tests; an unready pod gets no Service traffic."
-	last := c.Unready.Last()
+// exitClause says how a run ended, to follow the container's name, and the step to take.
+func (p *Pod) exitClause(c *Container, r *Run) (how, next string) {
+	killer := c.killer(p)
 	switch {
-	case last == nil:
-	case c.Flaps > 1 && now.Sub(last.From) < backOffReset:
-		return flapping, because(fmt.Sprintf("%s is flapping: it lost readiness %d times while running", c.subject(), c.Flaps), probeOutput(failure)), next
-	case !last.To.IsZero():
-	case c.everReady && c.Flaps > 0 || last.From.Sub(r.From) > rounding:
-		return notReady, because(fmt.Sprintf("%s is running but its %s probe fails", c.subject(), probe), probeOutput(failure)), next
-	case up > c.probeAllowance() || probe == "readiness" && failure != nil && failure.Count >= 3 && !failure.Last.Before(r.From):
-		return neverReady, because(fmt.Sprintf("%s has run for %s without passing its %s probe", c.subject(), Brief(up), probe), probeOutput(failure)), next
+	case !r.Exited:
+		return "ended at an unknown time", "Check the node's kubelet and runtime."
+	case r.ExitCode == exitKilled && killer != "":
+		return fmt.Sprintf("got SIGKILL, cause not recorded; it may have been %s or OOM (%s)", killer, c.memoryLimit()), "Check " + killer + ", then the node's kernel log."
+	case r.ExitCode == exitKilled:
+		return fmt.Sprintf("got SIGKILL, cause not recorded; OOM is possible (%s)", c.memoryLimit()), "Check the node's kernel log for an OOM kill."
 	}
-	return "", "", ""
-}
-
-// probeAllowance is how long the spec lets the container take to become ready.
-func (c *Container) probeAllowance() time.Duration {
-	var seconds int64
-	if s := c.Spec.StartupProbe; s != nil {
-		seconds += int64(s.InitialDelaySeconds) + int64(s.FailureThreshold)*int64(s.PeriodSeconds)
+	how, next = "exited "+exitWords(r.ExitCode), "Read that run's last lines for the reason."
+	if ran, ok := r.Ran(r.To); ok && ran < time.Second {
+		how += " at once"
+	} else if ok {
+		how += " after " + Brief(ran)
 	}
-	if r := c.Spec.ReadinessProbe; r != nil {
-		seconds += int64(r.InitialDelaySeconds)
+	if r.Cause == Unknown && killer != "" {
+		how += ", perhaps killed by " + killer
 	}
-	return patience + time.Duration(seconds)*time.Second
+	return how, next
 }

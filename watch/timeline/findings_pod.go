@@ -2,6 +2,7 @@ package timeline
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -146,11 +147,18 @@ func (p *Pod) setupFinding(time.Time) (Finding, bool) {
 		return Finding{}, false
 	case e.Reason == "FailedCreatePodSandBox" || e.Reason == "NetworkNotReady":
 		return Finding{sandboxFailure, "", because("The pod's sandbox cannot be created", e.Message), "Check the node's runtime and network plugin."}, true
-	case namesMissingConfig(e.Message):
-		return Finding{missingConfig, "", because("A volume cannot be mounted", e.Message), createConfig}, true
 	}
-	return Finding{mountFailure, "", because("A volume cannot be mounted", e.Message), "Check the volume's source and its claim; the kubelet keeps trying."}, true
+	summary := because("A volume cannot be mounted", e.Message)
+	if m := mountError.FindStringSubmatch(e.Message); m != nil {
+		summary = because("Volume "+m[1]+" cannot be mounted", m[2])
+	}
+	if namesMissingConfig(e.Message) {
+		return Finding{missingConfig, "", summary, createConfig}, true
+	}
+	return Finding{mountFailure, "", summary, "Check the volume's source and its claim; the kubelet keeps trying."}, true
 }
+
+var mountError = regexp.MustCompile(`failed for volume (".*?") : (.*)`)
 
 const createConfig = "Create it in this namespace or fix the name; the kubelet keeps trying."
 

@@ -73,7 +73,7 @@ func (p *Pod) Forecast(c *Container) (Forecast, bool) {
 		return Forecast{}, false
 	}
 	if h := c.Waiting(); h != nil && h.Blocked() {
-		pull := c.Pulls.Last()
+		pull := c.LastPull()
 		if pull == nil || !h.PullFailing() {
 			return Forecast{}, false
 		}
@@ -82,7 +82,7 @@ func (p *Pod) Forecast(c *Container) (Forecast, bool) {
 		return Forecast{pull.At, due, due.Add(pollingKubelet.lateness(b.Wait)), b, true}, true
 	}
 	r := c.Runs.Last()
-	if r == nil || !p.restarts(c, r) {
+	if r == nil || !p.Restarts(c, r) {
 		return Forecast{}, false
 	}
 	f := Forecast{Since: r.To, BackOff: r.BackOff}
@@ -106,11 +106,11 @@ func (p *Pod) Forecast(c *Container) (Forecast, bool) {
 	return f, true
 }
 
-// restarts reports whether the kubelet starts c again after run r: the first
+// Restarts reports whether the kubelet starts c again after run r: the first
 // matching rule decides, then the container's policy, then the pod's.
-func (p *Pod) restarts(c *Container, r *Run) bool {
+func (p *Pod) Restarts(c *Container, r *Run) bool {
 	failed := !r.Exited || r.ExitCode != 0 || r.Cause.byProbe()
-	if c.Kind == Ephemeral || c.Kind == Init && !failed || r.Cause == Evicted {
+	if c.Kind == Ephemeral || c.Kind == Init && !failed || r.Cause == Evicted || r.Cause == Deadline {
 		return false
 	}
 	for _, rule := range c.Spec.RestartPolicyRules {

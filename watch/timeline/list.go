@@ -8,9 +8,9 @@ import (
 
 const (
 	chunkLen = 64
-	// MaxHistory is the most runs, STATUS changes or event marks that one list
+	// maxHistory is the most runs, STATUS changes or event marks that one list
 	// holds. Past it the oldest are dropped.
-	MaxHistory = 1 << 18
+	maxHistory = 1 << 18
 )
 
 // List is a history. Its chunks are shared between a timeline and its clones and
@@ -29,7 +29,7 @@ type chunk[T any] struct {
 // Len returns the number of items held.
 func (l *List[T]) Len() int { return l.len }
 
-// Dropped returns the number of items given up to stay under MaxHistory.
+// Dropped returns the number of items given up to stay under maxHistory.
 func (l *List[T]) Dropped() int { return l.dropped }
 
 // At returns item i for reading, or nil when there is none.
@@ -75,7 +75,7 @@ func (l *List[T]) own(n int) *chunk[T] {
 }
 
 func (l *List[T]) push(item T) {
-	if l.len == MaxHistory {
+	if l.len == maxHistory {
 		l.chunks = slices.Delete(l.chunks, 0, 1)
 		l.len -= chunkLen
 		l.dropped += chunkLen

@@ -16,6 +16,8 @@ type Log struct {
 	// Read reports whether the log was obtained; it may still have no lines.
 	Read  bool
 	Lines []LogLine
+	// Cut reports whether there may have been earlier lines.
+	Cut bool
 	// Lost says why the log, or with Read its end, is missing.
 	Lost string
 }
@@ -62,6 +64,7 @@ func (t *Timeline) applyLog(chunk *LogChunk) *Pod {
 	default:
 		log = Log{Read: true, Lines: Tail(chunk.Lines, chunk.Keep)}
 	}
+	log.Cut = chunk.Keep > 0 && len(log.Lines) >= chunk.Keep || log.size() > MaxRunBytes-MaxLineBytes
 	t.setLog(p, c, i, log)
 	t.shedLogs()
 	return p

@@ -20,6 +20,8 @@ type Pod struct {
 	// Gone is when it was deleted. With GoneUnseen the watch missed the moment.
 	Gone       time.Time
 	GoneUnseen bool
+	// Left means that it is gone only from the watch: its labels stopped matching.
+	Left bool
 	// DeleteAsked is when its deletion was first requested.
 	DeleteAsked time.Time
 	// Containers are in the order init and sidecars, apps, ephemeral.
@@ -31,15 +33,16 @@ type Pod struct {
 	Events []Event
 	Marks  List[Event]
 
-	key, previous types.UID
-	aliases       []types.UID
-	kubelet       kubelet
-	grace         time.Duration // of the first deletion request
-	statusTime    map[string]time.Duration
-	statusSince   time.Time
-	firstReady    time.Time
-	readyDoubtful bool // it may have been ready before firstReady
-	logBytes      int
+	key, previous        types.UID
+	aliases              []types.UID
+	kubelet              kubelet
+	grace                time.Duration // of the first deletion request
+	statusTime           map[string]time.Duration
+	statusSince          time.Time
+	firstReady           time.Time
+	readyDoubtful        bool // it may have been ready before firstReady
+	saved, eventsDropped bool
+	logBytes             int
 }
 
 // StatusChange is the moment a new STATUS was observed.
@@ -69,7 +72,7 @@ func newPod(key types.UID, object *corev1.Pod, now time.Time) *Pod {
 // CreationTime returns the creation time that the pod itself records.
 func (p *Pod) CreationTime() time.Time { return known(p.Object.CreationTimestamp.Time) }
 
-// Deleted reports whether the pod has left the API.
+// Deleted reports whether the pod has left the API or, with Left, the watch.
 func (p *Pod) Deleted() bool { return !p.Gone.IsZero() }
 
 // Done reports whether nothing in the pod will run again.
@@ -165,7 +168,19 @@ func (p *Pod) observeReadiness(now time.Time, late bool) {
 	}
 	if ready := condition(p.Object, corev1.PodReady); ready.Status == corev1.ConditionTrue {
 		p.firstReady = latest(p.Created, earliest(known(ready.LastTransitionTime.Time), now))
+		p.readyDoubtful = p.readyDoubtful || late && p.firstReady.Sub(p.lastStart()) > backOffReset
 	}
+}
+
+// lastStart returns when the last of the containers that count towards READY started.
+func (p *Pod) lastStart() time.Time {
+	last := p.Created
+	for _, c := range p.Containers {
+		if r := c.Runs.Last(); r != nil && c.Kind.serves() {
+			last = latest(last, r.Started)
+		}
+	}
+	return last
 }
 
 func (p *Pod) closeStatus(at time.Time) {
@@ -181,7 +196,9 @@ func (p *Pod) end(at time.Time, unseen bool) {
 		p.Gone = latest(p.Gone, last.At)
 	}
 	for _, c := range p.Containers {
-		c.abandon(p.Gone)
+		if !p.Left {
+			c.abandon(p.Gone)
+		}
 	}
 	p.settle()
 }
@@ -194,7 +211,7 @@ func (p *Pod) settle() {
 }
 
 func (p *Pod) trimmed() bool {
-	return p.Versions.Dropped()+p.Marks.Dropped() > 0
+	return p.Versions.Dropped()+p.Marks.Dropped() > 0 || p.eventsDropped
 }
 
 func (p *Pod) clone() *Pod {

@@ -39,6 +39,7 @@ type Run struct {
 	seenEnd   time.Time // first observed to have ended
 	stated    time.Duration
 	respecced bool
+	outdated  time.Duration // stated before the spec changed
 	kill      kill
 	entry     entry
 	sum       totals // up to and including this run
@@ -65,6 +66,9 @@ func (r *Run) Ran(now time.Time) (time.Duration, bool) {
 
 // Observed returns when the run's end, or while it goes on its start, was first seen.
 func (r *Run) Observed() time.Time { return latest(r.seen, r.seenEnd) }
+
+// NeverStarted reports whether the runtime could not start the process.
+func (r *Run) NeverStarted() bool { return r.Cause == StartError && r.kill.cause != StartError }
 
 // ClockStepped reports whether the run ends before it starts.
 func (r *Run) ClockStepped() bool {
@@ -96,7 +100,7 @@ func waitBetween(prev, r *Run) (time.Duration, bool) {
 // attempted returns when the kubelet tried to start the run. A process that
 // could not start has only a finish.
 func (r *Run) attempted() time.Time {
-	if r.Started.IsZero() && r.Cause == StartError {
+	if r.NeverStarted() && r.Started.IsZero() {
 		return r.Finished
 	}
 	return r.Started
@@ -137,8 +141,11 @@ func (c *Container) observeRuns(s *corev1.ContainerStatus, now time.Time) {
 	switch {
 	case s.State.Running != nil:
 		started := known(s.State.Running.StartedAt.Time)
-		if c.find(s.ContainerID, started, time.Time{}) < 0 {
+		if i := c.find(s.ContainerID, started, time.Time{}); i < 0 {
 			c.add(Run{ID: s.ContainerID, Number: number, Started: started, seen: now}, now)
+		} else if r := c.Runs.At(i); i == c.Runs.Len()-1 && r.Ended && !r.Exited { // it had only dropped out of sight
+			r = c.Runs.editLast()
+			r.Ended, r.seenEnd, r.Reason, r.Message = false, time.Time{}, "", ""
 		}
 	case current == nil, current.Reason == statusUnknown && current.ContainerID == "":
 		// The kubelet also writes ContainerStatusUnknown for containers that never ran.

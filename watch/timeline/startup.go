@@ -1,6 +1,7 @@
 package timeline
 
 import (
+	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -74,7 +75,7 @@ func (p *Pod) Startup(now time.Time) Stages {
 		return nil
 	}
 	for _, c := range p.Containers {
-		if r := c.Runs.At(0); r != nil && p.Rerun(c, r) {
+		if r := c.Runs.At(0); r != nil && p.Rerun(c, r) || c.Kind != Ephemeral && c.UnseenRuns() > 0 {
 			return nil
 		}
 	}
@@ -86,6 +87,10 @@ func (p *Pod) Startup(now time.Time) Stages {
 	s.until("scheduling", scheduled)
 	// PodReadyToStartContainers can be set as late as the first start, so the
 	// first image event marks the end of the sandbox when there is one.
+	sandbox := "sandbox"
+	if p.lastEvent("FailedMount", "FailedAttachVolume") != nil {
+		sandbox = "volumes and sandbox"
+	}
 	for i, c := range p.Containers {
 		lead := "gap before " + c.Name
 		if c.Kind == App {
@@ -96,11 +101,11 @@ func (p *Pod) Startup(now time.Time) Stages {
 			continue
 		case i > 0:
 		case c.pulling == Span{} && c.Runs.Len() > 0:
-			lead = "sandbox and image"
+			lead = strings.Replace(sandbox, " and", ",", 1) + " and image"
 		case c.pulling.From.IsZero() && !c.pulling.To.IsZero():
-			s.until("sandbox", c.pulling.To)
+			s.until(sandbox, c.pulling.To)
 		default:
-			lead = "sandbox"
+			lead = sandbox
 		}
 		s.start(c, lead)
 		switch r := c.Runs.At(c.RunAt(s.end)); {
@@ -111,6 +116,15 @@ func (p *Pod) Startup(now time.Time) Stages {
 			s.until("init "+c.Name, time.Time{})
 		case c.Spec.StartupProbe != nil && c.Unready.Len() > 0:
 			s.until("sidecar "+c.Name, c.Unready.At(0).To)
+		}
+	}
+	for _, c := range p.Containers {
+		if i := c.RunAt(s.end); c.Kind.serves() && (i > 0 || i == 0 && c.Runs.At(0).Failed() && !ready) {
+			var again time.Time
+			if r := c.Runs.At(i); ready || !r.Ended {
+				again = r.From
+			}
+			s.until("restarts of "+c.Name, again)
 		}
 	}
 	s.until("readiness", p.firstReady)

@@ -95,6 +95,14 @@ func (t *Timeline) Down() *Gap {
 	return nil
 }
 
+// Known returns the last moment that the timeline can speak for: now, or the start of an open gap.
+func (t *Timeline) Known() time.Time {
+	if gap := t.Down(); gap != nil {
+		return gap.From
+	}
+	return t.Now
+}
+
 // InGap reports whether the watch was down at the given time.
 func (t *Timeline) InGap(at time.Time) bool {
 	i, _ := slices.BinarySearchFunc(t.Gaps, at, func(g Gap, at time.Time) int {
@@ -160,13 +168,21 @@ func (t *Timeline) applyPod(o Observation, seq int) *Pod {
 		}
 		t.index(p)
 	}
+	// A pod that was never seen to be deleted can come back under a selector.
+	back := p.Deleted() && (p.Left || p.GoneUnseen) && t.byName[p.Name] == p && o.Type != Deleted
+	if back {
+		p.closeStatus(p.Gone)
+		p.Gone, p.GoneUnseen, p.Left, p.statusSince = time.Time{}, false, false, t.Now
+		t.deleted--
+	}
 	if p.Deleted() {
 		return p
 	}
+	p.saved = t.Source.Saved
 	if p.kubelet == unknownKubelet {
 		p.kubelet = kubeletOf(t.kubelets[o.Pod.Spec.NodeName])
 	}
-	p.observe(o.Pod, ColumnsOf(o.Pod, t.Source.Server), Version{t.Now, seq}, fresh || t.Down() != nil)
+	p.observe(o.Pod, columnsOf(o.Pod, t.Source.Server), Version{t.Now, seq}, fresh || back || t.Down() != nil)
 	if fresh {
 		t.early = slices.DeleteFunc(t.early, func(e *corev1.Event) bool {
 			mine := t.subjectOf(e) == p
@@ -177,6 +193,7 @@ func (t *Timeline) applyPod(o Observation, seq int) *Pod {
 		})
 	}
 	if o.Type == Deleted {
+		p.Left = t.Source.Workload && t.Down() == nil && o.Pod.DeletionTimestamp == nil
 		t.bury(p, t.Now, t.Down() != nil)
 	}
 	p.settle()
@@ -230,6 +247,7 @@ func (t *Timeline) applyEvent(e *corev1.Event) *Pod {
 	if p == nil {
 		if len(t.early) == maxEarlyEvents {
 			t.early = t.early[1:]
+			t.note("The oldest events of pods that never appeared were dropped to bound memory.")
 		}
 		t.early = append(t.early, e)
 		return nil

@@ -99,12 +99,12 @@ func (c *Container) subject() string {
 // Ending says in a few words how the run ended.
 func (r *Run) Ending() string {
 	words := map[Cause]string{
-		Liveness: "liveness probe", Startup: "startup probe", Evicted: "evicted", Deadline: "deadline", Stopped: "stopped", Unknown: "cause unknown",
+		Liveness: "liveness probe", Startup: "startup probe", StartError: "postStart hook", Evicted: "evicted", Deadline: "deadline", Stopped: "stopped", Unknown: "cause unknown",
 	}[r.Cause]
 	switch {
 	case !r.Ended:
 		return "running"
-	case r.Cause == StartError:
+	case r.NeverStarted():
 		return "could not start"
 	case !r.Exited && r.Cause == Unknown:
 		return "vanished"
@@ -118,9 +118,9 @@ func (r *Run) Ending() string {
 	return fmt.Sprintf("%s, exit %d", words, r.ExitCode)
 }
 
-// pullError cuts the layers of wrapping off a pull error, each of which repeats
-// the image's name.
-func pullError(message string) string {
+// rootError cuts the layers of wrapping off the error of a pull or a probe, each
+// of which repeats the image or the address.
+func rootError(message string) string {
 	if i := strings.LastIndex(message, `": `); i >= 0 {
 		return message[i+len(`": `):]
 	}

@@ -13,7 +13,7 @@ steps:
     when: {container: c, ended: 3}
   - say: STATUS says Error or CrashLoopBackOff; the wait is the same one.
     when: {container: c, ended: 5}
-  - say: Six restarts took over five minutes, nearly all of it waiting.
+  - say: Six restarts, and nearly all of the time went on waiting.
     when: {container: c, started: 7}
 expect:
   - say: first restart at once

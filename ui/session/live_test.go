@@ -1,0 +1,80 @@
+package session
+
+import (
+	"errors"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/types"
+
+	"podtimeline/scenarios"
+	"podtimeline/watch"
+	"podtimeline/watch/timeline"
+	. "podtimeline/watch/timeline/timelinetest"
+)
+
+// stream tells the time from the pods' creation.
+type stream struct{ began time.Time }
+
+func (s stream) Now() time.Time { return At(0).Add(time.Since(s.began)) }
+func (stream) Listing() bool    { return false }
+func (stream) Busy() bool       { return false }
+func (stream) Focus(types.UID)  {}
+
+func until(text string) (u Until) {
+	if err := u.Set(text); err != nil {
+		panic(err)
+	}
+	return u
+}
+
+func TestWhenALiveSessionStops(t *testing.T) {
+	finished := Pod(Ended(0, 0, 20, 1))
+	finished.Status.Phase = corev1.PodFailed
+	// First seen late, as over a slow link.
+	scenario := func(pod *corev1.Pod) *corev1.Pod {
+		pod = pod.DeepCopy()
+		pod.Labels = map[string]string{"podtimeline/scenario": "never"}
+		return pod
+	}
+	running := Seen(3, Pod(Running(0, 0)))
+	for name, c := range map[string]struct {
+		options Options
+		run     bool
+		seen    []timeline.Observation
+		after   time.Duration
+		verdict string
+	}{
+		"for":                         {Options{Stop: Stop{For: time.Hour}}, false, []timeline.Observation{running}, time.Hour + 3*time.Second, ""},
+		"until holds":                 {Options{Stop: Stop{Until: until("restarts=1")}}, false, []timeline.Observation{running, Seen(30, Pod(Running(1, 30)))}, 30 * time.Second, ""},
+		"until runs out of time":      {Options{Stop: Stop{time.Minute, until("done")}}, false, []timeline.Observation{running}, 63 * time.Second, "did not hold within 1m"},
+		"until can no longer hold":    {Options{Stop: Stop{Until: until("ready")}}, false, []timeline.Observation{running, Seen(20, finished)}, 20 * time.Second, "no longer"},
+		"the user's own pod ends":     {Options{}, true, []timeline.Observation{running, Seen(20, finished)}, 20 * time.Second, ""},
+		"a scenario ends":             {Options{}, true, []timeline.Observation{Seen(3, scenario(running.Pod)), Seen(20, scenario(finished))}, 20 * time.Second, ""},
+		"a scenario never gets there": {Options{}, true, []timeline.Observation{Seen(3, scenario(running.Pod))}, 183 * time.Second, "never expected"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			synctest.Test(t, func(t *testing.T) {
+				observations, s := make(chan timeline.Observation, len(c.seen)), stream{time.Now()}
+				for _, o := range c.seen {
+					time.AfterFunc(o.At.Sub(At(0)), func() { observations <- o })
+				}
+				var launch *scenarios.Launch
+				if c.run {
+					launch, _ = scenarios.PlanPod(&watch.Cluster{}, Pod(Running(0, 0)))
+				}
+				live := NewLive(t.Context(), observations, s, launch, c.options)
+				if err := errors.Join(live.Follow(t.Context(), func(timeline.Observation, *timeline.Pod) error { return nil }), live.Close()); err != nil {
+					t.Fatal(err)
+				}
+				verdict := live.Verdict(true)
+				if took := time.Since(s.began); took < c.after || took > c.after+time.Second || (verdict == nil) != (c.verdict == "") || verdict != nil && !strings.Contains(verdict.Error(), c.verdict) {
+					t.Errorf("stopped after %v with %v, want %v and %q", took, verdict, c.after, c.verdict)
+				}
+			})
+		})
+	}
+}

@@ -35,8 +35,15 @@ func (e *eager) View() string {
 	lines := strings.Split(frame, "\n")
 	var changes strings.Builder
 	for y, line := range lines {
-		if y >= len(e.painted) || e.painted[y] != line {
+		switch {
+		case y >= len(e.painted):
 			changes.WriteString(ansi.CursorPosition(1, y+1) + ansi.EraseEntireLine + line)
+		case e.painted[y] != line:
+			// Erasing first would flicker, and erasing after a full line would take its last cell.
+			changes.WriteString(ansi.CursorPosition(1, y+1) + line)
+			if ansi.StringWidth(line) < ansi.StringWidth(e.painted[y]) {
+				changes.WriteString(ansi.EraseLineRight)
+			}
 		}
 	}
 	if e.painted = lines; changes.Len() > 0 {

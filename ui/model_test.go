@@ -234,9 +234,9 @@ func TestAPresenterStepsBothWays(t *testing.T) {
 
 func TestARosterOpensAPodAndComesBack(t *testing.T) {
 	m := atEnd(sample("pods/sidecar-running.json", "pods/starterror-1970.json"), 80, 24)
-	shows(t, press(m, ""), "▸bad-entrypoint", "TROUBLED 1")
+	shows(t, press(m, ""), "▸! bad-entrypoint", "TROUBLED 1")
 	shows(t, press(m, "down enter"), "default/storefront", "relay sidecar")
-	shows(t, press(m, "esc"), "▸storefront")
+	shows(t, press(m, "esc"), "▸ storefront")
 	shows(t, press(m, "/ bad enter"), "not: storefront")
 }
 

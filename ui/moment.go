@@ -76,8 +76,7 @@ func (m moment) detail(width, height int) (draw.Line, []draw.Line) {
 	if h := m.container.HoldAt(m.at); h != nil && h.Blocked() {
 		words = m.hold(width)
 	}
-	// The ledger already says all there is about a plain exit.
-	if cause := m.run.Cause; cause != timeline.Exit && cause != timeline.Completed || m.run.Message != "" || m.run.ExitCode > 125 || height > len(log)+3 {
+	if !plainExit(m.run) || height > len(log)+3 {
 		words = append(words, m.evidence(width)...)
 	}
 	words = clipped(words, max(height-len(log), (height+1)/2), width)
@@ -85,6 +84,12 @@ func (m moment) detail(width, height int) (draw.Line, []draw.Line) {
 		words = append(words, draw.Text(draw.Muted, "│ ").Join(line))
 	}
 	return m.runTitle().Add(draw.Muted, ": last lines"), words
+}
+
+// plainExit reports whether the ledger already says all there is about a run's end.
+func plainExit(r *timeline.Run) bool {
+	const firstSpecialCode = 126
+	return (r.Cause == timeline.Exit || r.Cause == timeline.Completed) && r.Message == "" && r.ExitCode < firstSpecialCode
 }
 
 func (m moment) evidence(width int) (lines []draw.Line) {

@@ -11,9 +11,10 @@ const (
 	// From wideFrom columns the figures stand beside the timeline.
 	wideFrom  = 120
 	sideWidth = 38
-	// From tallFrom rows the parts get space between them, and events a place of their own.
-	tallFrom = 30
-	wordRows = 3
+	// From tallFrom rows the parts get space between them.
+	tallFrom       = 30
+	wordRows       = 3
+	leastForEvents = 12
 )
 
 // layout returns the screen between the header and the footer.
@@ -45,7 +46,7 @@ func (v *podView) column(m moment, figures, guide []draw.Line, width, height int
 		lines = append(lines, nil)
 	}
 	room := height - len(lines)
-	if ledger := v.ledger(m, width, max((room+1)/2, min(room, 2))); ledger != nil {
+	if ledger := v.ledger(m, width, ledgerRows(m, room)); ledger != nil {
 		lines = slices.Concat(lines, ledger, space)
 	}
 	if room = height - len(lines); room > 1 {
@@ -100,6 +101,20 @@ func (v *podView) picture(m moment, top, width, height int) (lines []draw.Line) 
 	return lines
 }
 
+// ledgerRows gives the ledger half the room, and more while the runs have little to
+// say. It goes by the latest runs, not the cursor's, so that stepping moves nothing.
+func ledgerRows(m moment, room int) int {
+	half := max((room+1)/2, min(room, 2))
+	if m.container == nil || m.container.LastEnded() == nil || room >= leastForEvents {
+		return half
+	}
+	r := m.container.LastEnded()
+	if !plainExit(r) {
+		return half
+	}
+	return max(half, room-1-max(len(r.Log.Lines), len(m.container.Runs.Last().Log.Lines), 1))
+}
+
 func (v *podView) ledger(m moment, width, height int) []draw.Line {
 	ledger := m.LedgerOf(m.containerName())
 	count := min(ledger.Len(), height-1)
@@ -115,7 +130,6 @@ func (v *podView) ledger(m moment, width, height int) []draw.Line {
 
 // details fills the rest of the screen: the moment and, with room to spare, the events.
 func details(m moment, width, height int) []draw.Line {
-	const leastForEvents = 12
 	eventRows := 0
 	if height >= leastForEvents && !m.lane.Events && (m.run != nil || m.lane.Container == nil) {
 		eventRows = height * 2 / 5

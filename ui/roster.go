@@ -55,19 +55,31 @@ func (v *rosterView) layout(all []draw.Subject, now time.Time, width, height int
 	for _, line := range roster.Heading(axis) {
 		lines = append(lines, draw.Blank(1).Join(line))
 	}
-	v.height = height - len(lines) - wordRows - 1
+	detailRows := 0
+	if height >= tallFrom {
+		detailRows = height / 4
+	}
+	above := height - wordRows - 1 - detailRows
+	v.height = above - len(lines)
 	v.first = scrolled(v.first, picked, v.height, len(shown))
 	for i, s := range shown[v.first:min(v.first+v.height, len(shown))] {
 		mark, role := draw.Blank(1), draw.Plain
 		if v.first+i == picked {
 			mark, role = draw.Text(draw.Accent, "▸"), draw.Strong
 		}
-		lines = append(lines, mark.Join(roster.Row(s, axis, role)))
+		if lines = append(lines, mark.Join(roster.Row(s, axis, role))); 2*len(all) <= v.height {
+			lines = append(lines, nil) // or the lanes run together
+		}
 	}
 	if len(shown) == 0 {
 		return append(lines, draw.Text(draw.Muted, " No pod matches the filter."))
 	}
 	s := shown[picked]
 	title := draw.Text(draw.Strong, s.Pod.Name.Name).Addf(draw.Muted, "  %d of %d", picked+1, len(shown))
-	return slices.Concat(rows(lines, height-wordRows-1), []draw.Line{draw.Rule(title, width)}, words(momentAt(s, draw.Lane{}, cursor{}), width))
+	latest := momentAt(s, draw.Lane{Container: s.Main}, cursor{})
+	lines = slices.Concat(rows(lines, above), []draw.Line{draw.Rule(title, width)}, words(latest, width))
+	if detailRows > 0 {
+		lines = append(lines, details(latest, width, detailRows)...)
+	}
+	return lines
 }

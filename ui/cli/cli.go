@@ -53,6 +53,9 @@ func Run(args []string, streams Streams) int {
 	if err == nil || err == context.Canceled { //nolint:errorlint // anything joined to it must be printed
 		return exitDone
 	}
+	if errors.Is(err, syscall.EPIPE) && a.record == "" { // the reader, such as head, has had enough
+		return exitDone
+	}
 	a.say("error: %v", err)
 	switch {
 	case errors.As(err, &usageError{}):

@@ -126,7 +126,7 @@ func (a *app) remove(ctx context.Context, c *watch.Cluster, launch *scenarios.La
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), removeWithin+time.Duration(len(made))*100*time.Millisecond)
 	defer cancel()
 	if left, err := launch.Remove(ctx); err != nil {
-		return fmt.Errorf("cannot delete what was created: %w\nOnce the server allows it, run:\n  %s", err, command(left))
+		return fmt.Errorf("cannot delete what was created: %s\nOnce the server allows it, run:\n  %s", err.Error(), command(left))
 	}
 	if held := launch.Finalizers(); len(held) > 0 && len(made) > 0 {
 		a.say("warning: pod %s stays until its finalizer %s is removed.", made[0], strings.Join(held, ", "))

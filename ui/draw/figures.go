@@ -111,7 +111,7 @@ func (s Subject) FigureLines(c *timeline.Container, width int) []Line {
 
 // barRow returns a name, a bar and a value across width.
 func barRow(name Line, role Role, part, whole time.Duration, value string, width int) Line {
-	nameWidth := min(max(width/2, 10), 28)
+	nameWidth := min(max(width*3/5-1, 10), 28)
 	barWidth := min(width-nameWidth-8, 40)
 	return name.Fit(nameWidth).Join(Text(Plain, value).Right(7)).Add(Plain, " ").
 		Add(role, strings.Repeat(string(Running), bar(part, whole, barWidth))).Cut(width)

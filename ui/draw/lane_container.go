@@ -94,11 +94,12 @@ func labelRole(s stretch) Role {
 }
 
 func (l lane) labelOf(s stretch) string {
-	if s.label != "" {
+	switch {
+	case s.glyph == BackOff && s.label == "":
+	case s.glyph == BackOff || s.label == "":
+		return s.label
+	default:
 		return " " + s.label + " "
-	}
-	if s.glyph != BackOff {
-		return ""
 	}
 	if wait, ok := l.c.WaitBefore(s.run + 1); ok {
 		return timeline.Brief(wait)

@@ -21,7 +21,7 @@ func RosterOf(subjects []Subject, width int) Roster {
 	for _, s := range subjects {
 		r.nameWidth = max(r.nameWidth, len(r.name(s)))
 	}
-	r.nameWidth = min(r.nameWidth, width/4+max(width-100, 0)/10)
+	r.nameWidth = min(r.nameWidth, width/4-2+max(width-100, 0)/10)
 	if width >= 120 {
 		r.statusWidth = len("Init:CrashLoopBackOff")
 	}
@@ -39,7 +39,7 @@ func (r Roster) name(s Subject) string {
 func (r Roster) Gutter() int { return r.columns(nil, nil, "", "", Plain).Width() }
 
 func (r Roster) columns(name, status Line, ready, restarts string, role Role) Line {
-	return name.Fit(r.nameWidth+1).Join(status.Fit(r.statusWidth)).Join(Text(role, ready).Right(4)).Join(Text(role, restarts).Right(4)).Add(Plain, " ")
+	return name.Fit(r.nameWidth+3).Join(status.Fit(r.statusWidth)).Join(Text(role, ready).Right(4)).Join(Text(role, restarts).Right(4)).Add(Plain, " ")
 }
 
 // Heading returns the ruler, with the columns' names before it.
@@ -47,7 +47,7 @@ func (r Roster) Heading(a Axis) []Line {
 	ruler := a.Ruler(time.Time{}, nil)
 	return []Line{
 		Blank(r.Gutter()).Join(ruler[0]),
-		r.columns(Text(Muted, "POD"), Text(Muted, "STATUS"), "RDY", "RST", Muted).Join(ruler[1]),
+		r.columns(Text(Muted, "  POD"), Text(Muted, "STATUS"), "RDY", "RST", Muted).Join(ruler[1]),
 	}
 }
 
@@ -56,7 +56,11 @@ func (r Roster) Row(s Subject, a Axis, role Role) Line {
 	if s.Pod.Deleted() && role == Plain {
 		role = Muted
 	}
-	row := r.columns(Text(role, Elide(r.name(s), r.nameWidth)), s.Status(), s.Pod.Columns.Ready(), strconv.Itoa(s.Pod.Columns.Restarts), Plain)
+	flag := Blank(2)
+	if s.rank() == 0 {
+		flag = Text(Alarm, "! ")
+	}
+	row := r.columns(flag.Add(role, Elide(r.name(s), r.nameWidth)), s.Status(), s.Pod.Columns.Ready(), strconv.Itoa(s.Pod.Columns.Restarts), Plain)
 	if s.Main == nil {
 		return row
 	}

@@ -66,6 +66,7 @@ func TestWhatPastingAndWindowsDoChangesNothing(t *testing.T) {
 			"PowerShell":    func(s string) string { return "PS C:\\> kubectl get pod\n" + s + "\nPS C:\\> " },
 			"fence":         func(s string) string { return "Here it is:\n\n```yaml\n$ kubectl get pod\n" + s + "\n```\nThanks!\n" },
 			"indented":      func(s string) string { return "    " + strings.ReplaceAll(s, "\n", "\n    ") },
+			"CR":            func(s string) string { return strings.ReplaceAll(s, "\n", "\r") },
 			"no newline":    strings.TrimSpace,
 		} {
 			sameAs(t, format+" "+name, clean, change(clean))
@@ -95,6 +96,11 @@ func TestEveryShapeOfSavedOutputReadsAlike(t *testing.T) {
 	} {
 		sameAs(t, name, clean, text)
 	}
+}
+
+func TestARecordingLaidOutAsAnArrayKeepsItsLogs(t *testing.T) {
+	clean := file("formats/v1.jsonl")
+	sameAs(t, "array", clean, "["+strings.ReplaceAll(strings.TrimSpace(clean), "\n", ",\n")+"]")
 }
 
 func TestWhatCannotBeReadSaysWhyAndWhatWould(t *testing.T) {

@@ -34,7 +34,7 @@ func readSaved(values documents, yield func(timeline.Observation) bool) (warning
 	s := saved{yield: yield, inGroup: map[string]bool{}}
 	for value, err := range values {
 		if err == nil {
-			err = s.add(value, timeline.Modified, "", time.Time{})
+			err = s.add(value, timeline.Modified, "")
 		}
 		switch {
 		case s.stopped:
@@ -63,7 +63,7 @@ func readSaved(values documents, yield func(timeline.Observation) bool) (warning
 
 // add reads an object, a list, an array or a watch event. Items of a typed list
 // have no kind of their own and take it from the list.
-func (s *saved) add(value []byte, change timeline.Type, kind string, at time.Time) error {
+func (s *saved) add(value []byte, change timeline.Type, kind string) error {
 	var envelope struct {
 		Kind, APIVersion string
 		At               time.Time
@@ -80,25 +80,33 @@ func (s *saved) add(value []byte, change timeline.Type, kind string, at time.Tim
 	}
 	kind = cmp.Or(envelope.Kind, kind)
 	switch {
-	case envelope.Object != nil && envelope.Kind == "":
-		if change = timeline.Type(bytes.Trim(envelope.Type, `"`)); change != timeline.Added && change != timeline.Modified && change != timeline.Deleted {
-			return nil // a bookmark or an error
+	case !envelope.At.IsZero(): // a recording that a tool such as jq has laid out afresh
+		o, err := decode(value)
+		if s.began, s.now = true, o.At; o.Pod != nil {
+			s.pods++
 		}
-		return s.add(envelope.Object, change, "", envelope.At)
+		s.emit(o)
+		return err
+	case envelope.Object != nil && envelope.Kind == "":
+		// A bookmark's object has no status and an error's is no pod, so both are passed over.
+		if bytes.EqualFold(envelope.Type, []byte(`"DELETED"`)) {
+			change = timeline.Deleted
+		}
+		return s.add(envelope.Object, change, "")
 	case envelope.Items != nil:
 		for _, item := range envelope.Items {
-			if err := s.add(item, change, strings.TrimSuffix(kind, "List"), at); err != nil {
+			if err := s.add(item, change, strings.TrimSuffix(kind, "List")); err != nil {
 				return err
 			}
 		}
 	case kind == "Pod":
-		return s.addPod(value, timeline.Observation{At: at, Type: change})
+		return s.addPod(value, timeline.Observation{Type: change})
 	case kind == "Event":
 		event, err := decodeEvent(value)
 		if err != nil {
 			return fmt.Errorf("an event in it is malformed (%w): %s", err, saveHint)
 		}
-		s.group, s.otherKind = append(s.group, timeline.Observation{At: at, Type: change, Event: event}), kind
+		s.group, s.otherKind = append(s.group, timeline.Observation{Type: change, Event: event}), kind
 	default:
 		s.otherKind = cmp.Or(s.otherKind, kind)
 	}
@@ -124,7 +132,7 @@ func (s *saved) addPod(value []byte, o timeline.Observation) error {
 
 func (s *saved) flush() {
 	for _, o := range s.group {
-		if at := cmp.Or(o.At, o.Dated()); at.After(s.now) {
+		if at := o.Dated(); at.After(s.now) {
 			s.now = at
 		}
 	}

@@ -44,7 +44,32 @@ func newLines(r io.Reader) (*lines, error) {
 	}
 	scanner := bufio.NewScanner(r)
 	scanner.Buffer(make([]byte, 64<<10), maxDocumentBytes)
+	scanner.Split(splitLines())
 	return &lines{scanner: scanner}, nil
+}
+
+// splitLines ends a line at LF, CRLF or a lone CR. It remembers how far it has
+// looked, or a very long line would be searched again after every read.
+func splitLines() bufio.SplitFunc {
+	searched := 0
+	return func(data []byte, atEOF bool) (advance int, line []byte, err error) {
+		end := len(data)
+		for _, mark := range []byte{'\n', '\r'} {
+			if i := bytes.IndexByte(data[searched:end], mark); i >= 0 {
+				end = searched + i
+			}
+		}
+		// A CR at the very end may be half of a CRLF.
+		switch rest := string(data[end:min(end+2, len(data))]); {
+		case len(data) == 0, !atEOF && (rest == "" || rest == "\r"):
+			searched = end
+			return 0, nil, nil
+		case rest == "\r\n":
+			advance = 1
+		}
+		searched = 0
+		return min(advance+end+1, len(data)), data[:end], nil
+	}
 }
 
 // next returns the next line, which is valid until the next call.
@@ -56,7 +81,7 @@ func (l *lines) next() ([]byte, bool) {
 		l.number++
 	}
 	l.held = false
-	return bytes.TrimRight(l.scanner.Bytes(), "\r"), true
+	return l.scanner.Bytes(), true
 }
 
 // unread makes next return the same line again.

@@ -107,17 +107,17 @@ func (a *app) readPod(ctx context.Context) (*corev1.Pod, error) {
 func (a *app) remove(ctx context.Context, c *watch.Cluster, launch *scenarios.Launch) error {
 	made := launch.Made()
 	command := func(names []string) string {
-		text := fmt.Sprintf("kubectl delete pod %s -n %s", strings.Join(names, " "), launch.Target().Namespace)
+		words := []string{"kubectl delete pod", strings.Join(names, " "), "-n", launch.Target().Namespace}
 		flags := [][2]string{
 			{"kubeconfig", a.kubeconfig}, {"context", strings.TrimSuffix(c.Context, c.Server)}, {"cluster", a.overrides.Context.Cluster},
 			{"server", a.overrides.ClusterInfo.Server}, {"user", a.overrides.Context.AuthInfo}, {"as", a.overrides.AuthInfo.Impersonate},
 		}
 		for _, flag := range flags {
 			if flag[1] != "" {
-				text += " --" + flag[0] + " " + shellWord(flag[1])
+				words = append(words, "--"+flag[0], shellWord(flag[1]))
 			}
 		}
-		return text
+		return strings.Join(words, " ")
 	}
 	if a.keep && len(made) > 0 {
 		a.say("Kept. Delete it with `podtimeline clean`, or:\n  %s", command(made))

@@ -11,6 +11,7 @@ import (
 	"net/http"
 	"os"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/go-logr/logr"
@@ -35,9 +36,12 @@ type Cluster struct {
 	plugin *plugin
 }
 
+// silenceKlog keeps client-go from writing over the screen.
+var silenceKlog = sync.OnceFunc(func() { klog.SetLogger(logr.Discard()) })
+
 // Connect loads a kubeconfig by kubectl's rules. It makes no request.
 func Connect(path string, overrides *clientcmd.ConfigOverrides) (*Cluster, error) {
-	klog.SetLogger(logr.Discard()) // client-go would write over the screen
+	silenceKlog()
 	loader := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(loadingRules(path), overrides)
 	config, err := loader.ClientConfig()
 	if err != nil {

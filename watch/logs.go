@@ -35,7 +35,9 @@ type logs struct {
 	fetches, followers int
 	starting           int // followers that have not yet sent their first lines
 	focus              types.UID
-	forbidden          atomic.Bool
+	// down holds requests back during a gap. A server that is still starting refuses
+	// them all, which would be taken for a missing right.
+	down, forbidden atomic.Bool
 }
 
 type podLogs struct {

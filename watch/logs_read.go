@@ -16,6 +16,7 @@ import (
 
 var (
 	errPruned  = errors.New("the kubelet had already removed it")
+	errDown    = errors.New("the watch was down")
 	errNoRight = errors.New("no right to read pods/log")
 )
 
@@ -24,6 +25,9 @@ var (
 func (l *logs) read(ctx context.Context, r *run, s slot, follow bool, yield func(timeline.LogLine)) error {
 	if l.forbidden.Load() {
 		return errNoRight
+	}
+	if l.down.Load() {
+		return errDown
 	}
 	body, err := l.cluster.Core.Get().Namespace(r.namespace).Resource("pods").Name(r.podName).SubResource("log").MaxRetries(0).
 		Param("container", r.container).Param("timestamps", "true").Param("tailLines", strconv.Itoa(l.tail)).

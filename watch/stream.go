@@ -115,6 +115,7 @@ func (s *Stream) openPods() (*feed, error) {
 // supervise runs one feed after another and marks the gaps between them.
 func (s *Stream) supervise(pods *feed) {
 	for resumed := false; pods != nil; resumed = true {
+		s.logs.down.Store(false)
 		s.catchUp(pods.list.(*corev1.PodList))
 		if resumed {
 			s.emit(timeline.Observation{Type: timeline.Resumed})
@@ -136,6 +137,7 @@ func (s *Stream) supervise(pods *feed) {
 
 // reconnect returns the next feed, or nil when the stream has ended.
 func (s *Stream) reconnect(broken *feed) *feed {
+	s.logs.down.Store(true)
 	reason, since := "", broken.silentSince()
 	for err := context.Cause(broken.ctx); s.ctx.Err() == nil; {
 		if brief(err) != reason {

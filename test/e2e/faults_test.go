@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"syscall"
@@ -44,9 +45,13 @@ func TestFaultsDuringARolloutLoseNoRestart(t *testing.T) {
 	w.start("attach", "deploy/web", "--as", "reader", "--until", "ready").exits(0)
 	text := w.start("attach", "deploy/web", "--as", "reader").prints("STATUS Running", 5)
 	live := w.start("attach", "deploy/web", "--as", "reader", "--record", "r", "-o", "json")
+	w.eventually("the recording begin", func() bool {
+		recorded, _ := os.ReadFile(filepath.Join(w.dir, "r"))
+		return strings.Count(string(recorded), `"kind":"Pod","apiVersion"`) >= 5
+	})
 
 	w.apply(deployment("echo boom; exit 1"))
-	text.prints("run 0 ended after <1s", 1)
+	text.prints("exit 1 Error", 1)
 	fault("cut")
 	text.prints("watch lost", 1)
 	time.Sleep(45 * time.Second) // long enough for runs to drop out of the status

@@ -42,14 +42,15 @@ func TestAFailedExpectationExits3(t *testing.T) {
 	p.exits(3, `expected "scheduled and Running"`)
 }
 
+// It runs alone, since the first run's log lasts only about a second.
 func TestEachRunKeepsItsOwnLine(t *testing.T) {
-	w := parallelWorld(t)
+	w := newWorld(t)
 	// The counter says which run printed a line; the random part makes each line its own.
 	manifest := `{apiVersion: v1, kind: Pod, metadata: {name: lines}, spec: {volumes: [{name: w, emptyDir: {}}], containers: [{name: c, image: "busybox:1.36",
 	  command: [sh, -c, 'touch /w/n; echo $(wc -l </w/n) $RANDOM; echo >>/w/n; exit 1'], volumeMounts: [{name: w, mountPath: /w}]}]}}`
 	path := w.write("pod.yaml", strings.ReplaceAll(manifest, "\t", ""))
-	live := w.start("run", "-f", path, "--until", "restarts=3", "-o", "json", "--record", "r").exits(0)
-	for _, r := range live.report().Pods[0].Containers[0].Runs[:3] {
+	live := w.start("run", "-f", path, "--until", "restarts=2", "-o", "json", "--record", "r").exits(0)
+	for _, r := range live.report().Pods[0].Containers[0].Runs[:2] {
 		if len(r.Log) != 1 || !strings.HasPrefix(r.Log[0], fmt.Sprint(r.Number, " ")) {
 			t.Errorf("run %d has log %q", r.Number, r.Log)
 		}

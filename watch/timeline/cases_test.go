@@ -190,7 +190,10 @@ func TestFindings(t *testing.T) {
 		"refused": {stream{Seen(1, with(creating(), func(pod *corev1.Pod) {
 			pod.Status = corev1.PodStatus{Phase: corev1.PodFailed, Reason: "OutOfcpu", Message: "Node didn't have enough resource"}
 		}))}, "refused", "OutOfcpu"},
-		"node lost": {stream{Event(50, 1, "NodeNotReady", "Node is not ready"), Seen(50, with(Pod(Running(0, 0)), func(pod *corev1.Pod) {
+		"readiness gate": {stream{Seen(50, with(Pod(Running(0, 0)), func(pod *corev1.Pod) {
+			pod.Status.Conditions = []corev1.PodCondition{{Type: corev1.PodReady, Status: "False", Reason: "ReadinessGatesNotReady", Message: "lb"}, {Type: corev1.ContainersReady, Status: "True"}}
+		}))}, "not-ready", "gate is not: lb"},
+		"node lost": {stream{Seen(50, with(Pod(Running(0, 0)), func(pod *corev1.Pod) {
 			pod.Status.Conditions = []corev1.PodCondition{{Type: corev1.PodReady, Status: "False"}, {Type: corev1.ContainersReady, Status: "True"}}
 		}))}, "node-lost", "Node node"},
 		"init blocks": {stream{Seen(120, with(creating(), func(pod *corev1.Pod) {

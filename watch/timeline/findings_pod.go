@@ -13,7 +13,7 @@ import (
 
 func (p *Pod) podFindings(now time.Time) []Finding {
 	var found []Finding
-	for _, check := range []func(time.Time) (Finding, bool){p.nodeFinding, p.endFinding, p.schedulingFinding, p.setupFinding, p.finalizerFinding} {
+	for _, check := range []func(time.Time) (Finding, bool){p.nodeFinding, p.endFinding, p.schedulingFinding, p.setupFinding, p.finalizerFinding, p.gateFinding} {
 		if f, ok := check(now); ok {
 			found = append(found, f)
 		}
@@ -24,9 +24,9 @@ func (p *Pod) podFindings(now time.Time) []Finding {
 func (p *Pod) nodeFinding(time.Time) (Finding, bool) {
 	status, ready := p.Object.Status, condition(p.Object, corev1.PodReady)
 	// The node controller turns Ready false and leaves the rest of the status as it was.
-	e := p.lastEvent("NodeNotReady")
-	marked := e != nil && !p.Ready() && !p.Done() && (holds(p.Object, corev1.ContainersReady) || ready.Reason == "" && ready.Type != "") &&
-		ready.Reason != "ReadinessGatesNotReady"
+	// The kubelet always gives a reason, and it gives none.
+	marked := ready.Status == corev1.ConditionFalse && ready.Reason == "" && !p.Done() &&
+		(holds(p.Object, corev1.ContainersReady) || p.lastEvent("NodeNotReady") != nil)
 	if !marked && status.Reason != "NodeLost" && status.Phase != corev1.PodUnknown && ready.Reason != "NodeNotReady" {
 		return Finding{}, false
 	}
@@ -166,6 +166,14 @@ func namesMissingConfig(message string) bool {
 	m := strings.ToLower(message)
 	return (strings.Contains(m, "configmap") || strings.Contains(m, "secret")) &&
 		(strings.Contains(m, "not found") || strings.Contains(m, "couldn't find key") || strings.Contains(m, "non-existent"))
+}
+
+func (p *Pod) gateFinding(now time.Time) (Finding, bool) {
+	ready := condition(p.Object, corev1.PodReady)
+	if ready.Reason != "ReadinessGatesNotReady" || now.Sub(p.lastStart()) < patience {
+		return Finding{}, false
+	}
+	return Finding{notReady, "", because("Its containers are ready, but a readiness gate is not", ready.Message), "Check the controller that owns the gate."}, true
 }
 
 func (p *Pod) finalizerFinding(now time.Time) (Finding, bool) {

@@ -259,6 +259,16 @@ func TestNothingIsDrawnThatWasNotSeen(t *testing.T) {
 	shows(t, atEnd(taped(outage), 80, 24).View(), "WAITING >7s", "not: 58s", "unknown while the watch is down")
 }
 
+func TestRepeatingEventsDoNotWriteOverEachOther(t *testing.T) {
+	repeated := func(first, last int, reason string) timeline.Observation {
+		o := timelinetest.Event(last, 5, reason, "")
+		o.Event.FirstTimestamp = timelinetest.Stamp(first)
+		return o
+	}
+	seen := []timeline.Observation{repeated(0, 100, "BackOff"), repeated(10, 50, "Unhealthy"), timelinetest.Seen(100, timelinetest.Pod(timelinetest.Running(0, 0)))}
+	shows(t, atEnd(taped(seen), 80, 24).View(), "┄ Unhealthy ×5 ┄", "┄ BackOff ×5 ┄")
+}
+
 func TestLongNamesStayApartAndWhole(t *testing.T) {
 	pod := timelinetest.Pod(timelinetest.Waiting(timelinetest.Running(0, 0), "CreateContainerConfigError", `secret "database-credentials-for-the-payment-service-2" not found`))
 	pod.Spec.Containers = append(pod.Spec.Containers, corev1.Container{Name: "payment-service-application-main"}, corev1.Container{Name: "payment-service-application-side"})

@@ -1,7 +1,6 @@
 package draw
 
 import (
-	"fmt"
 	"strings"
 
 	"podtimeline/watch/timeline"
@@ -89,45 +88,6 @@ func (row cells) fill(from, to int, c cell) {
 	for x := max(from, 0); x < min(to, len(row)); x++ {
 		row[x] = c
 	}
-}
-
-// maxMarksRead bounds the search for a warning among the events in one cell.
-const maxMarksRead = 32
-
-// eventLane draws when events occurred. Repeats that only a count records are a
-// line from the first to the last.
-func (s Subject) eventLane(a Axis) Line {
-	row := newCells(a.Width)
-	for _, p := range s.Lives {
-		for _, e := range p.Events {
-			if !e.Undated.IsZero() {
-				from, to := max(a.Column(e.First), 0), a.Column(e.Undated)
-				row.fill(from, to, cell{repeating, Muted})
-				row.label(from+1, to, fmt.Sprintf(" %s ×%d ", e.Reason, e.Count), Muted)
-			}
-		}
-		for x := 0; x < a.Width; {
-			first := p.Marks.Search(func(e *timeline.Event) bool { return !e.Last.Before(a.Time(x)) })
-			if first == p.Marks.Len() {
-				break
-			}
-			x = a.Column(p.Marks.At(first).Last)
-			mark := cell{normal, Muted}
-			for i, e := range p.Marks.From(first) {
-				if i-first == maxMarksRead || mark.glyph == warning || a.Column(e.Last) != x {
-					break
-				}
-				if e.Warning {
-					mark = cell{warning, Warn}
-				}
-			}
-			if x < a.Width && (row[x].glyph == ' ' || row[x].glyph == repeating || mark.glyph == warning) {
-				row[x] = mark
-			}
-			x++
-		}
-	}
-	return row.line()
 }
 
 // Lane is one row of a pod's picture.

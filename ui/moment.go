@@ -209,3 +209,6 @@ func (m moment) containerName() string {
 	}
 	return m.container.Name
 }
+
+// current returns the moment's container in the latest life, which the figures speak of.
+func (m moment) current() *timeline.Container { return m.Pod.Container(m.containerName()) }

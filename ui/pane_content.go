@@ -117,7 +117,7 @@ func section(title string, lines []draw.Line) []draw.Line {
 // figureSections are the wide screen's side panel, and part of the info pane.
 func figureSections(m moment, progress *scenarios.Progress, width int) []draw.Line {
 	var figures, expectations []draw.Line
-	columns, times := m.Figures(m.Pod.Container(m.containerName()))
+	columns, times := m.Figures(m.current())
 	for _, f := range slices.Concat(columns, times) {
 		figures = append(figures, draw.Text(draw.Muted, f.Name).Fit(10).Join(f.Value))
 	}

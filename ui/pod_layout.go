@@ -20,7 +20,7 @@ const (
 // layout returns the screen between the header and the footer.
 func (v *podView) layout(m moment, progress *scenarios.Progress, width, height int) []draw.Line {
 	if width < wideFrom {
-		return v.column(m, m.FigureLines(m.Pod.Container(m.containerName()), width), guide(m, progress, true, width), width, height)
+		return v.column(m, m.FigureLines(m.current(), width), guide(m, progress, true, width), width, height)
 	}
 	width -= sideWidth + 3
 	lines := v.column(m, nil, guide(m, progress, false, width), width, height)
@@ -59,7 +59,7 @@ func (v *podView) column(m moment, figures, guide []draw.Line, width, height int
 func words(m moment, width int) []draw.Line {
 	role, headline := m.Headline()
 	var after []draw.Line
-	countdown := m.Countdown(m.Pod.Container(m.containerName()))
+	countdown := m.Countdown(m.current())
 	if countdown == "" {
 		countdown = m.Countdown(m.Main)
 	}

@@ -12,8 +12,7 @@ func (m *model) View() string { return m.frame(m.layout) }
 func (m *model) layout() []draw.Line {
 	t := m.source.timeline()
 	s, single := m.subject()
-	clock, _, _ := draw.Extent(m.subjects, t.Now, false)
-	state := m.source.state(clock)
+	state := m.source.state(draw.ClockOf(m.subjects, t.Now))
 	header := draw.Spread(draw.Place(t, s.Pod, m.width-state.Width()-2), state, m.width)
 	footer := m.footer(single)
 	height := m.height - 1 - len(footer)

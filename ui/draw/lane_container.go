@@ -94,12 +94,11 @@ func labelRole(s stretch) Role {
 }
 
 func (l lane) labelOf(s stretch) string {
-	switch {
-	case s.glyph == BackOff && s.label == "":
-	case s.glyph == BackOff || s.label == "":
-		return s.label
-	default:
+	if s.label != "" && s.glyph != BackOff {
 		return " " + s.label + " "
+	}
+	if s.label != "" || s.glyph != BackOff {
+		return s.label
 	}
 	if wait, ok := l.c.WaitBefore(s.run + 1); ok {
 		return timeline.Brief(wait)

@@ -87,15 +87,23 @@ func (s Subject) Horizon() time.Time {
 	return horizon
 }
 
+// ClockOf tells times from the creation of the oldest of several subjects.
+func ClockOf(subjects []Subject, now time.Time) Clock {
+	clock := Clock{now, now}
+	for _, s := range subjects {
+		if created := s.Lives[0].Created; created.Before(clock.Origin) {
+			clock.Origin = created
+		}
+	}
+	return clock
+}
+
 // Extent returns the clock of several subjects and the times that show them all.
 // With recent, what is old and uneventful is left off the start.
 func Extent(subjects []Subject, now time.Time, recent bool) (clock Clock, from, to time.Time) {
-	clock, from = Clock{now, now}, now
+	clock, from = ClockOf(subjects, now), now
 	for i, s := range subjects {
 		start := s.Lives[0].Created
-		if start.Before(clock.Origin) {
-			clock.Origin = start
-		}
 		if recent {
 			start = s.Recent()
 		}

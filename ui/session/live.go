@@ -196,6 +196,9 @@ func (l *Live) Verdict(judge bool) error {
 	default:
 		return UnmetError{fmt.Sprintf("--until %s did not hold within %s", until, timeline.Brief(l.Timeline.Now.Sub(l.Timeline.Start)))}
 	}
+	if !judge || l.Launch == nil {
+		return nil
+	}
 	var unmet []string
 	for _, p := range l.Timeline.Pods {
 		if progress := l.Guides[p.Name]; progress != nil && l.Timeline.Latest(p.Name) == p && progress.Over(l.Timeline.Now) {
@@ -204,7 +207,7 @@ func (l *Live) Verdict(judge bool) error {
 			}
 		}
 	}
-	if len(unmet) == 0 || !judge || l.Launch == nil {
+	if len(unmet) == 0 {
 		return nil
 	}
 	return UnmetError{strings.Join(unmet, "; ") + ", which did not come true: the report shows what happened instead"}

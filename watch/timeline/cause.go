@@ -158,10 +158,15 @@ func (r *Run) outlivedApps(p *Pod) bool {
 	return finished(p.Object) && r.outlived(over)
 }
 
+func (p *Pod) hookHasFailed(c *Container) bool {
+	e := p.lastEvent(hookFailed)
+	return e != nil && e.Container == c.Name
+}
+
 // killer names what in the spec could have had the container killed, or nothing.
 func (c *Container) killer(p *Pod) string {
-	switch e := p.lastEvent(hookFailed); {
-	case e != nil && e.Container == c.Name:
+	switch {
+	case p.hookHasFailed(c):
 		return "its postStart hook"
 	case c.Spec.LivenessProbe != nil:
 		return "its liveness probe"
@@ -177,7 +182,7 @@ func (c *Container) killSuspected(p *Pod, i int) bool {
 	if c.killer(p) == "" {
 		return false
 	}
-	if e := p.lastEvent(hookFailed); e != nil && e.Container == c.Name && r.looksStopped() {
+	if p.hookHasFailed(c) && r.looksStopped() {
 		return true
 	}
 	if prev != nil && prev.sum.probed > 0 && (r.looksStopped() || prev.ExitCode == r.ExitCode && prev.Cause != Exit) {

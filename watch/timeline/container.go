@@ -101,9 +101,9 @@ func (c *Container) RunAt(at time.Time) int {
 	return c.Runs.Search(func(r *Run) bool { return r.From.After(at) }) - 1
 }
 
-// LastPull returns the latest failed pull of the image now in the spec, unless
+// lastPull returns the latest failed pull of the image now in the spec, unless
 // one has succeeded since. The kubelet keeps a back-off per image.
-func (c *Container) LastPull() *Pull {
+func (c *Container) lastPull() *Pull {
 	if p := c.Pulls.Last(); p != nil && p.image == c.Spec.Image && !c.pulled.After(p.At) {
 		return p
 	}

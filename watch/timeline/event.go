@@ -115,7 +115,7 @@ func (p *Pod) mark(e Event, n int) {
 		if last := c.Pulls.Last(); last != nil {
 			pull.At = latest(pull.At, last.At)
 		}
-		if last := c.LastPull(); last != nil {
+		if last := c.lastPull(); last != nil {
 			pull.Number += last.Number
 		}
 		pull.image = c.Spec.Image

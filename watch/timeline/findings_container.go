@@ -20,7 +20,7 @@ func (p *Pod) containerFindings(c *Container, now time.Time) []Finding {
 		}
 	}
 	// After a kubelet restart a failing pull reads ContainerCreating for a while.
-	if h := c.Waiting(); h != nil && (h.Blocked() || c.Runs.Len() == 0 && c.LastPull() != nil) {
+	if h := c.Waiting(); h != nil && (h.Blocked() || c.Runs.Len() == 0 && c.lastPull() != nil) {
 		add(c.blocked(h))
 	} else if r := c.LastEnded(); r != nil && !c.recovered(r, now) {
 		add(p.death(c, r))
@@ -39,7 +39,7 @@ func (c *Container) blocked(h *Hold) (code Code, summary, next string) {
 	switch {
 	case h.PullFailing() || !h.Blocked():
 		message := h.Message
-		if pull := c.LastPull(); pull != nil {
+		if pull := c.lastPull(); pull != nil {
 			message = pull.Message
 		}
 		return imagePull, because(fmt.Sprintf("%s cannot pull %s", c.subject(), c.Spec.Image), rootError(message)),
@@ -115,7 +115,7 @@ func (p *Pod) probeKills(c *Container, r *Run) (code Code, summary, next string)
 
 // exits explains a run that ended by itself or for no recorded reason.
 func (p *Pod) exits(c *Container, r *Run) (code Code, summary, next string) {
-	again := c.Running() || p.Restarts(c, r) && !finished(p.Object) || r.Number > 0 && p.Restarts(c, r)
+	again := c.Running() || p.Restarts(c, r) && (!finished(p.Object) || r.Number > 0)
 	ran, _ := r.Ran(r.To)
 	looping := again && (r.Number > 0 || !c.Running()) && ran <= backOffReset
 	how, next := p.exitClause(c, r)

@@ -24,16 +24,16 @@ func (p *Pod) stall(c *Container, now time.Time) (code Code, summary, next strin
 		probe, failure = "startup", p.probeFailure(c.Name, "Startup", now)
 	}
 	next = "Check what the probe tests; an unready pod gets no Service traffic."
-	last := c.Unready.Last()
+	last, output := c.Unready.Last(), rootError(probeOutput(failure))
 	switch {
 	case last == nil:
 	case c.Flaps > 1 && now.Sub(c.flapped[0]) < backOffReset:
-		return flapping, because(fmt.Sprintf("%s is flapping: it lost readiness %d times while running", c.subject(), c.Flaps), rootError(probeOutput(failure))), next
+		return flapping, because(fmt.Sprintf("%s is flapping: it lost readiness %d times while running", c.subject(), c.Flaps), output), next
 	case !last.To.IsZero():
 	case c.readyRun == r.ID || last.From.Sub(r.From) > rounding:
-		return notReady, because(fmt.Sprintf("%s is running but its %s probe fails", c.subject(), probe), rootError(probeOutput(failure))), next
+		return notReady, because(fmt.Sprintf("%s is running but its %s probe fails", c.subject(), probe), output), next
 	case up > c.probeAllowance() || probe == "readiness" && failure != nil && failure.Count >= 3 && !failure.Last.Before(r.From):
-		return neverReady, because(fmt.Sprintf("%s has run for %s without passing its %s probe", c.subject(), Brief(up), probe), rootError(probeOutput(failure))), next
+		return neverReady, because(fmt.Sprintf("%s has run for %s without passing its %s probe", c.subject(), Brief(up), probe), output), next
 	}
 	return "", "", ""
 }

@@ -73,7 +73,7 @@ func (p *Pod) Forecast(c *Container) (Forecast, bool) {
 		return Forecast{}, false
 	}
 	if h := c.Waiting(); h != nil && h.Blocked() {
-		pull := c.LastPull()
+		pull := c.lastPull()
 		if pull == nil || !h.PullFailing() {
 			return Forecast{}, false
 		}

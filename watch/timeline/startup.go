@@ -1,7 +1,6 @@
 package timeline
 
 import (
-	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -87,9 +86,9 @@ func (p *Pod) Startup(now time.Time) Stages {
 	s.until("scheduling", scheduled)
 	// PodReadyToStartContainers can be set as late as the first start, so the
 	// first image event marks the end of the sandbox when there is one.
-	sandbox := "sandbox"
+	sandbox, withImage := "sandbox", "sandbox and image"
 	if p.lastEvent("FailedMount", "FailedAttachVolume") != nil {
-		sandbox = "volumes and sandbox"
+		sandbox, withImage = "volumes and sandbox", "volumes, sandbox and image"
 	}
 	for i, c := range p.Containers {
 		lead := "gap before " + c.Name
@@ -101,7 +100,7 @@ func (p *Pod) Startup(now time.Time) Stages {
 			continue
 		case i > 0:
 		case c.pulling == Span{} && c.Runs.Len() > 0:
-			lead = strings.Replace(sandbox, " and", ",", 1) + " and image"
+			lead = withImage
 		case c.pulling.From.IsZero() && !c.pulling.To.IsZero():
 			s.until(sandbox, c.pulling.To)
 		default:

@@ -132,7 +132,9 @@ func LogNote(r *timeline.Run) string {
 	case !log.Read:
 		return "(no log read)"
 	case len(log.Lines) == 0:
-		return "(it printed nothing)"
+		return "(its log is empty)" // which, after a rotation, does not mean that it printed nothing
+	case log.HasHole():
+		return "(some lines among these may be missing: the log was rotated)"
 	}
 	return ""
 }

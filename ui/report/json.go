@@ -72,6 +72,7 @@ type (
 		BackOff    *float64        `json:"backOffBeforeSeconds"`
 		Log        []string        `json:"log"`
 		LogLost    string          `json:"logLost,omitempty"`
+		LogHasHole bool            `json:"logHasHole,omitempty"`
 	}
 	jsonWindow struct {
 		Earliest *time.Time `json:"earliest"`
@@ -141,6 +142,7 @@ func runJSON(c *timeline.Container, i int) jsonRun {
 	run := jsonRun{
 		ID: orNull(r.ID), Number: r.Number, Started: orNull(r.Started), Finished: orNull(r.Finished), Reason: orNull(r.Reason),
 		Message: r.Message, Cause: orNull(r.Cause), WaitBefore: seconds(c.WaitBefore(i)), LogLost: r.Log.Lost,
+		LogHasHole: r.Log.HasHole(),
 	}
 	if r.Exited {
 		run.ExitCode = &r.ExitCode

@@ -1,6 +1,9 @@
 package timeline
 
-import "slices"
+import (
+	"slices"
+	"time"
+)
 
 // Limits on log text. Past them the oldest lines, then the oldest runs' logs, go.
 const (
@@ -20,7 +23,55 @@ type Log struct {
 	Cut bool
 	// Lost says why the log, or with Read its end, is missing.
 	Lost string
+
+	// rejoined is the time of the latest line that was read without the one before it.
+	rejoined time.Time
 }
+
+// HasHole reports whether lines may be missing between two that are held.
+func (l Log) HasHole() bool { return len(l.Lines) > 0 && l.Lines[0].At.Before(l.rejoined) }
+
+// with returns the log once it has taken in a chunk. A line that is held gives way
+// only to newer ones: after the kubelet rotates a log, a fresh read has few or none.
+func (l Log) with(chunk *LogChunk) Log {
+	if chunk.Lost != "" {
+		l.Lost = chunk.Lost
+		return l
+	}
+	parts := [][]LogLine{l.Lines, chunk.Lines}
+	if !chunk.Append && len(l.Lines) > 0 && len(chunk.Lines) > 0 {
+		var overlap bool
+		if parts, overlap = joinReads(l.Lines, chunk.Lines); !overlap {
+			l.rejoined = parts[1][0].At
+		}
+	}
+	// Clones share the old slice, so it is never appended to in place.
+	l.Lines = slices.Clone(Tail(slices.Concat(parts...), chunk.Keep))
+	l.Read, l.Lost = true, ""
+	l.Cut = chunk.Keep > 0 && len(l.Lines) >= chunk.Keep || l.size() > MaxRunBytes-MaxLineBytes
+	return l
+}
+
+// joinReads returns two reads of one log in order, with each line once.
+func joinReads(a, b []LogLine) (parts [][]LogLine, overlap bool) {
+	for _, pair := range [][2][]LogLine{{a, b}, {b, a}} {
+		earlier, later := pair[0], pair[1]
+		i := slices.IndexFunc(earlier, later[0].equal)
+		switch {
+		case i < 0:
+		case len(earlier)-i > len(later):
+			return [][]LogLine{earlier}, true
+		default:
+			return [][]LogLine{earlier[:i], later}, true
+		}
+	}
+	if b[0].At.Before(a[0].At) {
+		return [][]LogLine{b, a}, false
+	}
+	return [][]LogLine{a, b}, false
+}
+
+func (l LogLine) equal(other LogLine) bool { return l.At.Equal(other.At) && l.Text == other.Text }
 
 // Tail returns the last lines that fit in keep lines (0 for any number) and MaxRunBytes.
 func Tail(lines []LogLine, keep int) []LogLine {
@@ -54,18 +105,7 @@ func (t *Timeline) applyLog(chunk *LogChunk) *Pod {
 	if i < 0 {
 		return nil
 	}
-	log := c.Runs.At(i).Log
-	switch {
-	case chunk.Lost != "":
-		log.Lost = chunk.Lost
-	case chunk.Append:
-		// Clones share the old slice, so it is never appended to in place.
-		log = Log{Read: true, Lines: slices.Clone(Tail(slices.Concat(log.Lines, chunk.Lines), chunk.Keep))}
-	default:
-		log = Log{Read: true, Lines: Tail(chunk.Lines, chunk.Keep)}
-	}
-	log.Cut = chunk.Keep > 0 && len(log.Lines) >= chunk.Keep || log.size() > MaxRunBytes-MaxLineBytes
-	t.setLog(p, c, i, log)
+	t.setLog(p, c, i, c.Runs.At(i).Log.with(chunk))
 	t.shedLogs()
 	return p
 }

@@ -49,6 +49,8 @@ func (x *Text) Change(t *timeline.Timeline, guides scenarios.Guides, o timeline.
 		say("watch back")
 	case o.Type == timeline.Noted:
 		say("%s", o.Text)
+	case o.Type == timeline.Withdrawn:
+		say("no longer so: %s", o.Text)
 	case p == nil:
 	case o.Event != nil && x.pods[p] != nil:
 		// After a gap every event comes again; only a new occurrence adds a mark.

@@ -17,16 +17,17 @@ type Type string
 
 // The observation types. The values are part of the recording format.
 const (
-	Added    Type = "ADDED"    // Pod or Event
-	Modified Type = "MODIFIED" // Pod or Event
-	Deleted  Type = "DELETED"  // Pod or Event
-	Began    Type = "HEADER"   // Source
-	Logged   Type = "LOG"      // Log
-	Located  Type = "NODE"     // Node
-	Lost     Type = "LOST"     // Text is why; Since is when the server was last heard
-	Resumed  Type = "RESUMED"  // the watch is back and has caught up
-	Noted    Type = "NOTE"     // Text says what this watch cannot see
-	Ended    Type = "END"      // the watch stopped here
+	Added     Type = "ADDED"     // Pod or Event
+	Modified  Type = "MODIFIED"  // Pod or Event
+	Deleted   Type = "DELETED"   // Pod or Event
+	Began     Type = "HEADER"    // Source
+	Logged    Type = "LOG"       // Log
+	Located   Type = "NODE"      // Node
+	Lost      Type = "LOST"      // Text is why; Since is when the server was last heard
+	Resumed   Type = "RESUMED"   // the watch is back and has caught up
+	Noted     Type = "NOTE"      // Text says what this watch cannot see
+	Withdrawn Type = "WITHDRAWN" // Text is a note that no longer holds
+	Ended     Type = "END"       // the watch stopped here
 )
 
 // Observation is one thing learnt about a cluster. At is on the cluster's clock.
@@ -65,7 +66,8 @@ type LogChunk struct {
 	Container string    `json:"container"`
 	Run       string    `json:"run"` // the container ID
 	Lines     []LogLine `json:"lines,omitempty"`
-	// Append adds Lines to those held; otherwise they replace them.
+	// Append means that Lines follow those held. Otherwise they are a fresh read of
+	// the log's end, which may overlap them.
 	Append bool `json:"append,omitempty"`
 	// Keep is the number of lines to hold.
 	Keep int `json:"keep,omitempty"`

@@ -72,6 +72,8 @@ func (t *Timeline) Apply(o Observation) *Pod {
 		t.Down().To = t.Now
 	case o.Type == Noted:
 		t.note(o.Text)
+	case o.Type == Withdrawn:
+		t.Notes = slices.DeleteFunc(t.Notes, func(note string) bool { return note == o.Text })
 	}
 	return nil
 }

@@ -1,0 +1,181 @@
+package logs
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	"podtimeline/watch/internal/link"
+	"podtimeline/watch/timeline"
+)
+
+const (
+	// batchEvery is how often a followed log's new lines are sent.
+	batchEvery = 200 * time.Millisecond
+	// A log that brings more than floodBytes in one batch is not followed but sampled:
+	// its last lines are read every refollowEvery.
+	floodBytes    = 128 << 10
+	refollowEvery = 2 * time.Second
+)
+
+var errFlood = errors.New("too much output to follow")
+
+// sighting says how far the status that a request goes by can be trusted.
+type sighting int
+
+const (
+	// justSeen is a status that the watch has only just brought.
+	justSeen sighting = iota
+	// seenEarlier is one from a watch that may since have fallen behind or died unnoticed.
+	seenEarlier
+)
+
+// follower streams the log of a run that goes on.
+type follower struct {
+	capture *Capture
+	run     *run
+	cancel  context.CancelFunc
+	done    chan struct{}
+	// started tells the capture, once, that the first lines are no longer on their way.
+	started func()
+	// readUntil is when a stream of the run's own last ended cleanly. Capture.mu guards it.
+	readUntil time.Time
+
+	// These belong to its goroutine.
+	sighting sighting
+	hasSent  bool // lines, or that there are none so far
+}
+
+// startFollowers follows a pod's running containers, as far as the bound allows.
+// It is called with mu held.
+func (c *Capture) startFollowers(p *pod, seen sighting) {
+	for _, r := range p.runs {
+		hasRoom := c.followers < maxFollowers || r.uid == c.focus
+		if r.ended || r.follower != nil || !hasRoom {
+			continue
+		}
+		ctx, cancel := context.WithCancel(c.ctx)
+		f := &follower{capture: c, run: r, cancel: cancel, done: make(chan struct{}), sighting: seen}
+		f.started = sync.OnceFunc(func() { c.update(func() { c.starting-- }) })
+		r.follower = f
+		c.followers++
+		c.starting++
+		go func() {
+			f.keepFollowing(ctx)
+			cancel()
+			f.started()
+			c.update(func() { c.followers-- })
+			close(f.done)
+		}()
+	}
+}
+
+// stopFollower gives a run's follower some time to end by itself, and reports whether
+// it read the whole log. Once it returns, the follower has sent all that it had.
+func (c *Capture) stopFollower(r *run, patience time.Duration) (followedToEnd bool) {
+	c.mu.Lock()
+	f := r.follower
+	c.mu.Unlock()
+	if f == nil {
+		return false
+	}
+	defer time.AfterFunc(patience, f.cancel).Stop()
+	<-f.done
+	return c.followedToEnd(r)
+}
+
+func (c *Capture) followedToEnd(r *run) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return r.follower != nil && r.follower.readUntil.After(r.finished)
+}
+
+// keepFollowing opens one stream after another for as long as the run goes on.
+func (f *follower) keepFollowing(ctx context.Context) {
+	c, r := f.capture, f.run
+	over := func() bool { return r.ended || r.pod.deleted || r.pod.runs[r.id] == nil }
+	pauses := link.Backoff(refollowEvery, time.Minute)
+	for {
+		var isOver bool
+		if !c.await(ctx, func() bool { isOver = over(); return isOver || !c.offline }) || isOver {
+			return
+		}
+		err := f.follow(ctx)
+		if ctx.Err() != nil {
+			return
+		}
+		pause := refollowEvery
+		switch {
+		case err == nil:
+			c.update(func() { f.readUntil = c.source.Now() })
+		case errors.Is(err, errFlood), errors.Is(err, errNotOwn):
+		case errors.Is(err, errNoRight):
+			c.sendLost(r, err)
+		default:
+			if !f.hasSent {
+				c.sendLost(r, err)
+			}
+			if link.Answered(err) { // the kubelet cannot be reached, which lasts
+				pause = pauses.Step()
+			}
+		}
+		f.started()
+		f.sighting = seenEarlier
+		resting, cancel := context.WithTimeout(ctx, pause)
+		c.await(resting, over)
+		cancel()
+	}
+}
+
+// follow sends a run's last lines and then each batch of new ones, until the stream ends.
+func (f *follower) follow(ctx context.Context) error {
+	ctx, hangUp := context.WithCancel(ctx)
+	defer hangUp()
+	c := f.capture
+	before, _ := c.snapshot(f.run)
+	options := c.lastLines(currentSlot)
+	options.Follow = true
+	lines, ended := make(chan timeline.LogLine), make(chan error, 1)
+	go func() {
+		ended <- c.read(ctx, f.run, options, func(line timeline.LogLine) bool {
+			select {
+			case lines <- line:
+				return true
+			case <-ctx.Done():
+				return false
+			}
+		})
+	}()
+
+	s := stream{follower: f, before: before, batch: lastOf{keep: c.tail}}
+	for due := time.After(batchEvery); ; {
+		select {
+		case line := <-lines:
+			if s.add(line); s.flooded() {
+				hangUp()
+				return cmp.Or(s.flush(), errFlood)
+			}
+			if due == nil {
+				due = time.After(batchEvery)
+			}
+		case <-due:
+			if err := s.flush(); err != nil {
+				return err
+			}
+			due = nil
+		case err := <-ended:
+			if len(s.batch.lines) == 0 && (err != nil || !s.own && !f.stillCurrent()) {
+				return cmp.Or(err, errNotOwn)
+			}
+			return cmp.Or(s.flush(), err, ctx.Err())
+		}
+	}
+}
+
+// stillCurrent reports whether a stream without lines can be taken for the run's own.
+func (f *follower) stillCurrent() bool {
+	s, _ := f.capture.snapshot(f.run)
+	return s.runIn(currentSlot) == f.run.id
+}

@@ -5,23 +5,18 @@ package watch
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
+	"context"
 	"maps"
-	"net/http"
-	"os"
 	"slices"
 	"sync"
 	"time"
 
 	"github.com/go-logr/logr"
-	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apimachinery/pkg/runtime/serializer"
-	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 	"k8s.io/klog/v2"
+
+	"podtimeline/watch/internal/link"
 )
 
 // Cluster is a connection to an API server.
@@ -32,8 +27,7 @@ type Cluster struct {
 	// Core is the client for the core API group.
 	Core rest.Interface
 
-	link   *link
-	plugin *plugin
+	link *link.Link
 }
 
 // silenceKlog keeps client-go from writing over the screen.
@@ -47,7 +41,7 @@ func Connect(path string, overrides *clientcmd.ConfigOverrides) (*Cluster, error
 	if err != nil {
 		return nil, kubeconfigError(err)
 	}
-	c := &Cluster{Server: config.Host, link: newLink(config.Timeout)}
+	c := &Cluster{Server: config.Host}
 	if c.Namespace, c.NamespaceChosen, err = loader.Namespace(); err != nil {
 		return nil, kubeconfigError(err)
 	}
@@ -55,26 +49,17 @@ func Connect(path string, overrides *clientcmd.ConfigOverrides) (*Cluster, error
 		c.Context = cmp.Or(overrides.CurrentContext, raw.CurrentContext)
 	}
 	c.Context = cmp.Or(c.Context, config.Host)
-
-	scheme := runtime.NewScheme()
-	utilruntime.Must(corev1.AddToScheme(scheme))
-	config.APIPath, config.GroupVersion = "/api", &corev1.SchemeGroupVersion
-	config.NegotiatedSerializer = serializer.NewCodecFactory(scheme).WithoutConversion()
-	config.UserAgent, config.WarningHandler = "podtimeline", rest.NoWarnings{}
-	config.QPS, config.Burst = 50, 100
-	config.Timeout = 0 // it would cut watches; the link applies it to the wait for an answer
-	config.Wrap(func(next http.RoundTripper) http.RoundTripper { return roundTripper{c.link, next} })
-	if err := pingOften(); err != nil {
-		return nil, err
-	}
-	c.plugin, err = capturePlugin(config.ExecProvider, func() (err error) {
-		c.Core, err = rest.RESTClientFor(config)
-		return err
-	})
-	if err != nil {
+	if err := c.open(config); err != nil {
 		return nil, kubeconfigError(err)
 	}
 	return c, nil
+}
+
+func (c *Cluster) open(config *rest.Config) (err error) {
+	if c.link, err = link.New(config); err == nil {
+		c.Core = c.link.Core
+	}
+	return err
 }
 
 func loadingRules(path string) *clientcmd.ClientConfigLoadingRules {
@@ -93,15 +78,23 @@ func Contexts(path string) []string {
 }
 
 // Now returns the time on the cluster's clock.
-func (c *Cluster) Now() time.Time { return c.link.now() }
+func (c *Cluster) Now() time.Time { return c.link.Now() }
 
-// pingOften makes a silent HTTP/2 connection fail in pingPatience rather than
-// 45 s. These variables are the only way that client-go offers to set it.
-func pingOften() (err error) {
-	for _, name := range []string{"HTTP2_READ_IDLE_TIMEOUT_SECONDS", "HTTP2_PING_TIMEOUT_SECONDS"} {
-		if os.Getenv(name) == "" {
-			err = errors.Join(err, os.Setenv(name, fmt.Sprint(pingPatience.Seconds()/2)))
-		}
-	}
-	return err
+// OnBusy sets what is told each time the server asks for a pause, except while Quiet.
+func (c *Cluster) OnBusy(tell func(pause time.Duration)) { c.link.OnBusy(tell) }
+
+// SignIn runs the credential plugin, if there is one, so that it can prompt before
+// a screen opens. It sends nothing to the server.
+func (c *Cluster) SignIn(ctx context.Context) error { return c.Explain(c.link.SignIn(ctx)) }
+
+// Quiet keeps a credential plugin off the terminal until restore is called.
+func (c *Cluster) Quiet() (restore func()) {
+	c.link.SetQuiet(true)
+	return func() { c.link.SetQuiet(false) }
 }
+
+// Prompt returns what a quiet credential plugin is asking the user to do, or nothing.
+func (c *Cluster) Prompt() string { return c.link.Prompt() }
+
+// MustPrompt reports whether the credential plugin refuses to run without the terminal.
+func (c *Cluster) MustPrompt() bool { return c.link.MustPrompt() }

@@ -13,6 +13,8 @@ import (
 	"github.com/agnivade/levenshtein"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/client-go/tools/clientcmd"
+
+	"podtimeline/watch/internal/link"
 )
 
 // ErrNoKubeconfig means that nothing says which cluster to use.
@@ -36,37 +38,23 @@ func (c *Cluster) Explain(err error) error {
 		return fmt.Errorf("%w\nSee your rights with `kubectl auth can-i --list`; docs/rights.md has the least Role", err)
 	case apierrors.IsUnauthorized(err):
 		return fmt.Errorf("%s refused the credentials of context %q: sign in again, then retry", c.Server, c.Context)
+	case link.IsBusy(err):
+		return fmt.Errorf("%s is too busy to answer (%w): try again in a few minutes", c.Server, err)
 	case errors.Is(err, context.Canceled):
 		return err
-	case errors.As(err, &request) && strings.Contains(request.Err.Error(), "getting credentials"):
-		return fmt.Errorf("context %q: %w\nSign in again, then retry", c.Context, request.Err)
-	case errors.As(err, &request):
-		return fmt.Errorf("cannot reach %s (context %q): %w\nCheck the VPN and that the cluster is up, choose another --context, or try `podtimeline demo`",
-			c.Server, c.Context, request.Err)
+	case errors.Is(err, link.ErrNoAnswer):
+		return c.unreachable(link.ErrNoAnswer)
+	case !errors.As(err, &request):
+		return err
+	case link.IsUnreachable(err), errors.Is(err, context.DeadlineExceeded):
+		return c.unreachable(request.Err)
 	}
-	return err
+	return fmt.Errorf("context %q: %w\nSign in again, then retry", c.Context, request.Err)
 }
 
-// brief returns an error's cause without the request's address.
-func brief(err error) string {
-	var request *url.Error
-	if errors.As(err, &request) {
-		err = request.Err
-	}
-	switch text := err.Error(); {
-	case strings.Contains(text, "connection refused"):
-		return "connection refused"
-	case strings.HasSuffix(text, "EOF"), strings.Contains(text, "connection reset"):
-		return "connection closed"
-	case hung(err):
-		return "no answer"
-	default:
-		return text
-	}
-}
-
-func hung(err error) bool {
-	return errors.Is(err, errNoAnswer) || strings.Contains(err.Error(), "client connection lost")
+func (c *Cluster) unreachable(cause error) error {
+	return fmt.Errorf("cannot reach %s (context %q): %w\nCheck the VPN and that the cluster is up, choose another --context, or try `podtimeline demo`",
+		c.Server, c.Context, cause)
 }
 
 // notFound says that the target's pod is not there, and offers near names.

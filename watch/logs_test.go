@@ -1,89 +1,297 @@
 package watch
 
 import (
+	"context"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
+
+	"podtimeline/test/apiserver"
 	"podtimeline/watch/timeline"
 	. "podtimeline/watch/timeline/timelinetest"
 )
 
-func printLine(w http.ResponseWriter, second int, text string) {
-	_, _ = fmt.Fprintf(w, "%s %s\n", At(second).Add(500*time.Millisecond).Format(time.RFC3339Nano), text)
+func after(second, milliseconds int) time.Time {
+	return At(second).Add(time.Duration(milliseconds) * time.Millisecond)
+}
+
+func asks(r *http.Request, option string) bool { return r.URL.Query().Get(option) == "true" }
+
+func texts(log timeline.Log) (lines []string) {
+	for _, line := range log.Lines {
+		lines = append(lines, line.Text)
+	}
+	return lines
+}
+
+func (w *world) wantLog(run int, lost string, lines ...string) {
+	w.Helper()
+	if log := w.runs().At(run).Log; !slices.Equal(texts(log), lines) || !strings.Contains(log.Lost, lost) || (lost == "") != (log.Lost == "") {
+		w.Errorf("run %d: got %q, lost %q; want %q, lost %q", run, texts(log), log.Lost, lines, lost)
+	}
+}
+
+func pruned(w http.ResponseWriter, run int) {
+	_, _ = fmt.Fprint(w, "unable to retrieve container logs for "+ID(run))
 }
 
 func TestTheKubeletsErrorIsNotALogLine(t *testing.T) {
-	s := newServer(t, Pod(After(Ended(0, 0, 1, 1), Ended(1, 20, 21, 1))))
-	s.log = func(w http.ResponseWriter, r *http.Request) {
-		if r.URL.Query().Get("previous") == "true" {
-			_, _ = fmt.Fprint(w, "unable to retrieve container logs for "+ID(0))
-		} else {
-			printLine(w, 20, "second")
-		}
-	}
-	w := s.watch(t, 10)
-	if lost, read := w.log(0), w.log(1); lost.Read || lost.Lost != errPruned.Error() || read.Lines[0].Text != "second" {
-		t.Errorf("got %+v and %+v", lost, read)
+	inWorld(t, func(w *world) {
+		w.SetLogs(func(rw http.ResponseWriter, r *http.Request) {
+			if asks(r, "previous") {
+				pruned(rw, 0)
+			} else {
+				printLine(rw, after(20, 500), "second")
+			}
+		})
+		w.watch(onePod, 10)
+		w.wantLog(0, "already removed")
+		w.wantLog(1, "", "second")
+	}, Pod(After(Ended(0, 0, 1, 1), Ended(1, 20, 21, 1))))
+}
+
+// Both runs fall in one second, so the status cannot tell their lines apart.
+func TestARestartAroundTheRequestLosesAndMisfilesNothing(t *testing.T) {
+	first := Ended(0, 5, 5, 1)
+	restarted := Pod(After(first, Ended(1, 5, 5, 1)))
+	for name, c := range map[string]struct {
+		kubeletMoves, statusMoves time.Duration // after the first request
+		prunes                    bool
+	}{
+		"before it":                          {0, 0, false},
+		"before it, with the status slow":    {0, 2 * time.Second, false},
+		"just after it, and the log is gone": {time.Millisecond, 100 * time.Millisecond, true},
+		"a second after it":                  {time.Second, time.Second, true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			inWorld(t, func(w *world) {
+				time.AfterFunc(c.statusMoves+time.Microsecond, func() { w.Set(restarted) })
+				w.SetLogs(func(rw http.ResponseWriter, r *http.Request) {
+					switch moved := time.Since(At(0)) >= c.kubeletMoves; {
+					case moved && !asks(r, "previous"):
+						printLine(rw, after(5, 900), "second")
+					case moved && c.prunes:
+						pruned(rw, 0)
+					default:
+						printLine(rw, after(5, 100), "first")
+					}
+				})
+				w.watch(onePod, 10)
+				w.pass(5 * time.Second)
+				w.wantLog(0, "", "first")
+				w.wantLog(1, "", "second")
+			}, Pod(first))
+		})
 	}
 }
 
-// Both runs fall in one second, so timestamps cannot tell them apart.
-func TestARestartBeforeTheRequestMisfilesNothing(t *testing.T) {
+func TestALogThatCannotBeToldFromTheNextRunsIsLost(t *testing.T) {
 	first := Ended(0, 5, 5, 1)
-	s := newServer(t, Pod(first))
-	var restarted atomic.Bool
-	s.log = func(w http.ResponseWriter, r *http.Request) {
-		if !restarted.Swap(true) {
-			s.set(Pod(After(first, Ended(1, 5, 5, 1))))
-		}
-		printLine(w, 5, map[string]string{"true": "first", "false": "second"}[r.URL.Query().Get("previous")])
-	}
-	w := s.watch(t, 10)
-	if a, b := w.log(0), w.log(1); len(a.Lines) != 1 || a.Lines[0].Text != "first" || len(b.Lines) != 1 || b.Lines[0].Text != "second" {
-		t.Errorf("got %+v and %+v", a, b)
-	}
+	inWorld(t, func(w *world) {
+		time.AfterFunc(time.Second, func() { w.Set(Pod(After(first, Ended(1, 5, 5, 1)))) })
+		w.SetLogs(func(rw http.ResponseWriter, r *http.Request) {
+			if asks(r, "previous") {
+				pruned(rw, 0)
+			} else {
+				printLine(rw, after(5, 900), "second")
+			}
+		})
+		w.watch(onePod, 10)
+		w.pass(5 * time.Second)
+		w.wantLog(0, "already removed")
+	}, Pod(first))
 }
 
 // The watch misses two restarts while log requests still get through.
 func TestFollowingAgainMisfilesNothing(t *testing.T) {
-	t.Parallel()
-	s := newServer(t, Pod(Running(0, 0)))
-	var requests atomic.Int32
-	s.log = func(w http.ResponseWriter, _ *http.Request) {
-		if requests.Add(1) == 1 {
-			printLine(w, 0, "first")
-			return
+	inWorld(t, func(w *world) {
+		w.SetFault(apiserver.Silence().Only(apiserver.To(apiserver.Watch, "pods")))
+		var requests atomic.Int32
+		w.SetLogs(func(rw http.ResponseWriter, _ *http.Request) {
+			if requests.Add(1) == 1 {
+				printLine(rw, after(0, 500), "first")
+				w.Set(Pod(After(Ended(1, 1, 1, 1), Running(2, 2))))
+				return
+			}
+			printLine(rw, after(2, 500), "third")
+		})
+		w.watch(onePod, 10)
+		w.pass(8 * time.Second)
+		if w.wantLog(0, "", "first"); requests.Load() < 3 {
+			w.Errorf("only %d requests", requests.Load())
 		}
-		s.put(Pod(After(Ended(1, 2, 3, 1), Running(2, 20))))
-		printLine(w, 20, "third")
-	}
-	w := s.watch(t, 10)
-	w.log(0)
-	for requests.Load() < 3 {
-		time.Sleep(100 * time.Millisecond)
-	}
-	w.until("all that was sent", func() bool { return len(w.stream.C) == 0 })
-	if log := w.log(0); len(log.Lines) != 1 || log.Lines[0].Text != "first" {
-		t.Errorf("got %+v", log)
-	}
+	}, Pod(Running(0, 0)))
 }
 
 func TestAFloodIsSampled(t *testing.T) {
-	s := newServer(t, Pod(Running(0, 0)))
-	hungUp := make(chan bool, 100)
-	s.log = func(w http.ResponseWriter, r *http.Request) {
-		for r.Context().Err() == nil {
-			printLine(w, 1, strings.Repeat("x", 3*timeline.MaxLineBytes))
+	inWorld(t, func(w *world) {
+		w.SetLogs(func(rw http.ResponseWriter, r *http.Request) {
+			for n := 0; r.Context().Err() == nil; n++ {
+				printLine(rw, time.Now().Add(time.Duration(n)), strings.Repeat("x", 3*timeline.MaxLineBytes))
+			}
+		})
+		w.watch(onePod, 200)
+		w.pass(4 * time.Second)
+		log := w.runs().At(0).Log
+		if len(log.Lines) != 31 || !log.Cut || len(log.Lines[0].Text) > timeline.MaxLineBytes || !strings.HasSuffix(log.Lines[0].Text, "…") {
+			w.Errorf("got %d lines", len(log.Lines))
 		}
-		hungUp <- true
+		if samples := w.count(apiserver.Log, "pods"); samples != 3 {
+			w.Errorf("got %d samples in 5 s", samples)
+		}
+	}, Pod(Running(0, 0)))
+}
+
+func TestARotatedLogKeepsTheLinesThatWereFollowed(t *testing.T) {
+	for lost, streamLasts := range map[string]time.Duration{"": 5500 * time.Millisecond, "rotated": time.Second} {
+		inWorld(t, func(w *world) {
+			w.SetLogs(func(rw http.ResponseWriter, r *http.Request) {
+				if time.Now().Equal(At(0)) {
+					printLine(rw, after(0, 500), "FATAL the reason")
+					time.Sleep(streamLasts)
+				} else if asks(r, "follow") {
+					panic(http.ErrAbortHandler)
+				}
+			})
+			w.watch(onePod, 10)
+			w.pass(4 * time.Second)
+			w.Set(Pod(Ended(0, 0, 5, 1)))
+			w.pass(5 * time.Second)
+			w.wantLog(0, lost, "FATAL the reason")
+		}, Pod(Running(0, 0)))
 	}
-	log := s.watch(t, 200).log(0)
-	<-hungUp
-	if len(log.Lines) != 31 || !log.Cut || len(log.Lines[0].Text) > timeline.MaxLineBytes || !strings.HasSuffix(log.Lines[0].Text, "…") {
-		t.Errorf("got %d lines", len(log.Lines))
+}
+
+func TestALineCutByABrokenStreamIsNotALine(t *testing.T) {
+	for name, c := range map[string]struct {
+		pod   *corev1.Pod
+		abort bool
+		lost  string
+		want  []string
+	}{
+		"followed and cut":             {Pod(Running(0, 0)), true, "", []string{"whole"}},
+		"followed, and ended by proxy": {Pod(Running(0, 0)), false, "", []string{"whole"}},
+		"fetched and cut":              {Pod(Ended(0, 0, 5, 1)), true, "connection closed", []string{"whole"}},
+		"printed without a newline":    {Pod(Ended(0, 0, 5, 1)), false, "", []string{"whole", "hal"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			inWorld(t, func(w *world) {
+				w.SetLogs(func(rw http.ResponseWriter, _ *http.Request) {
+					printLine(rw, after(0, 500), "whole")
+					_, _ = fmt.Fprint(rw, At(1).Format(time.RFC3339Nano), " hal")
+					if rw.(http.Flusher).Flush(); c.abort {
+						panic(http.ErrAbortHandler)
+					}
+				})
+				w.watch(onePod, 10)
+				w.pass(5 * time.Second)
+				w.wantLog(0, c.lost, c.want...)
+			}, c.pod)
+		})
+	}
+}
+
+func TestLinesFollowedOutliveTheirPod(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.SetLogs(func(rw http.ResponseWriter, _ *http.Request) {
+			printLine(rw, after(0, 1), "last words")
+			w.Remove(Pod(Ended(0, 0, 0, 1)))
+			time.Sleep(time.Second)
+		})
+		w.watch(onePod, 10)
+		w.pass(5 * time.Second)
+		w.wantLog(0, "", "last words")
+	}, Pod(Running(0, 0)))
+}
+
+func TestStoppingLosesNoLog(t *testing.T) {
+	inWorld(t, func(w *world) {
+		for n := range 30 {
+			w.Set(named("default", fmt.Sprint(n), Pod(After(Ended(0, 0, 1, 1), Running(1, 1)))))
+		}
+		w.SetLogs(func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() })
+		ctx, stop := context.WithCancel(w.Context())
+		w.watchUntil(ctx, allPods, 10)
+		w.pass(time.Second)
+		stop()
+		w.pass(time.Second)
+		for _, o := range w.seen {
+			if o.Type == timeline.Lost || o.Log != nil && o.Log.Lost != "" {
+				w.Fatalf("got %s %+v", o.Type, o.Log)
+			}
+		}
+		if requests := w.count(apiserver.Log, "pods"); requests != 8+12 {
+			w.Errorf("got %d log requests at once", requests)
+		}
+	})
+}
+
+func TestARefusalCoversOneNamespaceAndIsTriedAgain(t *testing.T) {
+	inWorld(t, func(w *world) {
+		for _, namespace := range []string{"closed", "open"} {
+			for _, name := range []string{"a", "b", "c"} {
+				w.Set(named(namespace, name, Pod(After(Ended(0, -9, -5, 1), Running(1, 0)))))
+			}
+		}
+		inClosed := func(r apiserver.Request) bool { return r.Verb == apiserver.Log && r.Namespace == "closed" }
+		w.SetFault(apiserver.Refuse(http.StatusForbidden, "").Only(inClosed))
+		w.SetLogs(func(rw http.ResponseWriter, r *http.Request) {
+			if asks(r, "previous") {
+				printLine(rw, At(-8), "ended")
+				return
+			}
+			printLine(rw, At(0), "running")
+			<-r.Context().Done()
+		})
+		read := func() (n int) {
+			for _, p := range w.Pods {
+				for _, r := range p.Containers[0].Runs.From(0) {
+					if n += len(r.Log.Lines); (len(r.Log.Lines) == 0) != strings.Contains(r.Log.Lost, "no right") {
+						w.Errorf("%s run %d: got %+v", p.Name, r.Number, r.Log)
+					}
+				}
+			}
+			return n
+		}
+		w.watch(allPods, 10)
+		w.pass(5 * time.Minute)
+		if asked := len(w.Requests(inClosed)); read() != 6 || len(w.Notes) != 1 || !strings.Contains(w.Notes[0], "closed") || asked > 35 || w.stream.Busy() {
+			w.Errorf("got %d logs and notes %q after %d refusals", read(), w.Notes, asked)
+		}
+		w.SetFault(nil)
+		w.pass(20 * time.Second)
+		if read() != 12 || len(w.Notes) > 0 {
+			w.Errorf("once allowed, got %d logs and notes %q", read(), w.Notes)
+		}
+	})
+}
+
+func TestALogIsReadOnceTheKubeletOrTheWatchIsBack(t *testing.T) {
+	for name, setDown := range map[string]func(*world, bool){
+		"the watch": func(w *world, down bool) { w.SetDown(down) },
+		"the kubelet": func(w *world, down bool) {
+			if w.SetFault(nil); down {
+				w.SetFault(apiserver.Refuse(http.StatusInternalServerError, "").Only(apiserver.To(apiserver.Log, "pods")))
+			}
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			inWorld(t, func(w *world) {
+				w.watch(onePod, 10)
+				w.SetLogs(func(rw http.ResponseWriter, _ *http.Request) { printLine(rw, At(1), "boom") })
+				setDown(w, true)
+				w.Set(Pod(Ended(0, 1, 3, 1)))
+				w.pass(30 * time.Second)
+				setDown(w, false)
+				w.pass(time.Minute)
+				w.wantLog(0, "", "boom")
+			}, Pod(corev1.ContainerStatus{}))
+		})
 	}
 }

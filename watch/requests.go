@@ -3,33 +3,22 @@ package watch
 import (
 	"context"
 	"encoding/json"
-	"errors"
-	"net/url"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/version"
 	"k8s.io/client-go/rest"
+
+	"podtimeline/watch/internal/feed"
+	"podtimeline/watch/internal/link"
 )
 
-// version returns the server's version, which decides two details of STATUS. It is
-// also the quick test of whether the server is there, so any answer will do.
-func (c *Cluster) version(ctx context.Context) (string, error) {
-	c.link.answered.Store(false)
-	var info version.Info
-	if err := getJSON(ctx, c.Core.Get().AbsPath("/version").MaxRetries(0), &info); errors.As(err, new(*url.Error)) {
-		return "", err
-	}
-	return info.GitVersion, nil
-}
-
 // Pods lists the target's pods once.
-func (c *Cluster) Pods(ctx context.Context, t Target) ([]corev1.Pod, error) {
-	var list corev1.PodList
-	if err := getJSON(ctx, c.podRequest(t), &list); err != nil {
+func (c *Cluster) Pods(ctx context.Context, t Target) (pods []corev1.Pod, err error) {
+	err = feed.List(ctx, c.link, podKind, t.podQuery(), func(o feed.Object) { pods = append(pods, *o.(*corev1.Pod)) })
+	if err != nil {
 		return nil, c.Explain(err)
 	}
-	return list.Items, nil
+	return pods, nil
 }
 
 // Names lists the names of a core resource, such as pods or namespaces.
@@ -43,8 +32,9 @@ func (c *Cluster) Names(ctx context.Context, namespace, resource string) (names 
 	return names, err
 }
 
+// getJSON waits for a busy server.
 func getJSON(ctx context.Context, r *rest.Request, into any) error {
-	result := r.Do(ctx)
+	result := r.MaxRetries(link.Retries).Do(ctx)
 	if err := result.Error(); err != nil {
 		return err
 	}

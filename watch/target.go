@@ -7,7 +7,8 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/fields"
-	"k8s.io/client-go/rest"
+
+	"podtimeline/watch/internal/feed"
 )
 
 // Target chooses pods. With no Name and no Selector it is all of them.
@@ -41,23 +42,20 @@ func (t Target) matches(pod *corev1.Pod) bool {
 	return ok && (strings.Trim(suffix, "0123456789") == "" || strings.HasPrefix(suffix, "manual"))
 }
 
-func (c *Cluster) podRequest(t Target) *rest.Request {
-	r := c.Core.Get().Namespace(t.Namespace).Resource("pods").MaxRetries(0)
+func (t Target) podQuery() feed.Query {
+	query := feed.Query{Namespace: t.Namespace, Labels: t.Selector}
 	if t.Name != "" { // an exact name also lets a Role with resourceNames allow the watch
-		r = r.Param("fieldSelector", fields.OneTermEqualSelector("metadata.name", t.Name).String())
+		query.Fields = fields.OneTermEqualSelector("metadata.name", t.Name).String()
 	}
-	if t.Selector != "" {
-		r = r.Param("labelSelector", t.Selector)
-	}
-	return r
+	return query
 }
 
-// eventRequest selects by name, not UID, to cover every life of a pod. Events
+// eventQuery selects by name, not UID, to cover every life of a pod. Events
 // have no labels, so for many pods it takes the namespace's.
-func (c *Cluster) eventRequest(t Target) *rest.Request {
+func (t Target) eventQuery() feed.Query {
 	selector := fields.OneTermEqualSelector("involvedObject.kind", "Pod")
 	if t.Name != "" {
 		selector = fields.AndSelectors(selector, fields.OneTermEqualSelector("involvedObject.name", t.Name))
 	}
-	return c.Core.Get().Namespace(t.Namespace).Resource("events").MaxRetries(0).Param("fieldSelector", selector.String())
+	return feed.Query{Namespace: t.Namespace, Fields: selector.String()}
 }

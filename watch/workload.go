@@ -43,7 +43,7 @@ func (c *Cluster) Resolve(ctx context.Context, kind Kind, namespace, name string
 	var workload struct {
 		Spec struct{ Selector *metav1.LabelSelector }
 	}
-	err := getJSON(ctx, c.Core.Get().AbsPath("/apis", kind.group, "v1").Namespace(namespace).Resource(kind.resource).Name(name).MaxRetries(0), &workload)
+	err := getJSON(ctx, c.Core.Get().AbsPath("/apis", kind.group, "v1").Namespace(namespace).Resource(kind.resource).Name(name), &workload)
 	switch {
 	case apierrors.IsNotFound(err):
 		return t, fmt.Errorf("%w in %s: list them with `kubectl get %s`, or choose another namespace with -n", err, t.Scope(), kind.resource)

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"os/signal"
 	"path/filepath"
@@ -40,9 +41,12 @@ func usagef(format string, args ...any) error { return usageError{fmt.Errorf(for
 
 // Run runs the program with its arguments, the first being its name, and returns the exit code.
 func Run(args []string, streams Streams) int {
-	// SIGPIPE is among them so that `run | head` still deletes its pod.
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGPIPE)
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
+	// A write to a dead socket raises SIGPIPE too, so it must end nothing. Once it is
+	// caught, a write to a closed output fails rather than kills, and `run | head` still
+	// deletes its pod. Ignoring it would be inherited by credential plugins.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	a := &app{Streams: streams, name: "podtimeline"}
 	if strings.HasPrefix(filepath.Base(args[0]), "kubectl-") {
 		a.name = "kubectl pod-timeline"
@@ -53,7 +57,7 @@ func Run(args []string, streams Streams) int {
 	if err == nil || err == context.Canceled { //nolint:errorlint // anything joined to it must be printed
 		return exitDone
 	}
-	if errors.Is(err, syscall.EPIPE) && a.record == "" { // the reader, such as head, has had enough
+	if a.outputClosed(err) && a.record == "" { // the reader, such as head, has had enough
 		return exitDone
 	}
 	a.say("error: %v", err)
@@ -75,6 +79,13 @@ type app struct {
 	picked  bool
 	cluster *watch.Cluster
 	flags
+}
+
+// outputClosed tells a broken pipe on standard output from one to the server or a recording.
+func (a *app) outputClosed(err error) bool {
+	var failure *fs.PathError
+	out, isFile := a.Out.(*os.File)
+	return isFile && errors.As(err, &failure) && failure.Path == out.Name() && errors.Is(failure, syscall.EPIPE)
 }
 
 // say writes to standard error. The text may quote a cluster or a file.

@@ -4,25 +4,27 @@ import "strings"
 
 // The shapes of a lane. Shape carries the state and colour repeats it.
 const (
-	Running   = '█'
-	Unready   = '▒'
-	BackOff   = '░'
-	failed    = '✗'
-	completed = '✓'
-	stopped   = '■'
-	starting  = '─'
-	expected  = '·'
-	unseen    = '?'
-	warning   = '!'
-	normal    = '•'
-	repeating = '┄'
+	Running = '█'
+	Unready = '▒'
+	// ReadinessUnseen is a run at a time when nothing tells whether it was ready.
+	ReadinessUnseen = '▓'
+	BackOff         = '░'
+	failed          = '✗'
+	completed       = '✓'
+	stopped         = '■'
+	starting        = '─'
+	expected        = '·'
+	unseen          = '?'
+	warning         = '!'
+	normal          = '•'
+	repeating       = '┄'
 	// Edge begins a stretch of the STATUS lane.
 	Edge = '▏'
 )
 
 // plain gives each glyph a stand-in of the same width for --ascii.
 var plain = map[rune]rune{
-	Running: '#', Unready: '%', BackOff: '=', failed: 'x', completed: 'v', stopped: 'o', starting: '-', expected: '.',
+	Running: '#', Unready: '%', ReadinessUnseen: '&', BackOff: '=', failed: 'x', completed: 'v', stopped: 'o', starting: '-', expected: '.',
 	normal: '\'', repeating: '-', Edge: '|',
 	'┬': '+', '│': '|', '▼': 'V', '▽': 'v', '▸': '>', '●': '*', '○': '-', '…': '~', '×': 'x',
 	'←': '<', '→': '>', '↑': '^', '↓': 'v', '▶': '>', '‖': '=', '◆': '*',
@@ -52,7 +54,7 @@ func Legend() []Line {
 		item(Running, Good, "running"), item(Unready, Accent, "not ready"), item(BackOff, Warn, "back-off"),
 		item(failed, Alarm, "failed"), item(completed, Good, "done"), item(expected, Muted, "expected"), item(unseen, Muted, "unseen"),
 		item(stopped, Plain, "stopped"), item(starting, Muted, "not started"), item(warning, Warn, "warning"), item(normal, Muted, "event"),
-		Text(Accent, "( )").Add(Muted, " next start"), item('~', Plain, "inferred"),
+		Text(Accent, "( )").Add(Muted, " next start"), item('~', Plain, "inferred"), item(ReadinessUnseen, Muted, "ran, readiness unseen"),
 	}
 }
 

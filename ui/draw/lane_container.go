@@ -121,10 +121,7 @@ func (l lane) stretchAt(at time.Time) stretch {
 		hidden.label = "end unknown"
 		return hidden
 	case r != nil && (!r.Ended || at.Before(r.To)):
-		if l.c.UnreadyAt(at) {
-			return stretch{cell{Unready, Accent}, i, ""}
-		}
-		return stretch{cell{Running, Good}, i, ""}
+		return stretch{l.runningAt(at), i, ""}
 	case next != nil && next.Skipped > 0:
 		hidden.label = timeline.Plural(next.Skipped, "run") + " unseen"
 		return hidden
@@ -145,8 +142,8 @@ func (l lane) waitAt(at time.Time, i int) stretch {
 	switch {
 	case pulling || hold != nil && hold.PullFailing():
 		s := stretch{cell{BackOff, Warn}, -2 - pull, ""}
-		if after := l.c.Pulls.At(pull + 1); pulling && after != nil && after.Number == l.c.Pulls.At(pull).Number+1 {
-			s.label = timeline.Brief(after.At.Sub(l.c.Pulls.At(pull).At))
+		if after := l.c.Pulls.At(pull + 1); pulling && after != nil {
+			s.label = waitBetweenPulls(l.c.Pulls.At(pull), after)
 		}
 		return s
 	case hold != nil && hold.Blocked():
@@ -223,10 +220,20 @@ func (l lane) free(from, to int) bool {
 }
 
 func (l lane) mark(r *timeline.Run) cell {
-	if !r.Ended && l.c.UnreadyAt(r.From) {
-		return cell{Unready, Accent}
+	if !r.Ended {
+		return l.runningAt(r.From)
 	}
 	return markOf(r)
+}
+
+func (l lane) runningAt(at time.Time) cell {
+	switch {
+	case l.c.ReadinessUnseenAt(at):
+		return cell{ReadinessUnseen, Muted}
+	case l.c.UnreadyAt(at):
+		return cell{Unready, Accent}
+	}
+	return cell{Running, Good}
 }
 
 func markOf(r *timeline.Run) cell {

@@ -127,17 +127,38 @@ func (l Ledger) runRow(part ledgerPart, i int) ledgerRow {
 func (l Ledger) pullRow(part ledgerPart, i int) ledgerRow {
 	pull, next := part.c.Pulls.At(i), part.c.Pulls.At(i+1)
 	row := ledgerRow{number: "-", started: l.subject.Clock().Tell(pull.At), ran: "-"}
-	row.ending = Text(Alarm, string(failed)+" ").Addf(Plain, "pull %d failed", pull.Number)
+	number := strconv.Itoa(pull.Number)
+	if pull.AtLeast {
+		number += "+"
+	}
+	if pull.Approximate {
+		row.started = "~" + row.started
+	}
+	row.ending = Text(Alarm, string(failed)+" ").Addf(Plain, "pull %s failed", number)
 	switch {
 	case next == nil:
 		l.pending(&row, part)
-	case next.Number == pull.Number+1:
+	case waitBetweenPulls(pull, next) != "":
 		row.wait = next.At.Sub(pull.At)
-		row.waited, row.backOff = timeline.Brief(row.wait), backOffWords(pull.BackOff())
-	default:
+		row.waited, row.backOff = waitBetweenPulls(pull, next), backOffWords(pull.BackOff())
+	case next.Number > pull.Number+1:
 		row.waited = fmt.Sprintf("%d unseen", next.Number-pull.Number-1)
+	default:
+		row.waited = "?"
 	}
 	return row
+}
+
+// waitBetweenPulls is empty unless one pull is known to have followed the other.
+func waitBetweenPulls(pull, next *timeline.Pull) string {
+	wait := timeline.Brief(next.At.Sub(pull.At))
+	switch {
+	case next.Number != pull.Number+1, next.AtLeast && !pull.AtLeast:
+		return ""
+	case pull.Approximate || next.Approximate:
+		return "~" + wait
+	}
+	return wait
 }
 
 // pending fills in the wait that is going on, if there is one.
@@ -148,10 +169,13 @@ func (l Ledger) pending(row *ledgerRow, part ledgerPart) {
 	}
 	row.wait, row.backOff = max(l.subject.Timeline.Now.Sub(f.Since), 0), backOffWords(f.BackOff)
 	row.waited, row.due = timeline.Brief(row.wait)+"…", max(f.BackOff.Wait-row.wait, 0)
-	if gap := l.subject.Timeline.Down(); gap != nil {
+	if l.subject.Timeline.Down() != nil || pullsUnseen(f) {
 		row.wait, row.due, row.waited = 0, 0, "?"
 	}
 }
+
+// pullsUnseen reports whether there may have been pulls since the one that a forecast counts from.
+func pullsUnseen(f timeline.Forecast) bool { return f.Pull && f.BackOff.Basis == timeline.NoBasis }
 
 func backOffWords(b timeline.BackOff) string {
 	switch {

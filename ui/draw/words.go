@@ -66,6 +66,10 @@ func (s Subject) Countdown(c *timeline.Container) string {
 	switch {
 	case s.Timeline.Down() != nil:
 		return fmt.Sprintf("Next %s unknown while the watch is down.", what)
+	case pullsUnseen(f) && !now.After(f.Latest):
+		return fmt.Sprintf("Next %s unknown: some attempts were not seen.", what)
+	case f.Pull && now.After(f.Latest) && now.Sub(f.Latest) <= timeline.PullLag:
+		return fmt.Sprintf("Next %s is due; the status shows one up to 15s late. %s.", what, waited)
 	case now.After(f.Latest):
 		return fmt.Sprintf("Next %s overdue by %s. %s.", what, timeline.Brief(now.Sub(f.Latest)), waited)
 	case f.BackOff.Basis == timeline.NoBasis:

@@ -49,6 +49,7 @@ type (
 	jsonChange struct {
 		At     *time.Time `json:"at"`
 		Status string     `json:"status"`
+		Unseen bool       `json:"unseen,omitempty"`
 	}
 	jsonContainer struct {
 		Name         string        `json:"name"`
@@ -127,7 +128,10 @@ func podJSON(p *timeline.Pod, now time.Time, pending *[]long) jsonPod {
 	for _, stage := range p.Startup(now) {
 		pod.Startup = append(pod.Startup, jsonStage{stage.Name, stage.Took().Seconds()})
 	}
-	pod.StatusChanges = long{p.Statuses.Len(), func(i int) any { return jsonChange{&p.Statuses.At(i).At, p.Statuses.At(i).Status} }, pending}
+	pod.StatusChanges = long{p.Statuses.Len(), func(i int) any {
+		change := p.Statuses.At(i)
+		return jsonChange{&change.At, change.Status, change.Unseen}
+	}, pending}
 	for _, c := range p.Containers {
 		pod.Containers = append(pod.Containers, containerJSON(p, c, pending))
 	}

@@ -73,7 +73,7 @@ func TestJSONShape(t *testing.T) {
 	}
 	want := `{"version":1,"now":"2026-03-10T09:00:36Z","pods":[{"namespace":"default","name":"p","uid":"uid","phase":"Running","deleted":false,` +
 		`"status":"Running","ready":"1/1","restarts":3,"created":"2026-03-10T09:00:00Z","timeToReadySeconds":null,"startup":[],` +
-		`"statusChanges":[{"at":"2026-03-10T09:00:12Z","status":"Error"},{"at":"2026-03-10T09:00:36Z","status":"Running"}],` +
+		`"statusChanges":[{"at":"2026-03-10T09:00:12Z","status":"Error"},{"at":"2026-03-10T09:00:35Z","status":"Running"}],` +
 		`"containers":[{"name":"c","kind":"app","restartCount":3,"unseenRuns":2,"runs":[` +
 		`{"id":"` + ID(2) + `","number":2,"started":"2026-03-10T09:00:10Z","finished":"2026-03-10T09:00:11Z","exitCode":1,"reason":"Error","cause":"exit",` +
 		`"waitBeforeSeconds":null,"backOffBeforeSeconds":null,"log":["a\u009bb"]},` +

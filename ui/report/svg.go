@@ -29,7 +29,7 @@ var inks = [draw.Roles]string{
 
 // shapes gives the glyphs that are drawn as rectangles: how opaque, and how tall.
 var shapes = map[rune]struct{ opacity, height float64 }{
-	draw.Running: {0.9, 15}, draw.Unready: {0.55, 11}, draw.BackOff: {0.3, 7}, '─': {0.6, 1},
+	draw.Running: {0.9, 15}, draw.Unready: {0.55, 11}, draw.ReadinessUnseen: {0.55, 15}, draw.BackOff: {0.3, 7}, '─': {0.6, 1},
 }
 
 // SVG prints the summary as one picture that needs no other file.

@@ -38,6 +38,10 @@ type entry struct {
 	known bool
 	next  time.Duration // 0: no entry, so the next restart is immediate
 	limit time.Duration // the node's cap, once it has shown
+	// hint is what next would be, by one measured wait that is not enough to go on.
+	hint time.Duration
+	// mayBeCapped means that the last step was not a default one, so it may be the node's cap.
+	mayBeCapped bool
 }
 
 func (e entry) doubled(wait time.Duration) entry {
@@ -46,9 +50,9 @@ func (e entry) doubled(wait time.Duration) entry {
 		limit = e.limit
 	}
 	if wait == 0 {
-		return entry{true, min(firstBackOff, limit), e.limit}
+		return entry{known: true, next: min(firstBackOff, limit), limit: e.limit}
 	}
-	return entry{true, min(2*wait, limit), e.limit}
+	return entry{known: true, next: min(2*wait, limit), limit: e.limit}
 }
 
 // statedBackOff reads "back-off 1m20s restarting failed container=…".
@@ -76,7 +80,7 @@ func backOffAfter(prev, r *Run) BackOff {
 		return BackOff{r.stated, Stated}
 	case ran > backOffReset:
 		return BackOff{0, Inferred}
-	case !r.entry.known:
+	case !r.entry.known, r.entry.mayBeCapped:
 		return BackOff{}
 	case r.Cause.byProbe() && prev != nil && r.Skipped == 0 && r.Finished.Sub(prev.Finished) > r.entry.next:
 		// A probe kill and its restart share one sync, which measures from the run before.
@@ -91,8 +95,6 @@ func entryAfter(prev, r *Run) entry {
 	switch {
 	case r.Number == 0:
 		return entry{known: true}
-	case !measured && r.Number == 1:
-		return entry{}.doubled(0)
 	case !measured:
 		return entry{}
 	}
@@ -113,9 +115,11 @@ func entryAfter(prev, r *Run) entry {
 		}
 		return e.doubled(e.next)
 	case served.Basis == NoBasis, served.Basis == Inferred && served.Wait == 0 && wait > firstBackOff:
-		return entryShownBy(wait, e)
+		return entryShownBy(wait, prev.Number, e)
 	case wait >= served.Wait-rounding:
-		return e.doubled(served.Wait)
+		next := e.doubled(served.Wait)
+		next.mayBeCapped = !isDefaultStep(served.Wait) && served.Wait != e.limit && served.Wait != e.next
+		return next
 	case served.Basis == Stated, wait <= rounding:
 		// A wait cut short: the kubelet restarted and lost its entries.
 		return e.doubled(0)
@@ -127,7 +131,11 @@ func entryAfter(prev, r *Run) entry {
 // limitShownBy returns the node's cap as far as a stated back-off reveals it: a
 // step that grew by less than double, or not at all, has met the cap.
 func limitShownBy(e entry, stated time.Duration) time.Duration {
-	if e.known && e.next > firstBackOff && stated < e.next && stated >= e.next/2 || e.known && stated < firstBackOff && stated == e.next/2 {
+	grewLess := e.next > firstBackOff && stated < e.next && stated >= e.next/2
+	stayedLow := stated < firstBackOff && stated == e.next/2
+	// ReduceDefaultCrashLoopBackOffDecay starts at 1 s. Only a cap starts anywhere between.
+	startedLow := e.next == firstBackOff && stated < firstBackOff && stated > time.Second
+	if e.known && (grewLess || stayedLow || startedLow) {
 		return stated
 	}
 	if stated > e.limit {
@@ -136,17 +144,38 @@ func limitShownBy(e entry, stated time.Duration) time.Duration {
 	return e.limit
 }
 
-// entryShownBy works the step out from one measured wait, if that fits the defaults.
-func entryShownBy(wait time.Duration, e entry) entry {
+// entryShownBy works the step out from the wait measured after a run. A kubelet restart
+// can cut a wait to any length, and a node with a low cap gives waits that look like
+// the first step. So one wait is enough only at the cap, or where the count agrees.
+func entryShownBy(wait time.Duration, number int, e entry) entry {
 	if wait <= 2*rounding {
 		return e.doubled(0)
 	}
 	for step := maxBackOff; step >= firstBackOff; step = stepBelow(step) {
-		if wait >= step-time.Second && wait <= step+unknownKubelet.lateness(step) {
+		if wait < step-time.Second || wait > step+unknownKubelet.lateness(step) {
+			continue
+		}
+		countAgrees := step > firstBackOff && step == nthStep(number)
+		if step == maxBackOff || step == e.hint || countAgrees {
 			return e.doubled(step)
 		}
+		return entry{limit: e.limit, hint: e.doubled(step).next}
 	}
 	return entry{limit: e.limit}
+}
+
+// nthStep returns the back-off after failure n, counted from 1, of an unbroken series.
+func nthStep(n int) time.Duration {
+	const doublingsToCap = 5
+	return min(firstBackOff<<min(max(n-1, 0), doublingsToCap), maxBackOff)
+}
+
+func isDefaultStep(wait time.Duration) bool {
+	step := maxBackOff
+	for step > max(wait, firstBackOff) {
+		step = stepBelow(step)
+	}
+	return step == wait
 }
 
 func stepBelow(step time.Duration) time.Duration {
@@ -154,11 +183,6 @@ func stepBelow(step time.Duration) time.Duration {
 		return 16 * firstBackOff
 	}
 	return step / 2
-}
-
-// BackOff returns the kubelet's nominal wait after a failed pull.
-func (p *Pull) BackOff() BackOff {
-	return BackOff{min(firstBackOff<<min(max(p.Number-1, 0), 5), maxBackOff), Inferred}
 }
 
 // Fits reports whether a measured wait is what this back-off gives on some kubelet.

@@ -38,6 +38,13 @@ type Container struct {
 	// Flaps counts the times it stopped being ready while it went on running.
 	Flaps int
 
+	// readinessUnseen are the times when nothing tells whether it was ready.
+	readinessUnseen List[Span]
+	// caughtUp is the end of the latest time that was not watched, and waitingUnseen
+	// whether it has been waiting ever since some moment in that time.
+	caughtUp      time.Time
+	waitingUnseen bool
+
 	ready      bool
 	readyRun   string       // the latest run seen ready
 	flapped    [2]time.Time // the last two flaps
@@ -90,24 +97,9 @@ func (c *Container) HoldAt(at time.Time) *Hold {
 	return nil
 }
 
-// UnreadyAt reports whether the container is known to have run unready at a time.
-func (c *Container) UnreadyAt(at time.Time) bool {
-	s := c.Unready.At(c.Unready.Search(func(s *Span) bool { return s.From.After(at) }) - 1)
-	return s != nil && (s.To.IsZero() || at.Before(s.To))
-}
-
 // RunAt returns the index of the last run that began by a time, or -1.
 func (c *Container) RunAt(at time.Time) int {
 	return c.Runs.Search(func(r *Run) bool { return r.From.After(at) }) - 1
-}
-
-// lastPull returns the latest failed pull of the image now in the spec, unless
-// one has succeeded since. The kubelet keeps a back-off per image.
-func (c *Container) lastPull() *Pull {
-	if p := c.Pulls.Last(); p != nil && p.image == c.Spec.Image && !c.pulled.After(p.At) {
-		return p
-	}
-	return nil
 }
 
 // Running reports whether the latest run goes on.
@@ -148,12 +140,12 @@ func sameResources(a, b corev1.ResourceRequirements) bool {
 	return len(a.Limits)+len(a.Requests)+len(b.Limits)+len(b.Requests) == 0 || equality.Semantic.DeepEqual(a, b)
 }
 
-func (c *Container) observe(p *Pod, s *corev1.ContainerStatus, now time.Time, late bool) {
+func (c *Container) observe(p *Pod, s *corev1.ContainerStatus, seen sighting) {
 	c.Restarts = int(s.RestartCount)
 	wasRunning := c.runningID()
-	c.observeRuns(s, now)
-	c.observeHold(s, now)
-	c.observeReadiness(p, s, now, late, wasRunning == c.runningID())
+	c.observeRuns(s, seen.at)
+	c.observeHold(s.State.Waiting, seen)
+	c.observeReadiness(p, s, seen, wasRunning == c.runningID())
 }
 
 func (c *Container) runningID() string {
@@ -163,47 +155,26 @@ func (c *Container) runningID() string {
 	return c.Runs.Last().ID
 }
 
-func (c *Container) observeHold(s *corev1.ContainerStatus, now time.Time) {
-	waiting, held := s.State.Waiting, c.Waiting()
+func (c *Container) observeHold(waiting *corev1.ContainerStateWaiting, seen sighting) {
+	held := c.Waiting()
+	if seen.late() {
+		c.caughtUp = seen.at
+		c.waitingUnseen = waiting != nil && seen.at.Sub(seen.blindSince) > rounding
+	}
 	if held != nil && waiting != nil && held.Reason == waiting.Reason {
 		c.Holds.editLast().Message = waiting.Message
 		return
 	}
 	if held != nil {
-		c.Holds.editLast().To = now
+		c.Holds.editLast().To = latest(held.From, earliest(seen.blindSince, seen.at))
 	}
-	if waiting != nil {
-		c.Holds.push(Hold{Span{From: now}, waiting.Reason, waiting.Message})
+	if waiting == nil {
+		c.waitingUnseen = false
+		return
 	}
-}
-
-func (c *Container) observeReadiness(p *Pod, s *corev1.ContainerStatus, now time.Time, late, sameRun bool) {
-	probed := c.Kind.serves() && (c.Spec.ReadinessProbe != nil || c.Spec.StartupProbe != nil)
-	unready := probed && c.Running() && !s.Ready
-	last := c.Unready.Last()
-	open := last != nil && last.To.IsZero()
-	switch {
-	case open && !unready:
-		c.Unready.editLast().To = now
-	case unready && !open:
-		from := now
-		if !sameRun {
-			from = earliest(c.Runs.Last().Started, now)
-		}
-		if late {
-			from = earliest(latest(c.Runs.Last().Started, known(condition(p.Object, corev1.ContainersReady).LastTransitionTime.Time)), now)
-		}
-		if last != nil {
-			from = latest(from, last.To)
-		}
-		c.Unready.push(Span{From: from})
-		if c.ready && sameRun && p.DeleteAsked.IsZero() {
-			c.Flaps, c.flapped = c.Flaps+1, [2]time.Time{c.flapped[1], now}
-		}
-	}
-	c.ready = s.Ready
-	if s.Ready {
-		c.readyRun = s.ContainerID
+	c.Holds.push(Hold{Span{From: seen.at}, waiting.Reason, waiting.Message})
+	if pullJustFailed := waiting.Reason == "ErrImagePull" && !seen.late(); pullJustFailed {
+		c.addPullFromStatus(seen.at, waiting.Message)
 	}
 }
 
@@ -215,14 +186,13 @@ func (c *Container) abandon(at time.Time) {
 	if h := c.Waiting(); h != nil {
 		c.Holds.editLast().To = latest(h.From, at)
 	}
-	if s := c.Unready.Last(); s != nil && s.To.IsZero() {
-		c.Unready.editLast().To = latest(s.From, at)
-	}
+	c.closeUnready(at)
 }
 
 func (c *Container) clone() *Container {
 	d := *c
 	d.Runs, d.Holds, d.Unready, d.Pulls = c.Runs.clone(), c.Holds.clone(), c.Unready.clone(), c.Pulls.clone()
+	d.readinessUnseen = c.readinessUnseen.clone()
 	d.kills = slices.Clone(c.kills)
 	return &d
 }

@@ -28,15 +28,6 @@ type Event struct {
 	key, name string
 }
 
-// Pull is a failed image pull. Number counts the failures from 1.
-type Pull struct {
-	At      time.Time
-	Number  int
-	Message string
-
-	image string
-}
-
 // eventOf reads both styles of event: the kubelet's, with a count and timestamps
 // in seconds, and the scheduler's, with eventTime and a series.
 func eventOf(e *corev1.Event) Event {
@@ -111,15 +102,7 @@ func (p *Pod) mark(e Event, n int) {
 	case e.Reason == "Pulled":
 		c.pulling.To, c.pulled = earliest(c.pulling.To, e.Last), latest(c.pulled, e.Last)
 	case e.Reason == "Failed" && strings.HasPrefix(e.Message, "Failed to pull image"):
-		pull := Pull{At: e.Last, Number: n, Message: e.Message}
-		if last := c.Pulls.Last(); last != nil {
-			pull.At = latest(pull.At, last.At)
-		}
-		if last := c.lastPull(); last != nil {
-			pull.Number += last.Number
-		}
-		pull.image = c.Spec.Image
-		c.Pulls.push(pull)
+		c.addPullFromEvent(e, n)
 	}
 }
 

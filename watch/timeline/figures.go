@@ -49,9 +49,10 @@ type Share struct {
 func (t *Timeline) Shares(p *Pod) []Share {
 	times := maps.Clone(p.statusTime)
 	end := p.End(t.Now)
-	times[p.Columns.Status] += max(end.Sub(p.statusSince), 0)
+	times[p.Statuses.Last().Status] += max(end.Sub(p.statusSince), 0)
+	first := earliest(p.Seen, p.Statuses.At(0).At)
 	for _, gap := range t.Gaps {
-		from, to := latest(gap.From, p.Seen), earliest(gap.End(t.Now), end)
+		from, to := latest(gap.From, first), earliest(gap.End(t.Now), end)
 		for i, s := range p.Statuses.From(p.StatusAt(from)) {
 			if !s.At.Before(to) {
 				break
@@ -86,14 +87,7 @@ func (p *Pod) TimeToReady() (time.Duration, bool) {
 }
 
 // NeverReady reports whether the pod is known not to have been ready yet.
-func (p *Pod) NeverReady() bool {
-	if !p.firstReady.IsZero() || p.readyDoubtful {
-		return false
-	}
-	return p.WatchedFromBirth() || !slices.ContainsFunc(p.Containers, func(c *Container) bool {
-		return c.Kind == App && c.Runs.Len() > 0
-	})
-}
+func (p *Pod) NeverReady() bool { return p.firstReady.IsZero() && !p.readyDoubtful }
 
 // Main returns the container that says most about the pod: the one its worst
 // finding names, else the one at work, else the first app. It is nil for a pod

@@ -33,7 +33,11 @@ func (p *Pod) stall(c *Container, now time.Time) (code Code, summary, next strin
 	case c.readyRun == r.ID || last.From.Sub(r.From) > rounding:
 		return notReady, because(fmt.Sprintf("%s is running but its %s probe fails", c.subject(), probe), output), next
 	case up > c.probeAllowance() || probe == "readiness" && failure != nil && failure.Count >= 3 && !failure.Last.Before(r.From):
-		return neverReady, because(fmt.Sprintf("%s has run for %s without passing its %s probe", c.subject(), Brief(up), probe), output), next
+		clause := "%s has run for %s without passing its %s probe"
+		if c.ReadinessUnseenAt(r.From.Add(rounding)) {
+			clause = "%s has run for %s and is not passing its %s probe"
+		}
+		return neverReady, because(fmt.Sprintf(clause, c.subject(), Brief(up), probe), output), next
 	}
 	return "", "", ""
 }

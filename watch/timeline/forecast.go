@@ -77,9 +77,7 @@ func (p *Pod) Forecast(c *Container) (Forecast, bool) {
 		if pull == nil || !h.PullFailing() {
 			return Forecast{}, false
 		}
-		b := pull.BackOff()
-		due := pull.At.Add(b.Wait)
-		return Forecast{pull.At, due, due.Add(pollingKubelet.lateness(b.Wait)), b, true}, true
+		return c.pullForecast(pull), true
 	}
 	r := c.Runs.Last()
 	if r == nil || !p.Restarts(c, r) {

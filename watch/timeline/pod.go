@@ -49,6 +49,8 @@ type Pod struct {
 type StatusChange struct {
 	At     time.Time
 	Status string
+	// Unseen means that it came about during a gap, at some time before At.
+	Unseen bool
 }
 
 // Version locates one observed state of the pod: Seq counts observations from 0.
@@ -102,33 +104,35 @@ func (p *Pod) StatusAt(at time.Time) int {
 	return p.Statuses.Search(func(s *StatusChange) bool { return s.At.After(at) }) - 1
 }
 
-// observe folds in a new state. With late, the watch did not see it come about.
-func (p *Pod) observe(object *corev1.Pod, columns Columns, v Version, late bool) {
+// observe folds in a new state.
+func (p *Pod) observe(object *corev1.Pod, columns Columns, seq int, seen sighting) {
 	p.Object, p.Columns = object, columns
-	p.Versions.push(v)
-	if last := p.Statuses.Last(); last == nil || last.Status != columns.Status {
-		p.closeStatus(v.At)
-		p.Statuses.push(StatusChange{v.At, columns.Status})
-	}
+	p.Versions.push(Version{seen.at, seq})
 	if asked, grace := deletionOf(object); p.DeleteAsked.IsZero() {
 		p.DeleteAsked, p.grace = asked, grace
 	}
+	p.observeStatus(seen)
+	// Every container is known before any status is read, since readiness depends on the others.
 	for i := range object.Spec.InitContainers {
 		spec, kind := &object.Spec.InitContainers[i], Init
 		if isSidecar(spec) {
 			kind = Sidecar
 		}
-		p.observeContainer(spec, kind, object.Status.InitContainerStatuses, v.At, late)
+		p.declare(spec, kind)
 	}
 	for i := range object.Spec.Containers {
-		p.observeContainer(&object.Spec.Containers[i], App, object.Status.ContainerStatuses, v.At, late)
+		p.declare(&object.Spec.Containers[i], App)
 	}
 	for i := range object.Spec.EphemeralContainers {
-		spec := (*corev1.Container)(&object.Spec.EphemeralContainers[i].EphemeralContainerCommon)
-		p.observeContainer(spec, Ephemeral, object.Status.EphemeralContainerStatuses, v.At, late)
+		p.declare((*corev1.Container)(&object.Spec.EphemeralContainers[i].EphemeralContainerCommon), Ephemeral)
+	}
+	for _, status := range Statuses(object) {
+		if c := p.Container(status.Name); c != nil {
+			c.observe(p, &status, seen)
+		}
 	}
 	if p.firstReady.IsZero() {
-		p.observeReadiness(v.At, late)
+		p.observeFirstReady(seen)
 	}
 }
 
@@ -144,32 +148,13 @@ func deletionOf(pod *corev1.Pod) (asked time.Time, grace time.Duration) {
 	return known(pod.DeletionTimestamp.Add(-grace)), grace
 }
 
-func (p *Pod) observeContainer(spec *corev1.Container, kind Kind, statuses []corev1.ContainerStatus, now time.Time, late bool) {
+func (p *Pod) declare(spec *corev1.Container, kind Kind) {
 	c := p.Container(spec.Name)
 	if c == nil {
 		c = &Container{Name: spec.Name, Kind: kind}
 		p.Containers = append(p.Containers, c)
 	}
 	c.respec(spec)
-	for i := range statuses {
-		if statuses[i].Name == spec.Name {
-			c.observe(p, &statuses[i], now, late)
-			return
-		}
-	}
-}
-
-func (p *Pod) observeReadiness(now time.Time, late bool) {
-	if late && !p.WatchedFromBirth() {
-		// The Ready condition dates only its latest change.
-		p.readyDoubtful = p.readyDoubtful || slices.ContainsFunc(p.Containers, func(c *Container) bool {
-			return c.Kind.serves() && c.Restarts > 0
-		})
-	}
-	if ready := condition(p.Object, corev1.PodReady); ready.Status == corev1.ConditionTrue {
-		p.firstReady = latest(p.Created, earliest(known(ready.LastTransitionTime.Time), now))
-		p.readyDoubtful = p.readyDoubtful || late && p.firstReady.Sub(p.lastStart()) > backOffReset
-	}
 }
 
 // lastStart returns when the last of the containers that count towards READY started.
@@ -191,10 +176,8 @@ func (p *Pod) closeStatus(at time.Time) {
 }
 
 func (p *Pod) end(at time.Time, unseen bool) {
-	p.Gone, p.GoneUnseen = latest(at, p.Seen), unseen
-	if last := p.Statuses.Last(); last != nil {
-		p.Gone = latest(p.Gone, last.At)
-	}
+	p.Gone, p.GoneUnseen = latest(at, p.Created, p.statusSince), unseen
+	p.settleStatus(p.Gone)
 	for _, c := range p.Containers {
 		if !p.Left {
 			c.abandon(p.Gone)

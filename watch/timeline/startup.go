@@ -113,7 +113,7 @@ func (p *Pod) Startup(now time.Time) Stages {
 			s.until("init "+c.Name, r.To)
 		case c.Kind == Init:
 			s.until("init "+c.Name, time.Time{})
-		case c.Spec.StartupProbe != nil && c.Unready.Len() > 0:
+		case c.Spec.StartupProbe != nil && c.Unready.Len() > 0 && !c.ReadinessUnseenAt(c.Unready.At(0).To):
 			s.until("sidecar "+c.Name, c.Unready.At(0).To)
 		}
 	}

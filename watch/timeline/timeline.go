@@ -70,6 +70,9 @@ func (t *Timeline) Apply(o Observation) *Pod {
 		t.Down().Reason = o.Text
 	case o.Type == Resumed && t.Down() != nil:
 		t.Down().To = t.Now
+		for _, p := range t.Pods {
+			p.settleStatus(t.Now)
+		}
 	case o.Type == Noted:
 		t.note(o.Text)
 	case o.Type == Withdrawn:
@@ -172,6 +175,15 @@ func (t *Timeline) applyPod(o Observation, seq int) *Pod {
 	}
 	// A pod that was never seen to be deleted can come back under a selector.
 	back := p.Deleted() && (p.Left || p.GoneUnseen) && t.byName[p.Name] == p && o.Type != Deleted
+	seen := sighting{at: t.Now, gap: t.Down()}
+	switch {
+	case fresh:
+		seen.blindSince = p.Created
+	case back:
+		seen.blindSince = p.Gone
+	case seen.gap != nil:
+		seen.blindSince = seen.gap.From
+	}
 	if back {
 		p.closeStatus(p.Gone)
 		p.Gone, p.GoneUnseen, p.Left, p.statusSince = time.Time{}, false, false, t.Now
@@ -184,7 +196,7 @@ func (t *Timeline) applyPod(o Observation, seq int) *Pod {
 	if p.kubelet == unknownKubelet {
 		p.kubelet = kubeletOf(t.kubelets[o.Pod.Spec.NodeName])
 	}
-	p.observe(o.Pod, columnsOf(o.Pod, t.Source.Server), Version{t.Now, seq}, fresh || back || t.Down() != nil)
+	p.observe(o.Pod, columnsOf(o.Pod, t.Source.Server), seq, seen)
 	if fresh {
 		t.early = slices.DeleteFunc(t.early, func(e *corev1.Event) bool {
 			mine := t.subjectOf(e) == p
@@ -205,13 +217,13 @@ func (t *Timeline) applyPod(o Observation, seq int) *Pod {
 	return p
 }
 
-// bury ends a life. With unseen, at is only the latest time it can have ended.
+// bury ends a life. In a gap, that is at the last moment at which the pod is known to have been there.
 func (t *Timeline) bury(p *Pod, at time.Time, unseen bool) {
 	if p.Deleted() {
 		return
 	}
 	if gap := t.Down(); gap != nil {
-		at = gap.From
+		at = latest(gap.From, earliest(Observation{Pod: p.Object}.Dated(), t.Now))
 	}
 	p.end(at, unseen)
 	if t.deleted++; t.deleted <= maxDeletedPods {

@@ -237,7 +237,7 @@ func TestInferredBackOffIsWhatTheKubeletThenStates(t *testing.T) {
 					guess, guessed := inferred[r.ID]
 					if r.BackOff.Basis == timeline.Inferred {
 						inferred[r.ID] = r.BackOff.Wait
-					} else if guessed && r.BackOff.Basis == timeline.Stated && (!strings.Contains(path, "max-2s") || r.Number > 2) {
+					} else if guessed && r.BackOff.Basis == timeline.Stated && (!strings.Contains(path, "max-2s") || r.Number > 1) {
 						if checked++; guess != r.BackOff.Wait {
 							t.Errorf("run %d: inferred %v, stated %v", r.Number, guess, r.BackOff.Wait)
 						}

@@ -71,15 +71,9 @@ func (j *Journal) Add(o timeline.Observation) error {
 	return err
 }
 
-func (j *Journal) seal() (err error) {
-	if j.zip == nil {
-		if j.zip, err = flate.NewWriter(nil, flate.BestSpeed); err != nil {
-			return err
-		}
-	}
+func (j *Journal) seal() error {
 	var out bytes.Buffer
-	j.zip.Reset(&out)
-	if _, err = j.zip.Write(slices.Concat(j.open...)); errors.Join(err, j.zip.Close()) != nil {
+	if err := j.compressOpen(&out); err != nil {
 		return err
 	}
 	j.blocks = append(j.blocks, block{j.count - len(j.open), bytes.Clone(out.Bytes())})
@@ -89,6 +83,21 @@ func (j *Journal) seal() (err error) {
 		j.blocks = slices.Clone(j.blocks[1:]) // a snapshot may share the old slice
 	}
 	return nil
+}
+
+func (j *Journal) compressOpen(out io.Writer) (err error) {
+	if j.zip == nil {
+		if j.zip, err = flate.NewWriter(nil, flate.BestSpeed); err != nil {
+			return err
+		}
+	}
+	j.zip.Reset(out)
+	for _, line := range j.open {
+		if _, err := j.zip.Write(line); err != nil {
+			return err
+		}
+	}
+	return j.zip.Close()
 }
 
 // trimmed reports whether the oldest observations have been dropped.

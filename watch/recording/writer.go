@@ -82,8 +82,12 @@ func (w *Writer) End(at time.Time) (err error) {
 	if !w.ended {
 		err = w.Write(timeline.Observation{At: at, Type: timeline.Ended})
 	}
-	if w.zip != nil {
-		err = errors.Join(err, w.zip.Close())
+	return errors.Join(err, w.close())
+}
+
+func (w *Writer) close() (err error) {
+	if w.zip != nil && w.written {
+		err = w.zip.Close()
 	}
 	return errors.Join(err, w.file.Close())
 }
@@ -93,7 +97,7 @@ func (w *Writer) Abandon() error {
 	if w == nil {
 		return nil
 	}
-	if err := w.file.Close(); err != nil || !w.regular || w.written {
+	if err := w.close(); err != nil || !w.regular || w.written {
 		return err
 	}
 	return os.Remove(w.file.Name())

@@ -9,6 +9,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
@@ -108,5 +109,18 @@ func BenchmarkSeek(b *testing.B) {
 	for b.Loop() {
 		second = (second + 2654435) % (20000 * 305)
 		must(tape.Seek(nil, At(second)))
+	}
+}
+
+type fullDisk struct{}
+
+func (fullDisk) Write([]byte) (int, error) { return 0, syscall.ENOSPC }
+
+// A short block reaches its writer only when the compressor is closed.
+func TestAnErrorFromClosingAJournalsBlockIsReturned(t *testing.T) {
+	var j Journal
+	must(0, j.Add(Log(1, 0, "short")))
+	if err := j.compressOpen(fullDisk{}); !errors.Is(err, syscall.ENOSPC) {
+		t.Errorf("got %v", err)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -36,6 +37,9 @@ type line[T any] struct {
 
 // encode returns an observation's line with its newline.
 func encode(o timeline.Observation) ([]byte, error) {
+	if o.Unknown != "" {
+		return []byte(o.Unknown + "\n"), nil
+	}
 	l := line[any]{At: o.At, Type: o.Type, Source: o.Source, Log: o.Log, Node: o.Node, Text: o.Text, Since: o.Since}
 	var object any
 	switch {
@@ -62,14 +66,29 @@ func decode(data []byte) (timeline.Observation, error) {
 		}
 	}
 	o, pod, err := decodeAs[corev1.Pod](data)
-	switch {
-	case pod == nil:
-	case pod.Kind == "Pod" || pod.Kind == "":
-		o.Pod = pod
-	default:
-		return timeline.Observation{At: o.At}, nil
+	unknownType := o.Type != "" && !slices.Contains(knownTypes, o.Type)
+	unknownKind := pod != nil && pod.Kind != "Pod" && pod.Kind != ""
+	if unknownType || unknownKind {
+		return keepWhole(data)
 	}
+	o.Pod = pod
 	return o, err
+}
+
+var knownTypes = []timeline.Type{
+	timeline.Added, timeline.Modified, timeline.Deleted, timeline.Began, timeline.Logged, timeline.Located,
+	timeline.Lost, timeline.Resumed, timeline.Noted, timeline.Withdrawn, timeline.Ended,
+}
+
+// keepWhole reads no more of a line than its time and type, since its other keys may mean anything.
+func keepWhole(data []byte) (timeline.Observation, error) {
+	var head struct {
+		At   time.Time
+		Type timeline.Type
+	}
+	var whole bytes.Buffer
+	err := errors.Join(json.Unmarshal(data, &head), json.Compact(&whole, data))
+	return timeline.Observation{At: head.At, Type: head.Type, Unknown: whole.String()}, err
 }
 
 func decodeAs[T any](data []byte) (timeline.Observation, *T, error) {

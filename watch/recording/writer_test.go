@@ -124,3 +124,17 @@ func TestAnErrorFromClosingAJournalsBlockIsReturned(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestACopyKeepsTheLinesOfALaterRelease(t *testing.T) {
+	const unknown = `{"at":"2026-03-10T09:00:02Z","type":"SAMPLE","memory":{"bytes":7},"text":["not a string"],"node":{"name":"n"}}` + "\n" +
+		`{"at":"2026-03-10T09:00:03Z","type":"ADDED","object":{"kind":"Deployment","spec":{"replicas":2},"status":{"conditions":7}}}` + "\n"
+	original := string(must(encode(Seen(1, Pod(Running(0, 0)))))) + unknown
+	observations, warnings, err := readAll(original)
+	var copied strings.Builder
+	for _, o := range observations {
+		copied.Write(must(encode(o)))
+	}
+	if err != nil || len(warnings) > 0 || copied.String() != original || observations[1].Node != nil {
+		t.Errorf("got %q, %v and\n%s", warnings, err, &copied)
+	}
+}

@@ -42,6 +42,9 @@ type Observation struct {
 	Node   *Node
 	Text   string
 	Since  time.Time
+	// Unknown is a line of a recording that this release cannot read, kept so that a
+	// copy of the recording loses nothing. Only At and Type are set with it.
+	Unknown string
 }
 
 // Source describes where a stream of observations comes from.

@@ -3,6 +3,7 @@ package scenarios
 import (
 	"bufio"
 	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -12,6 +13,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	utilyaml "k8s.io/apimachinery/pkg/util/yaml"
 	"sigs.k8s.io/yaml"
+
+	"podtimeline/watch/limits"
 )
 
 // ParsePod reads a manifest of exactly one pod, in YAML or JSON.
@@ -25,9 +28,11 @@ func ParsePod(manifest []byte) (*corev1.Pod, error) {
 		}
 		var kind *metav1.TypeMeta
 		if err == nil {
-			err = yaml.Unmarshal(document, &kind)
+			kind, err = kindOf(document)
 		}
 		switch {
+		case errors.Is(err, limits.ErrExceeded):
+			return nil, err
 		case err != nil:
 			return nil, fmt.Errorf("it is not a manifest in YAML or JSON: %w", err)
 		case kind == nil: // only comments
@@ -48,6 +53,9 @@ func ParsePod(manifest []byte) (*corev1.Pod, error) {
 	case pod.Name == "" && pod.GenerateName == "":
 		return nil, errors.New("the pod has no name: set metadata.name")
 	}
+	if err := limits.Pod(pod); err != nil {
+		return nil, err
+	}
 	// A pod saved from a cluster brings along what belongs to that one.
 	pod.ObjectMeta = metav1.ObjectMeta{
 		Name: pod.Name, GenerateName: pod.GenerateName, Namespace: pod.Namespace,
@@ -60,4 +68,16 @@ func ParsePod(manifest []byte) (*corev1.Pod, error) {
 	}
 	pod.Finalizers = slices.DeleteFunc(pod.Finalizers, func(name string) bool { return name == "batch.kubernetes.io/job-tracking" })
 	return pod, nil
+}
+
+// kindOf returns nil for a document that holds nothing. It also checks that the document is safe to decode.
+func kindOf(document []byte) (kind *metav1.TypeMeta, err error) {
+	text, err := limits.YAML(document)
+	if err == nil {
+		err = limits.JSON[corev1.Pod](text)
+	}
+	if err == nil {
+		err = json.Unmarshal(text, &kind)
+	}
+	return kind, err
 }

@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"sync"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -41,9 +42,9 @@ func (c *cluster) kubectl(args ...string) { run("kubectl", append(c.scope(), arg
 
 func (c *cluster) close() { c.kubectl("delete", "namespace", c.namespace, "--wait=false") }
 
-// create makes a pod that runs a script or, with none, one that is never
+// newPod returns a pod that runs a script or, with none, one that is never
 // scheduled, so that no kubelet overwrites its status.
-func (c *cluster) create(name, app, script string) {
+func newPod(name, app, script string) *corev1.Pod {
 	pod := &corev1.Pod{
 		ObjectMeta: metav1.ObjectMeta{Name: name, Labels: map[string]string{"app": app}},
 		Spec: corev1.PodSpec{
@@ -54,7 +55,30 @@ func (c *cluster) create(name, app, script string) {
 	if script == "" {
 		pod.Spec.SchedulerName = "none"
 	}
+	return pod
+}
+
+func (c *cluster) post(pod *corev1.Pod) {
 	check(c.client.Post().Namespace(c.namespace).Resource("pods").Body(pod).Do(context.Background()).Error())
+}
+
+func (c *cluster) create(name, app, script string) { c.post(newPod(name, app, script)) }
+
+func (c *cluster) delete(names ...string) {
+	for _, name := range names {
+		check(c.client.Delete().Namespace(c.namespace).Resource("pods").Name(name).Do(context.Background()).Error())
+	}
+}
+
+// awaitRestart returns once each pod's container has been restarted.
+func (c *cluster) awaitRestart(names []string) {
+	for _, name := range names {
+		var pod corev1.Pod
+		for len(pod.Status.ContainerStatuses) == 0 || pod.Status.ContainerStatuses[0].RestartCount == 0 {
+			time.Sleep(200 * time.Millisecond)
+			check(c.client.Get().Namespace(c.namespace).Resource("pods").Name(name).Do(context.Background()).Into(&pod))
+		}
+	}
 }
 
 func (c *cluster) createMany(app string, n int) {

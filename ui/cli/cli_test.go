@@ -16,6 +16,13 @@ func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){"podtimeline": program, "kubectl-pod_timeline": program})
 }
 
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
 func TestScripts(t *testing.T) {
 	data, err := filepath.Abs("../../testdata")
 	if err != nil {

@@ -40,13 +40,6 @@ func start(t *testing.T, kubeconfig string, args ...string) *process {
 	return p
 }
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 // prints reads on until a line has the text.
 func (p *process) prints(text string) *process {
 	p.Helper()

@@ -7,7 +7,7 @@ import (
 	"iter"
 	"regexp"
 
-	"sigs.k8s.io/yaml"
+	"podtimeline/watch/limits"
 )
 
 // maxNesting bounds how deep JSON may nest. A pod with managedFields reaches about 15.
@@ -91,8 +91,8 @@ func yamlDocuments(in *lines) documents {
 			if len(document) == 0 {
 				return true
 			}
-			value, err := yaml.YAMLToJSON(document)
-			if document = document[:0]; err != nil {
+			value, err := limits.YAML(document)
+			if document = document[:0]; err != nil && !errors.Is(err, limits.ErrExceeded) {
 				err = fmt.Errorf("the YAML from line %d on is not valid (%w): %s", start, err, saveHint)
 			}
 			return yield(value, err) && err == nil

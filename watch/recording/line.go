@@ -13,6 +13,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"podtimeline/watch/limits"
 	"podtimeline/watch/timeline"
 )
 
@@ -71,7 +72,9 @@ func decode(data []byte) (timeline.Observation, error) {
 	if unknownType || unknownKind {
 		return keepWhole(data)
 	}
-	o.Pod = pod
+	if o.Pod = pod; pod != nil && err == nil {
+		err = limits.Pod(pod)
+	}
 	return o, err
 }
 
@@ -92,6 +95,9 @@ func keepWhole(data []byte) (timeline.Observation, error) {
 }
 
 func decodeAs[T any](data []byte) (timeline.Observation, *T, error) {
+	if err := limits.JSON[line[T]](data); err != nil {
+		return timeline.Observation{}, nil, err
+	}
 	var l line[T]
 	err := json.Unmarshal(data, &l)
 	if l.Type == timeline.Began && l.Format > formatVersion {

@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"time"
 
+	"podtimeline/watch/limits"
 	"podtimeline/watch/timeline"
 )
 
@@ -82,6 +83,9 @@ func readRecording(in *lines, yield func(timeline.Observation) bool) (warnings [
 		o, err := decode(text)
 		if errors.Is(err, errNewerFormat) {
 			return nil, err
+		}
+		if errors.Is(err, limits.ErrExceeded) {
+			return nil, fmt.Errorf("on line %d, %w", in.number, err)
 		}
 		if err != nil || o.At.Before(time.Unix(0, 0)) {
 			damaged, firstDamaged, lastDamaged = damaged+1, cmp.Or(firstDamaged, in.number), in.number

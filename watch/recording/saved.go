@@ -12,6 +12,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	eventsv1 "k8s.io/api/events/v1"
 
+	"podtimeline/watch/limits"
 	"podtimeline/watch/timeline"
 )
 
@@ -64,6 +65,9 @@ func readSaved(values documents, yield func(timeline.Observation) bool) (warning
 // add reads an object, a list, an array or a watch event. Items of a typed list
 // have no kind of their own and take it from the list.
 func (s *saved) add(value []byte, change timeline.Type, kind string) error {
+	if err := limits.JSON[corev1.Pod](value); err != nil {
+		return err
+	}
 	var envelope struct {
 		Kind, APIVersion string
 		At               time.Time
@@ -120,6 +124,9 @@ func (s *saved) addPod(value []byte, o timeline.Observation) error {
 	if o.Pod == nil || o.Pod.Status.Phase == "" && len(timeline.Statuses(o.Pod)) == 0 {
 		s.manifests++
 		return nil
+	}
+	if err := limits.Pod(o.Pod); err != nil {
+		return err
 	}
 	name := o.Pod.Namespace + "/" + o.Pod.Name
 	if s.inGroup[name] {

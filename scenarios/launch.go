@@ -28,11 +28,13 @@ const (
 
 // Launch is the pods of one `run`. It writes to no others.
 type Launch struct {
-	cluster *watch.Cluster
-	id      string
-	pods    []*corev1.Pod
+	cluster  *watch.Cluster
+	id       string
+	pods     []*corev1.Pod
+	warnings []string
 
-	acting sync.Map // the names of pods being deleted or recreated
+	acting  sync.Map // the names of pods being deleted or recreated
+	deleted sync.Map // the UIDs of pods that this launch has asked to delete
 
 	mu   sync.Mutex
 	made map[string]types.UID // by name; empty while a create's outcome is unknown
@@ -101,6 +103,9 @@ func (l *Launch) Target() watch.Target {
 
 // Create creates the pods. It never replaces one that exists.
 func (l *Launch) Create(ctx context.Context) error {
+	if err := l.avoidAdoption(ctx); err != nil {
+		return err
+	}
 	for _, pod := range l.pods {
 		if err := l.create(ctx, pod); apierrors.IsAlreadyExists(err) {
 			return fmt.Errorf("pod %q already exists and was left alone: watch it with `podtimeline attach %[1]s -n %s`, or change the name", pod.Name, pod.Namespace)
@@ -109,6 +114,19 @@ func (l *Launch) Create(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// Warnings returns how Create changed the pods, and what it could not check.
+func (l *Launch) Warnings() []string { return l.warnings }
+
+func (l *Launch) warn(format string, args ...any) {
+	l.warnings = append(l.warnings, fmt.Sprintf(format, args...))
+}
+
+// Deleted reports whether it was this launch that asked for a pod's deletion.
+func (l *Launch) Deleted(pod types.UID) bool {
+	_, ok := l.deleted.Load(pod)
+	return ok
 }
 
 func (l *Launch) create(ctx context.Context, pod *corev1.Pod) error {
@@ -168,6 +186,7 @@ func (l *Launch) remove(ctx context.Context, pod *corev1.Pod) error {
 	if uid == "" {
 		return nil
 	}
+	l.deleted.Store(uid, true)
 	return deletePod(ctx, l.cluster, pod, uid)
 }
 

@@ -3,6 +3,7 @@ package scenarios
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -56,18 +57,39 @@ func ParsePod(manifest []byte) (*corev1.Pod, error) {
 	if err := limits.Pod(pod); err != nil {
 		return nil, err
 	}
-	// A pod saved from a cluster brings along what belongs to that one.
+	disown(pod)
+	return pod, nil
+}
+
+// ownerLabels are those that a controller puts on its pods, with the controller's kind.
+var ownerLabels = [][2]string{
+	{"pod-template-hash", "ReplicaSet"},
+	{"controller-revision-hash", "DaemonSet"}, // or a StatefulSet, which takes only pods named after it
+	{"batch.kubernetes.io/controller-uid", "Job"},
+	{"controller-uid", "Job"},
+}
+
+// disown takes from a pod that was saved from a cluster what belongs to the original.
+func disown(pod *corev1.Pod) {
+	var origin string
+	if owner := metav1.GetControllerOf(pod); owner != nil {
+		origin = owner.Kind
+	}
+	for _, label := range ownerLabels {
+		if _, ok := pod.Labels[label[0]]; ok {
+			origin = cmp.Or(origin, label[1])
+			delete(pod.Labels, label[0])
+		}
+	}
 	pod.ObjectMeta = metav1.ObjectMeta{
 		Name: pod.Name, GenerateName: pod.GenerateName, Namespace: pod.Namespace,
 		Labels: pod.Labels, Annotations: pod.Annotations, Finalizers: pod.Finalizers,
 	}
 	pod.Status = corev1.PodStatus{}
-	// With these its workload would adopt it, and then delete one pod too many.
-	for _, label := range []string{"pod-template-hash", "controller-revision-hash", "controller-uid", "batch.kubernetes.io/controller-uid"} {
-		delete(pod.Labels, label)
-	}
 	pod.Finalizers = slices.DeleteFunc(pod.Finalizers, func(name string) bool { return name == "batch.kubernetes.io/job-tracking" })
-	return pod, nil
+	if origin != "" {
+		metav1.SetMetaDataAnnotation(&pod.ObjectMeta, copiedFromAnnotation, origin)
+	}
 }
 
 // kindOf returns nil for a document that holds nothing. It also checks that the document is safe to decode.

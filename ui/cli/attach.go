@@ -100,6 +100,9 @@ func (a *app) watch(ctx context.Context, c *watch.Cluster, target watch.Target, 
 		if err := launch.Create(ctx); err != nil {
 			return errors.Join(err, record.Abandon())
 		}
+		for _, warning := range launch.Warnings() {
+			a.say("warning: %s", warning)
+		}
 	}
 	live := session.NewLive(ctx, stream.C, stream, launch, session.Options{Stop: a.stop, Wait: a.wait, Record: record})
 	out := a.printer(&live.Timeline, live.Guides)

@@ -114,3 +114,13 @@ func TestAStoppedProcessMarksTheGap(t *testing.T) {
 	p.signal(syscall.SIGCONT).prints("watch lost: podtimeline was paused").prints("Meanwhile").prints("watch back")
 	p.signal(syscall.SIGINT).prints("Unseen for").exits(0, "")
 }
+
+func TestARunEndsWhenSomeoneDeletesItsPod(t *testing.T) {
+	t.Parallel()
+	for _, args := range [][]string{{"run", "crash"}, {"run", "recreate"}, {"run", "recreate", "--until", "restarts=9"}} {
+		server := apiserver.New(t)
+		p := start(t, server.Kubeconfig(t), args...).prints("STATUS")
+		server.Remove(server.Objects("pods")[0])
+		p.exits(3, "")
+	}
+}

@@ -126,8 +126,8 @@ func (l *Live) hopeless() bool {
 	if !l.options.Until.given() || l.held || l.Stream.Listing() || !allDone(t) || l.options.Until.holds(t) || t.Source.Workload && l.Launch == nil {
 		return false
 	}
-	for _, progress := range l.Guides {
-		if len(progress.Scenario.Actions) > 0 && !progress.Over(t.Now) {
+	for name, progress := range l.Guides {
+		if len(progress.Scenario.Actions) > 0 && !l.scenarioOver(name) {
 			return false
 		}
 	}
@@ -140,12 +140,25 @@ func (l *Live) over() bool {
 	if l.Launch == nil || l.options.Stop != (Stop{}) || l.Timeline.Names() < l.Launch.Len() {
 		return false
 	}
-	for _, progress := range l.Guides {
-		if !progress.Over(l.Timeline.Now) {
+	for name := range l.Guides {
+		if !l.scenarioOver(name) {
 			return false
 		}
 	}
 	return len(l.Guides) > 0 || allDone(&l.Timeline)
+}
+
+func (l *Live) scenarioOver(name types.NamespacedName) bool {
+	return l.Guides[name].Over(l.Timeline.Now) || l.takenAway(name)
+}
+
+// takenAway reports whether someone else deleted a scenario's pod before it had shown all there is.
+func (l *Live) takenAway(name types.NamespacedName) bool {
+	p := l.Timeline.Latest(name)
+	if l.Launch == nil || p == nil || !p.Deleted() {
+		return false
+	}
+	return !l.Launch.Deleted(p.Object.UID) && !l.Guides[name].Over(p.Gone)
 }
 
 // Follow applies observations, passing each to each, until it is time to stop or ctx ends.
@@ -201,6 +214,9 @@ func (l *Live) Verdict(judge bool) error {
 	}
 	var unmet []string
 	for _, p := range l.Timeline.Pods {
+		if l.Guides[p.Name] != nil && l.takenAway(p.Name) {
+			return UnmetError{fmt.Sprintf("pod %s was deleted by someone else before its scenario had ended: run it again", p.Name.Name)}
+		}
 		if progress := l.Guides[p.Name]; progress != nil && l.Timeline.Latest(p.Name) == p && progress.Over(l.Timeline.Now) {
 			for _, say := range progress.Unmet(l.Timeline.Now) {
 				unmet = append(unmet, fmt.Sprintf("%s expected %q", progress.Scenario.Name, say))

@@ -5,6 +5,8 @@ import (
 	"math"
 	"os"
 	"slices"
+	"strings"
+	"time"
 
 	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
@@ -13,6 +15,7 @@ import (
 
 	"podtimeline/ui/session"
 	"podtimeline/watch"
+	"podtimeline/watch/timeline"
 )
 
 const (
@@ -63,12 +66,32 @@ func (f *format) Set(text string) error {
 func (f *format) String() string { return string(*f) }
 func (*format) Type() string     { return "format" }
 
+// userExtras is the value of --as-user-extra.
+type userExtras struct{ values *map[string][]string }
+
+func (u userExtras) Set(text string) error {
+	key, value, ok := strings.Cut(text, "=")
+	if !ok || key == "" {
+		return errors.New("use key=value")
+	}
+	if *u.values == nil {
+		*u.values = map[string][]string{}
+	}
+	(*u.values)[key] = append((*u.values)[key], value)
+	return nil
+}
+
+func (userExtras) String() string { return "" }
+func (userExtras) Type() string   { return "key=value" }
+
 func (a *app) addConnectionFlags(root *cobra.Command) {
 	set := root.PersistentFlags()
 	set.StringVar(&a.kubeconfig, "kubeconfig", "", "Path to the kubeconfig file to use")
 	names := clientcmd.RecommendedConfigOverrideFlags("")
 	names.ClusterOverrideFlags.APIServer.ShortName = "s"
 	clientcmd.BindOverrideFlags(&a.overrides, set, names)
+	set.Var(userExtras{&a.overrides.AuthInfo.ImpersonateUserExtra}, "as-user-extra", "A key=value to impersonate with; it can be repeated")
+	set.String("cache-dir", "", "Accepted and not used, since podtimeline keeps no cache")
 	// kubectl's rarer flags all work, but would bury ours in the help.
 	set.VisitAll(func(f *pflag.Flag) {
 		f.Hidden = !slices.Contains([]string{"kubeconfig", "context", "namespace", "as"}, f.Name)
@@ -130,11 +153,19 @@ func (a *app) terminalWidth() int {
 }
 
 // connect makes one client for the whole process, as client-go does with credentials.
-func (a *app) connect() (_ *watch.Cluster, err error) {
-	if a.cluster == nil {
-		a.cluster, err = watch.Connect(a.kubeconfig, &a.overrides)
+func (a *app) connect() (*watch.Cluster, error) {
+	if a.cluster != nil {
+		return a.cluster, nil
 	}
-	return a.cluster, err
+	c, err := watch.Connect(a.kubeconfig, &a.overrides)
+	if err != nil {
+		return nil, err
+	}
+	c.OnBusy(func(pause time.Duration) {
+		a.say("The server is busy; waiting %s before asking again.", timeline.Brief(pause))
+	})
+	a.cluster = c
+	return c, nil
 }
 
 // namespace returns the namespace to work in, which is empty for all.

@@ -23,7 +23,8 @@ type eager struct {
 }
 
 func (e *eager) Update(msg tea.Msg) (_ tea.Model, cmd tea.Cmd) {
-	if _, resized := msg.(tea.WindowSizeMsg); resized {
+	switch msg.(type) {
+	case tea.WindowSizeMsg, tea.ResumeMsg:
 		e.painted = nil
 	}
 	e.Model, cmd = e.Model.Update(msg)

@@ -43,6 +43,7 @@ var keyHelpRows = []keyHelpRow{
 	explain("r", "recreate a pod that run made", keyRecreate),
 	explain("tab", "picker: scenarios or pods", keySwitch),
 	explain("d", "picker: play the recording", keyDemo),
+	explain("Ctrl+Z", "suspend", keySuspend),
 	explain("?", "help", keyHelp),
 	explain("q", "quit", keyQuit),
 }

@@ -28,6 +28,7 @@ var (
 	keySave, keyRecreate  = bind("s"), bind("r")
 	keyDemo, keySwitch    = bind("d"), bind("tab")
 	keyHelp, keyQuit      = bind("?"), bind("q", "ctrl+c")
+	keySuspend            = bind("ctrl+z")
 	keyConfirm            = bind("y")
 )
 

@@ -3,6 +3,7 @@ package ui
 import (
 	"context"
 	"slices"
+	"time"
 
 	"github.com/charmbracelet/bubbles/key"
 	tea "github.com/charmbracelet/bubbletea"
@@ -45,10 +46,11 @@ func Pick(ctx context.Context, t Terminal, menu Menu) (Choice, error) {
 type picker struct {
 	screen
 	Menu
-	ctx    context.Context
-	stream *watch.Stream
-	pods   timeline.Timeline
-	all    []draw.Subject
+	terminal Terminal
+	ctx      context.Context
+	stream   *watch.Stream
+	pods     timeline.Timeline
+	all      []draw.Subject
 
 	at, chosen           Choice
 	filter               query
@@ -62,7 +64,7 @@ type opened struct {
 }
 
 func newPicker(ctx context.Context, t Terminal, menu Menu) *picker {
-	return &picker{screen: newScreen(t), Menu: menu, ctx: ctx, at: Choice{Pod: menu.Last.Pod, Scenario: menu.Last.Scenario}}
+	return &picker{screen: newScreen(t), Menu: menu, terminal: t, ctx: ctx, at: Choice{Pod: menu.Last.Pod, Scenario: menu.Last.Scenario}}
 }
 
 func (p *picker) Init() tea.Cmd {
@@ -70,25 +72,31 @@ func (p *picker) Init() tea.Cmd {
 		return nil
 	}
 	ctx, c := p.ctx, p.Cluster
-	return func() tea.Msg {
+	open := func() tea.Msg {
 		stream, err := c.Watch(ctx, watch.Target{Namespace: c.Namespace}, watch.Options{Wait: true})
 		return opened{stream, err}
 	}
+	return tea.Batch(open, nextSecond())
 }
+
+// nextSecond redraws what changes without a message: a plugin's prompt, and the end of loading.
+func nextSecond() tea.Cmd { return tea.Tick(time.Second, func(time.Time) tea.Msg { return second{} }) }
 
 func (p *picker) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	switch msg := msg.(type) {
 	case tea.WindowSizeMsg:
 		p.width, p.height = msg.Width, msg.Height
+	case second:
+		return p, nextSecond()
 	case opened:
 		if p.stream, p.Problem = msg.stream, msg.err; msg.err == nil {
 			return p, receive(p.ctx, p.stream.C, 0)
 		}
 	case timeline.Observation:
 		p.pods.Apply(msg)
-		gathered(p.stream.C, func(o timeline.Observation) { p.pods.Apply(o) })
+		gathered(p.stream.C, p.stream.Listing, func(o timeline.Observation) { p.pods.Apply(o) })
 		p.all = slices.DeleteFunc(draw.Subjects(&p.pods), func(s draw.Subject) bool { return s.Pod.Deleted() })
-		return p, receive(p.ctx, p.stream.C, len(p.all))
+		return p, receive(p.ctx, p.stream.C, gatherFor(len(p.all), p.stream.Listing()))
 	case tea.MouseMsg:
 		if !p.asking {
 			p.move(wheel(msg))

@@ -78,6 +78,9 @@ func (p *picker) podList(l listing, height int) []draw.Line {
 	if p.Cluster != nil {
 		title += " in " + p.Cluster.Namespace
 	}
+	if p.stream != nil && p.stream.Listing() {
+		title += ", loading…"
+	}
 	for _, s := range l.pods {
 		nameWidth = min(max(nameWidth, len(s.Pod.Name.Name)), p.width-44)
 	}
@@ -98,6 +101,9 @@ func (p *picker) podList(l listing, height int) []draw.Line {
 		empty = "None matches the filter."
 	case len(l.pods) == 0:
 		empty = "None. -n chooses another namespace."
+	}
+	if prompt := p.terminal.prompt(p.width); prompt != nil {
+		return append(lines[:1], prompt...)
 	}
 	return append(lines, draw.Hang(draw.Blank(1), draw.Muted, empty, p.width)...)
 }

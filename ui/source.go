@@ -22,6 +22,8 @@ type source interface {
 	// state is the right of the header, and hints are the source's keys.
 	state(draw.Clock) draw.Line
 	hints() []string
+	// loading reports whether the pods that were there at the start are still arriving.
+	loading() bool
 	// warnings say what is wrong with the source itself.
 	warnings() []string
 	// recreate returns what recreates the pod, or nil if it may not be.

@@ -41,11 +41,10 @@ func (s *liveSource) start() tea.Cmd {
 	return tea.Batch(receive(s.ctx, s.live.Observations, 0), s.tick(), s.awaitFailure)
 }
 
-// receive waits for the next observation. With many pods a frame costs more, so
-// it first lets some gather.
-func receive(ctx context.Context, observations <-chan timeline.Observation, pods int) tea.Cmd {
+// receive waits for the next observation, after letting some gather.
+func receive(ctx context.Context, observations <-chan timeline.Observation, gather time.Duration) tea.Cmd {
 	return func() tea.Msg {
-		time.Sleep(min(time.Duration(pods/10)*time.Millisecond, 100*time.Millisecond))
+		time.Sleep(gather)
 		select {
 		case o := <-observations:
 			return o
@@ -55,9 +54,23 @@ func receive(ctx context.Context, observations <-chan timeline.Observation, pods
 	}
 }
 
+// gatherFor returns how long to let observations gather: with many pods a frame costs
+// more. A list, or any other backlog, is there already.
+func gatherFor(pods int, backlog bool) time.Duration {
+	if backlog {
+		return 0
+	}
+	return min(time.Duration(pods/10)*time.Millisecond, 100*time.Millisecond)
+}
+
 // gathered passes on the observations that are waiting, for as long as keys can wait.
-func gathered(observations <-chan timeline.Observation, apply func(timeline.Observation)) {
-	for began := time.Now(); len(observations) > 0 && time.Since(began) < 10*time.Millisecond; {
+// That is longer while loading, when frames would only hold the list up.
+func gathered(observations <-chan timeline.Observation, loading func() bool, apply func(timeline.Observation)) {
+	keysCanWait := 10 * time.Millisecond
+	if loading() {
+		keysCanWait = 80 * time.Millisecond
+	}
+	for began := time.Now(); len(observations) > 0 && time.Since(began) < keysCanWait; {
 		apply(<-observations)
 	}
 }
@@ -65,7 +78,11 @@ func gathered(observations <-chan timeline.Observation, apply func(timeline.Obse
 // tick comes on the cluster's whole seconds, when the clocks on screen change.
 func (s *liveSource) tick() tea.Cmd {
 	now := s.live.Stream.Now()
-	return tea.Tick(now.Truncate(time.Second).Add(time.Second).Sub(now), func(time.Time) tea.Msg { return second{} })
+	wait := now.Truncate(time.Second).Add(time.Second).Sub(now)
+	if s.loading() { // which can end without an observation
+		wait = 25 * time.Millisecond
+	}
+	return tea.Tick(wait, func(time.Time) tea.Msg { return second{} })
 }
 
 func (s *liveSource) awaitFailure() tea.Msg {
@@ -84,14 +101,17 @@ func (s *liveSource) apply(o timeline.Observation) {
 	}
 }
 
-func (s *liveSource) drain() { gathered(s.live.Observations, s.apply) }
+func (s *liveSource) drain() { gathered(s.live.Observations, s.loading, s.apply) }
+
+func (s *liveSource) loading() bool { return s.live.Stream.Listing() }
 
 func (s *liveSource) update(msg tea.Msg) (cmd tea.Cmd, handled bool) {
 	switch msg := msg.(type) {
 	case timeline.Observation:
 		s.apply(msg)
 		s.drain()
-		cmd = receive(s.ctx, s.live.Observations, len(s.timeline().Pods))
+		backlog := s.loading() || len(s.live.Observations) > 0
+		cmd = receive(s.ctx, s.live.Observations, gatherFor(len(s.timeline().Pods), backlog))
 	case second:
 		s.live.Tick()
 		cmd = s.tick()
@@ -124,6 +144,9 @@ func (s *liveSource) focus(p *timeline.Pod) {
 func (s *liveSource) state(clock draw.Clock) draw.Line {
 	if gap := s.timeline().Down(); gap != nil {
 		return draw.Text(draw.Alarm, "✗ disconnected "+timeline.Brief(clock.Now.Sub(gap.From))).Add(draw.Bad, ": "+gap.Reason).Cut(44)
+	}
+	if s.loading() {
+		return draw.Text(draw.Warn, "○ loading").Add(draw.Plain, "  "+timeline.Plural(len(s.timeline().Pods), "pod")+" so far")
 	}
 	return draw.Text(draw.Good, "● live").Add(draw.Plain, "  "+clock.Tell(clock.Now))
 }

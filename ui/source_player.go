@@ -207,3 +207,5 @@ func (p *player) warnings() []string {
 }
 
 func (*player) recreate(*timeline.Pod) func() { return nil }
+
+func (*player) loading() bool { return false }

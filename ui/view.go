@@ -14,12 +14,13 @@ func (m *model) layout() []draw.Line {
 	s, single := m.subject()
 	state := m.source.state(draw.ClockOf(m.subjects, t.Now))
 	header := draw.Spread(draw.Place(t, s.Pod, m.width-state.Width()-2), state, m.width)
-	footer := m.footer(single)
+	footer := append(m.terminal.prompt(m.width), m.footer(single)...)
 	height := m.height - 1 - len(footer)
 	var body []draw.Line
 	switch {
 	case m.pane.kind == helpPane:
 		body = m.pane.view(draw.Text(draw.Strong, "keys"), helpLines(m.width), m.width, height)
+	case len(m.subjects) == 0 && m.source.loading():
 	case len(m.subjects) == 0:
 		body = []draw.Line{nil, draw.Text(draw.Muted, "Waiting for a pod to appear…")}
 	case !single:

@@ -107,7 +107,7 @@ func (s *Stream) Now() time.Time { return s.outbox.now() }
 
 // Listing reports whether the pods and events that existed at the start have yet to be received from C.
 func (s *Stream) Listing() bool {
-	return s.unlisted.Load() > 0 || s.outbox.received() < s.listEnd.Load()
+	return s.unlisted.Load() > 0 || s.listEnd.Load() > 0 && s.outbox.received() < s.listEnd.Load()
 }
 
 // Busy reports whether changes, events or logs that already exist are still on their way.

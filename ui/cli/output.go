@@ -52,7 +52,11 @@ func (p *printer) finish() error {
 }
 
 func (a *app) terminal() ui.Terminal {
-	return ui.Terminal{Out: a.Out, ASCII: a.ascii, Picked: a.picked}
+	t := ui.Terminal{Out: a.Out, ASCII: a.ascii, Picked: a.picked}
+	if a.cluster != nil {
+		t.Plugin = a.cluster
+	}
+	return t
 }
 
 // createRecording opens the file that --record names, if it was given.

@@ -50,8 +50,9 @@ func (a *app) pick(ctx context.Context) error {
 	a.picked = true
 	menu := ui.Menu{Scenarios: all}
 	for ctx.Err() == nil {
-		if menu.Cluster, menu.Problem = a.connect(); menu.Problem == nil && menu.Cluster.MustPrompt() {
-			_, menu.Problem = menu.Cluster.Pods(ctx, watch.Target{Namespace: menu.Cluster.Namespace})
+		// A plugin may ask for a password or show a device code, which it cannot once the picker is up.
+		if menu.Cluster, menu.Problem = a.connect(); menu.Problem == nil {
+			menu.Problem = menu.Cluster.SignIn(ctx)
 		}
 		choice, err := ui.Pick(ctx, a.terminal(), menu)
 		menu.Last = choice

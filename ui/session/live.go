@@ -15,7 +15,7 @@ import (
 
 const (
 	tickEvery = 100 * time.Millisecond
-	// drainFor bounds the wait, once it is time to stop, for logs and events on their way.
+	// drainFor bounds the wait, once it is time to stop, for logs, events and the end of a gap.
 	drainFor = 2 * time.Second
 )
 
@@ -117,7 +117,10 @@ func (l *Live) Do(due scenarios.Due) {
 // Due reports whether --for or --until says to stop.
 func (l *Live) Due() bool {
 	t := &l.Timeline
-	return l.held || l.hopeless() || l.options.For > 0 && t.Now.Sub(t.Start) >= l.options.For
+	timeIsUp := l.options.For > 0 && t.Now.Sub(t.Start) >= l.options.For
+	// A report on part of a list would pass for one on all of it.
+	listUnderWay := l.Stream.Listing() && t.Down() == nil
+	return l.held || l.hopeless() || timeIsUp && !listUnderWay
 }
 
 // hopeless reports whether --until can no longer hold.
@@ -184,7 +187,7 @@ func (l *Live) Follow(ctx context.Context, each Each) error {
 		if stopping.IsZero() && (l.Due() || l.over()) {
 			stopping = time.Now()
 		}
-		if !stopping.IsZero() && (!l.Stream.Busy() || l.Timeline.Down() != nil || time.Since(stopping) > drainFor) {
+		if !stopping.IsZero() && (!l.Stream.Busy() || time.Since(stopping) > drainFor) {
 			return nil
 		}
 	}
@@ -192,6 +195,9 @@ func (l *Live) Follow(ctx context.Context, each Each) error {
 
 // Close ends the timeline and the recording at the present.
 func (l *Live) Close() error {
+	if l.Stream.Listing() {
+		l.Apply(timeline.Observation{At: l.Stream.Now(), Type: timeline.Noted, Text: "Stopped while loading: some pods or events may be missing."})
+	}
 	l.Apply(timeline.Observation{At: l.Stream.Now(), Type: timeline.Ended})
 	if failure := l.options.Record.End(l.Timeline.Now); failure != nil && l.recordErr == nil {
 		return fmt.Errorf("the recording may be incomplete: %w", failure)

@@ -16,6 +16,7 @@ import (
 // logCapture is all that a Stream knows of logs. None of it blocks.
 type logCapture interface {
 	Observe(pod *corev1.Pod, deleted bool)
+	Started(pod types.UID, container string)
 	Focus(pod types.UID)
 	SetOnline(online bool)
 	Busy() bool
@@ -31,6 +32,7 @@ func (c *Cluster) captureLogs(ctx context.Context, out *outbox, tail int) logCap
 type noLogs struct{}
 
 func (noLogs) Observe(*corev1.Pod, bool) {}
+func (noLogs) Started(types.UID, string) {}
 func (noLogs) Focus(types.UID)           {}
 func (noLogs) SetOnline(bool)            {}
 func (noLogs) Busy() bool                { return false }

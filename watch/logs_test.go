@@ -64,10 +64,11 @@ func TestARestartAroundTheRequestLosesAndMisfilesNothing(t *testing.T) {
 		kubeletMoves, statusMoves time.Duration // after the first request
 		prunes                    bool
 	}{
-		"before it":                          {0, 0, false},
-		"before it, with the status slow":    {0, 2 * time.Second, false},
-		"just after it, and the log is gone": {time.Millisecond, 100 * time.Millisecond, true},
-		"a second after it":                  {time.Second, time.Second, true},
+		"before it":                            {0, 0, false},
+		"before it, with the status slow":      {0, 2 * time.Second, false},
+		"before it, with the status very slow": {0, 4 * time.Second, false},
+		"just after it, and the log is gone":   {time.Millisecond, 100 * time.Millisecond, true},
+		"a second after it":                    {time.Second, time.Second, true},
 	} {
 		t.Run(name, func(t *testing.T) {
 			inWorld(t, func(w *world) {
@@ -106,6 +107,54 @@ func TestALogThatCannotBeToldFromTheNextRunsIsLost(t *testing.T) {
 		w.pass(5 * time.Second)
 		w.wantLog(0, "already removed")
 	}, Pod(first))
+}
+
+// shortRuns answers as a kubelet does whose first run is current from one second to two.
+func shortRuns(rw http.ResponseWriter, r *http.Request) {
+	switch since := time.Since(At(0)); {
+	case since < time.Second:
+		http.Error(rw, "waiting to start", http.StatusBadRequest)
+	case since < 2*time.Second:
+		printLine(rw, after(0, 100), "first")
+	case asks(r, "previous"):
+		pruned(rw, 0)
+	default:
+		printLine(rw, after(0, 900), "second")
+	}
+}
+
+func TestAStatusThatLagsLosesAndMisfilesNothing(t *testing.T) {
+	first, second := Ended(0, 0, 0, 1), Ended(1, 0, 0, 1)
+	for name, c := range map[string]struct {
+		firstShown    time.Duration
+		firstAs, then corev1.ContainerStatus
+		withEvent     bool
+		want          []string
+	}{
+		"it skips to the back-off":     {1500 * time.Millisecond, first, BackingOff(second, "10s"), false, []string{"first"}},
+		"an event is ahead of it":      {3 * time.Second, first, After(first, second), true, []string{"first"}},
+		"nothing is ahead of it":       {3 * time.Second, first, After(first, second), false, nil},
+		"it still says running":        {3 * time.Second, Running(0, 0), After(first, second), false, nil},
+		"running, with an event ahead": {3 * time.Second, Running(0, 0), After(first, second), true, []string{"first"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			inWorld(t, func(w *world) {
+				w.SetLogs(shortRuns)
+				w.watchUntil(w.Context(), onePod, 10)
+				if c.withEvent {
+					w.Set(event(1, "Started"))
+				}
+				w.pass(c.firstShown)
+				w.Set(Pod(c.firstAs))
+				w.pass(c.firstShown*2 - time.Second)
+				w.Set(Pod(c.then))
+				w.pass(10 * time.Second)
+				if log := w.runs().At(0).Log; !slices.Equal(texts(log), c.want) || (log.Lost == "") != (c.want != nil) {
+					w.Errorf("got %+v, want %q", log, c.want)
+				}
+			}, Pod(Waiting(corev1.ContainerStatus{}, "ContainerCreating", "")))
+		})
+	}
 }
 
 // The watch misses two restarts while log requests still get through.

@@ -1,6 +1,8 @@
 package watch
 
 import (
+	"strings"
+
 	corev1 "k8s.io/api/core/v1"
 	apiwatch "k8s.io/apimachinery/pkg/watch"
 
@@ -60,5 +62,8 @@ func (s *Stream) observeEvent(change apiwatch.EventType, o feed.Object) {
 	chosenByName := event.InvolvedObject.UID == "" && s.target.Name != ""
 	if chosenByName || s.pods[event.InvolvedObject.UID] {
 		s.outbox.send(timeline.Observation{Type: timeline.Type(change), Event: event})
+	}
+	if _, container, ok := strings.Cut(event.InvolvedObject.FieldPath, "{"); ok && event.Reason == "Started" && change == apiwatch.Added {
+		s.logs.Started(event.InvolvedObject.UID, strings.TrimSuffix(container, "}"))
 	}
 }

@@ -69,7 +69,7 @@ func TestSmallFilesCannotCostMuch(t *testing.T) {
 		"fewer empty containers":       {input: withContainers(repeated("{}", 50_000)), says: "nearly empty entries"},
 		"null containers":              {input: withContainers(repeated("null", 50_000)), says: "nearly empty entries"},
 		"named containers":             {input: withContainers(repeated(`{"name":"a"}`, 5000)), says: "5001 containers"},
-		"empty containers in YAML":     {input: yamlPod + "  containers:\n" + strings.Repeat("  - {}\n", manifestSized/2), says: "almost nothing in them"},
+		"empty containers in YAML":     {input: yamlPod + "  containers:\n" + strings.Repeat("  - {}\n", 150_000), says: "almost nothing in them"},
 		"a tiny quantity":              {input: withCPU(`"1e-99999999"`), says: "a quantity"},
 		"a huge quantity":              {input: withCPU(`" +1.5E+099999999 "`), says: "a quantity"},
 		"a long quantity":              {input: withCPU(`"` + strings.Repeat("7", manifestSized) + `"`), says: "a quantity"},

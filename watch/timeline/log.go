@@ -34,6 +34,10 @@ func (l Log) HasHole() bool { return len(l.Lines) > 0 && l.Lines[0].At.Before(l.
 // with returns the log once it has taken in a chunk. A line that is held gives way
 // only to newer ones: after the kubelet rotates a log, a fresh read has few or none.
 func (l Log) with(chunk *LogChunk) Log {
+	if !chunk.ForeignFrom.IsZero() {
+		l.Lines = slices.DeleteFunc(slices.Clone(l.Lines), func(line LogLine) bool { return !line.At.Before(chunk.ForeignFrom) })
+		l.Read = len(l.Lines) > 0
+	}
 	if chunk.Lost != "" {
 		l.Lost = chunk.Lost
 		return l

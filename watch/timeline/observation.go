@@ -76,6 +76,8 @@ type LogChunk struct {
 	Keep int `json:"keep,omitempty"`
 	// Lost says why the log, or its end, could not be read.
 	Lost string `json:"lost,omitempty"`
+	// ForeignFrom, with Lost, takes back the lines from this time on: they were the next run's.
+	ForeignFrom time.Time `json:"foreignFrom,omitzero"`
 }
 
 // LogLine is one line of output with the runtime's timestamp.

@@ -82,10 +82,13 @@ func (c *Capture) Observe(object *corev1.Pod, deleted bool) {
 	c.update(func() {
 		p := c.pods[object.UID]
 		if p == nil {
-			p = &pod{}
+			p = &pod{early: map[string]earlyRead{}}
 			c.pods[object.UID] = p
 		}
 		p.object, p.deleted = object, deleted
+		for _, r := range p.runs {
+			c.checkUnproven(r)
+		}
 		for _, r := range p.trackRuns() {
 			c.enqueue(r)
 		}

@@ -45,6 +45,9 @@ func (c *Capture) fetch(r *run) {
 	if followedToEnd := c.stopFollower(r, followerPatience); followedToEnd {
 		return
 	}
+	if err != nil && c.sendEarly(r) {
+		return
+	}
 	switch {
 	case err != nil:
 		c.sendLost(r, err)

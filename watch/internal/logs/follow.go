@@ -166,7 +166,7 @@ func (f *follower) follow(ctx context.Context) error {
 			}
 			due = nil
 		case err := <-ended:
-			if len(s.batch.lines) == 0 && (err != nil || !s.own && !f.stillCurrent()) {
+			if len(s.batch.lines) == 0 && (err != nil || !s.isOwn && !f.stillCurrent()) {
 				return cmp.Or(err, errNotOwn)
 			}
 			return cmp.Or(s.flush(), err, ctx.Err())

@@ -28,10 +28,19 @@ type answer struct {
 	first  time.Time // of its first line; zero if it has none
 }
 
-// owns reports whether an answer is known to be r's own log. It may wait for the status.
+// verdict is whose an answer is.
+type verdict int
+
+const (
+	unknown verdict = iota
+	own
+	foreign
+)
+
+// owns reports whether an answer can be filed as r's own log. It may wait for the status.
 func (c *Capture) owns(r *run, a answer) bool {
-	if own, settled := c.ownsByTime(r, a.first); settled {
-		return own
+	if verdict := c.judgeByTime(r, a.first); verdict != unknown {
+		return verdict == own
 	}
 	// Status times are whole seconds, and two short runs can share one. If the
 	// status has not moved after a while, it had not when the kubelet answered.
@@ -39,31 +48,73 @@ func (c *Capture) owns(r *run, a answer) bool {
 	if a.before.restartsAtOnce && !a.first.IsZero() {
 		patience = restartLag
 	}
-	if moved := c.awaitFor(patience, func() bool { return r.status().runIn(a.asked) != r.id }); !moved {
-		return c.ctx.Err() == nil && !c.wentOffline()
+	if moved := c.awaitFor(patience, func() bool { return r.movedOn(a) }); moved {
+		verdict, _ := c.compareWithSuccessor(r, a)
+		return verdict == own
 	}
-	return !a.first.IsZero() && c.precedesSuccessor(r, a)
+	if c.ctx.Err() != nil || c.wentOffline() {
+		return false
+	}
+	if !a.first.IsZero() {
+		c.update(func() {
+			r.unproven = &a
+			c.checkUnproven(r)
+		})
+	}
+	return true
 }
 
-// ownsByTime goes by the time of the first line alone.
-func (c *Capture) ownsByTime(r *run, first time.Time) (own, settled bool) {
+// movedOn reports whether the same request would now get another run. It is called with mu held.
+func (r *run) movedOn(a answer) bool { return r.status().runIn(a.asked) != r.id }
+
+// checkUnproven takes lines back if the status was further behind than the wait for it
+// allowed. It is called with mu held.
+func (c *Capture) checkUnproven(r *run) {
+	a := r.unproven
+	if a == nil || !r.movedOn(*a) {
+		return
+	}
+	r.unproven = nil
+	c.fetching++
+	go func() {
+		defer c.update(func() { c.fetching-- })
+		verdict, theirsFrom := c.compareWithSuccessor(r, *a)
+		if verdict != foreign {
+			return
+		}
+		c.stopFollower(r, 0)
+		c.update(func() {
+			r.ownUntil, r.foreignFrom = time.Time{}, theirsFrom
+			r.follower, r.lost = nil, ""
+		})
+		c.send(r, timeline.LogChunk{ForeignFrom: theirsFrom, Lost: errNotOwn.Error()})
+		c.retryAfter(r, 0)
+	}()
+}
+
+// judgeByTime goes by the time of the first line alone.
+func (c *Capture) judgeByTime(r *run, first time.Time) verdict {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	switch {
 	case first.IsZero():
-		return false, false
+		return unknown
+	case !r.foreignFrom.IsZero() && !first.Before(r.foreignFrom):
+		return foreign
 	case !first.After(r.ownUntil):
-		return true, true
+		return own
 	case r.ended && r.finished.Before(r.started): // the node's clock stepped
-		return false, false
+		return unknown
 	case first.Before(r.started.Add(-time.Second)):
-		return false, true
+		return foreign
 	case !r.ended:
-		return false, false
+		return unknown
 	case first.Before(r.finished.Add(-stampSlack)): // printed before any later run can have started
-		return true, true
+		return own
+	case first.After(r.finished.Add(2 * time.Second)):
+		return foreign
 	}
-	return false, first.After(r.finished.Add(2 * time.Second))
+	return unknown
 }
 
 // wentOffline reports whether the status may have moved unseen.
@@ -73,27 +124,33 @@ func (c *Capture) wentOffline() bool {
 	return c.offline
 }
 
-// precedesSuccessor reports whether an answer is from before the run that followed r.
-// Where their status times share a second, only the successor's own log can tell,
-// and asking for r again would come too late: the successor's death removes r's log.
-func (c *Capture) precedesSuccessor(r *run, a answer) bool {
-	next, started := a.before.successor(r.id)
+// compareWithSuccessor judges an answer by the run that followed r. Where their status
+// times share a second, only the successor's own log can tell, and asking for r again
+// would come too late: the successor's death removes r's log. With foreign, it also
+// returns the time of the successor's first line.
+func (c *Capture) compareWithSuccessor(r *run, a answer) (_ verdict, theirsFrom time.Time) {
+	next, started := a.before.successor(r)
 	if next == "" {
 		after, _ := c.snapshot(r)
-		next, started = after.successor(r.id)
+		next, started = after.successor(r)
 	}
-	if next == "" {
-		return false
+	switch {
+	case next == "", a.first.IsZero():
+		return unknown, theirsFrom
+	case a.first.Before(started.Add(-stampSlack)):
+		return own, theirsFrom
 	}
-	if a.first.Before(started.Add(-stampSlack)) {
-		return true
+	theirsFrom, err := c.firstLineOfCurrent(r)
+	switch {
+	case err != nil:
+		return unknown, theirsFrom
+	case !theirsFrom.IsZero() && !a.first.Before(theirsFrom):
+		return foreign, theirsFrom
 	}
-	theirs, err := c.firstLineOfCurrent(r)
-	if err != nil {
-		return false
+	if replaced := c.awaitFor(statusLag, func() bool { return r.status().runIn(currentSlot) != next }); replaced {
+		return unknown, theirsFrom
 	}
-	replaced := c.awaitFor(statusLag, func() bool { return r.status().runIn(currentSlot) != next })
-	return !replaced && (theirs.IsZero() || a.first.Before(theirs))
+	return own, theirsFrom
 }
 
 // firstLineOfCurrent returns when the current run of r's container first printed, or zero.

@@ -13,7 +13,8 @@ import (
 type pod struct {
 	object  *corev1.Pod
 	deleted bool
-	runs    map[string]*run // those in the status, by container ID
+	runs    map[string]*run      // those in the status, by container ID
+	early   map[string]earlyRead // by container
 }
 
 // run is one start of a container.
@@ -23,13 +24,17 @@ type run struct {
 	name      types.NamespacedName
 	container string
 	id        string
+	number    int // the restartCount that it ran under
 	started   time.Time
 
 	// Capture.mu guards the rest.
 	ended    bool
 	finished time.Time
-	// ownUntil is the time of the latest line known to be this run's.
-	ownUntil time.Time
+	// ownUntil is the time of the latest line taken for this run's, and foreignFrom
+	// that of the next run's first line, once the two have been confused.
+	ownUntil, foreignFrom time.Time
+	// unproven is an answer that was taken for this run's because the status had not moved.
+	unproven *answer
 	follower *follower
 	// due is when the log may next be asked for, and failures how often that has failed.
 	due      time.Time
@@ -41,11 +46,11 @@ type run struct {
 func (p *pod) trackRuns() (ended []*run) {
 	old := p.runs
 	p.runs = nil
-	track := func(container, id string, started time.Time) *run {
+	track := func(s status, id string, started time.Time) *run {
 		r := old[id]
 		if r == nil {
-			name := types.NamespacedName{Namespace: p.object.Namespace, Name: p.object.Name}
-			r = &run{pod: p, uid: p.object.UID, name: name, container: container, id: id, started: started}
+			r = p.newRun(s.Name)
+			r.id, r.number, r.started = id, s.numberOf(id), started
 		}
 		if p.runs == nil {
 			p.runs = map[string]*run{}
@@ -53,21 +58,27 @@ func (p *pod) trackRuns() (ended []*run) {
 		p.runs[id] = r
 		return r
 	}
-	for _, s := range timeline.Statuses(p.object) {
+	for _, each := range timeline.Statuses(p.object) {
+		s := status{ContainerStatus: each}
 		for _, end := range []*corev1.ContainerStateTerminated{s.LastTerminationState.Terminated, s.State.Terminated} {
 			if end == nil || end.ContainerID == "" {
 				continue
 			}
-			if r := track(s.Name, end.ContainerID, end.StartedAt.Time); !r.ended {
+			if r := track(s, end.ContainerID, end.StartedAt.Time); !r.ended {
 				r.ended, r.finished = true, end.FinishedAt.Time
 				ended = append(ended, r)
 			}
 		}
 		if s.State.Running != nil && s.ContainerID != "" {
-			track(s.Name, s.ContainerID, s.State.Running.StartedAt.Time)
+			track(s, s.ContainerID, s.State.Running.StartedAt.Time)
 		}
 	}
 	return ended
+}
+
+func (p *pod) newRun(container string) *run {
+	name := types.NamespacedName{Namespace: p.object.Namespace, Name: p.object.Name}
+	return &run{pod: p, uid: p.object.UID, name: name, container: container}
 }
 
 // dropFollowers gives up the followers of the runs that go on.

@@ -72,15 +72,25 @@ func (s status) slotOf(id string) slot {
 	return noSlot
 }
 
-// successor returns the run after id, if the status shows both.
-func (s status) successor(id string) (nextID string, started time.Time) {
+// numberOf returns the restartCount of a run that the status holds.
+func (s status) numberOf(id string) int {
+	if s.runIn(currentSlot) == id {
+		return int(s.RestartCount)
+	}
+	return int(s.RestartCount) - 1
+}
+
+// successor returns the run that came straight after r, if that is the current one.
+// It goes by the count, since r itself may have left the status already.
+func (s status) successor(r *run) (id string, started time.Time) {
+	id = s.runIn(currentSlot)
 	switch {
-	case s.slotOf(id) != previousSlot:
+	case int(s.RestartCount) != r.number+1, id == r.id, id == "":
 		return "", time.Time{}
 	case s.State.Running != nil:
-		return s.ContainerID, s.State.Running.StartedAt.Time
+		return id, s.State.Running.StartedAt.Time
 	case s.State.Terminated != nil:
-		return s.State.Terminated.ContainerID, s.State.Terminated.StartedAt.Time
+		return id, s.State.Terminated.StartedAt.Time
 	}
-	return "", time.Time{}
+	return id, s.LastTerminationState.Terminated.StartedAt.Time
 }

@@ -13,7 +13,7 @@ type stream struct {
 	batch  lastOf
 	bytes  int  // in this batch
 	count  int  // in all batches
-	own    bool // its lines are known to be the run's
+	isOwn  bool // its lines are known to be the run's
 }
 
 func (s *stream) add(line timeline.LogLine) {
@@ -32,9 +32,9 @@ func (s *stream) flush() error {
 	if len(lines) == 0 && s.hasSent {
 		return nil
 	}
-	continues := s.own
-	if len(lines) > 0 && !s.own {
-		if s.own = s.isOwn(lines[0].At); !s.own {
+	continues := s.isOwn
+	if len(lines) > 0 && !s.isOwn {
+		if s.isOwn = s.judge(lines[0].At); !s.isOwn {
 			return errNotOwn
 		}
 	}
@@ -46,10 +46,11 @@ func (s *stream) flush() error {
 	return nil
 }
 
-func (s *stream) isOwn(first time.Time) bool {
+// judge reports whether a stream that begins at a time is the run's own.
+func (s *stream) judge(first time.Time) bool {
 	c, r := s.capture, s.run
-	if own, settled := c.ownsByTime(r, first); settled {
-		return own
+	if verdict := c.judgeByTime(r, first); verdict != unknown {
+		return verdict == own
 	}
 	if !c.owns(r, answer{asked: currentSlot, before: s.before, first: first}) {
 		return false
@@ -63,6 +64,6 @@ func (s *stream) isOwn(first time.Time) bool {
 		return false
 	}
 	fresh := statusIn(object, r.container)
-	_, nextStarted := fresh.successor(r.id)
+	_, nextStarted := fresh.successor(r)
 	return fresh.runIn(currentSlot) == r.id || first.Before(nextStarted.Add(-stampSlack))
 }

@@ -82,12 +82,17 @@ func (c *cluster) awaitRestart(names []string) {
 }
 
 func (c *cluster) createMany(app string, n int) {
+	inParallel(n, func(i int) { c.create(fmt.Sprintf("%s-%04d", app, i), app, "") })
+}
+
+// inParallel calls do with each number below n.
+func inParallel(n int, do func(int)) {
 	const workers = 8
 	var group sync.WaitGroup
 	for worker := range workers {
 		group.Go(func() {
 			for i := worker; i < n; i += workers {
-				c.create(fmt.Sprintf("%s-%04d", app, i), app, "")
+				do(i)
 			}
 		})
 	}

@@ -3,7 +3,7 @@
 // Command bench measures podtimeline in tmux on a real cluster, beside kubectl
 // and k9s, and prints the figures as Markdown. docs/figures.md has the method.
 //
-//	go run ./test/bench KUBECONFIG [beside|replay|many|crowd|flood|logs ...]
+//	go run ./test/bench KUBECONFIG [beside|replay|flood|logs|large|churn|many|crowd ...]
 //
 // It needs tmux, kubectl and k9s on the PATH. It works in a namespace of its own.
 package main
@@ -25,7 +25,7 @@ type bench struct {
 
 func main() {
 	if len(os.Args) < 2 {
-		log.Fatal("usage: go run ./test/bench KUBECONFIG [beside|replay|many|crowd|flood|logs ...]")
+		log.Fatal("usage: go run ./test/bench KUBECONFIG [beside|replay|flood|logs|large|churn|many|crowd ...]")
 	}
 	b := &bench{dir: must(os.MkdirTemp("", "podtimeline-bench"))}
 	defer func() { check(os.RemoveAll(b.dir)) }()
@@ -36,7 +36,10 @@ func main() {
 	for _, part := range []struct {
 		name    string
 		measure func()
-	}{{"beside", b.beside}, {"replay", b.replay}, {"flood", b.flood}, {"logs", b.logs}, {"many", b.many}, {"crowd", b.crowd}} {
+	}{
+		{"beside", b.beside}, {"replay", b.replay}, {"flood", b.flood}, {"logs", b.logs},
+		{"large", b.large}, {"churn", b.churn}, {"many", b.many}, {"crowd", b.crowd},
+	} {
 		if chosen := os.Args[2:]; len(chosen) == 0 || slices.Contains(chosen, part.name) {
 			fmt.Printf("\n## %s\n\n", part.name)
 			part.measure()

@@ -51,7 +51,11 @@ func (t *terminal) close() {
 
 // await returns the time from since until the program writes text.
 func (t *terminal) await(text string, since time.Time) time.Duration {
-	check(t.pane.SetReadDeadline(time.Now().Add(2 * time.Minute)))
+	return t.awaitWithin(2*time.Minute, text, since)
+}
+
+func (t *terminal) awaitWithin(limit time.Duration, text string, since time.Time) time.Duration {
+	check(t.pane.SetReadDeadline(time.Now().Add(limit)))
 	var seen []byte
 	for chunk := make([]byte, 64<<10); !bytes.Contains(seen, []byte(text)); {
 		n, err := t.pane.Read(chunk)

@@ -15,11 +15,14 @@ import (
 	"podtimeline/watch/timeline"
 )
 
+// liveJournalBytes is less than a playback may hold, since a watch is left running.
+const liveJournalBytes = 24 << 20
+
 // Watch shows a live session.
 func Watch(ctx context.Context, t Terminal, live *session.Live) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	s := &liveSource{ctx: ctx, live: live}
+	s := &liveSource{ctx: ctx, live: live, kept: recording.Journal{Limit: liveJournalBytes}}
 	s.drain() // so that the first frame has the pod in it
 	return newModel(t, s).run(ctx)
 }

@@ -2,6 +2,7 @@ package recording
 
 import (
 	"bytes"
+	"cmp"
 	"compress/flate"
 	"errors"
 	"io"
@@ -28,9 +29,12 @@ var errForgotten = errors.New("it was dropped to bound memory")
 // Journal keeps observations in memory as compressed lines of a recording. The
 // zero value is ready to use.
 type Journal struct {
+	// Limit lowers the bound on its compressed bytes.
+	Limit int
+
 	header []byte
-	// states has the latest line of each pod, which a saved file needs however old it is.
-	states map[types.UID]block
+	// states has the latest state of each pod, which a saved file needs however old it is.
+	states map[types.UID]state
 	blocks []block
 	size   int
 	open   [][]byte // the lines after the last block
@@ -40,6 +44,11 @@ type Journal struct {
 
 	cached      [][]byte // the lines of the block last read
 	cachedFirst int
+}
+
+type state struct {
+	seq int
+	timeline.Observation
 }
 
 type block struct {
@@ -57,10 +66,10 @@ func (j *Journal) Add(o timeline.Observation) error {
 		j.header = data
 	}
 	if j.states == nil {
-		j.states = map[types.UID]block{}
+		j.states = map[types.UID]state{}
 	}
 	if o.Pod != nil {
-		if j.states[o.Pod.UID] = (block{j.count, data}); o.Type == timeline.Deleted {
+		if j.states[o.Pod.UID] = (state{j.count, o}); o.Type == timeline.Deleted {
 			delete(j.states, o.Pod.UID)
 		}
 	}
@@ -78,7 +87,7 @@ func (j *Journal) seal() error {
 	}
 	j.blocks = append(j.blocks, block{j.count - len(j.open), bytes.Clone(out.Bytes())})
 	j.open, j.bytes, j.size = nil, 0, j.size+out.Len()
-	for j.size > maxJournalBytes {
+	for j.size > cmp.Or(j.Limit, maxJournalBytes) && len(j.blocks) > 1 {
 		j.size -= len(j.blocks[0].data)
 		j.blocks = slices.Clone(j.blocks[1:]) // a snapshot may share the old slice
 	}
@@ -130,18 +139,21 @@ func (b block) text() ([]byte, error) {
 // file, ending at the given time. It may be called while the journal grows.
 func (j *Journal) Snapshot(end time.Time) func(path string) error {
 	blocks, open, trimmed := j.blocks, j.open, j.trimmed()
-	var lead []byte
+	var header []byte
+	var states []state
 	if trimmed {
-		lead = slices.Clone(j.header)
-		for _, state := range slices.SortedFunc(maps.Values(j.states), func(a, b block) int { return a.first - b.first }) {
-			if state.first < blocks[0].first {
-				lead = append(lead, state.data...)
-			}
-		}
+		header = j.header
+		states = slices.DeleteFunc(slices.Collect(maps.Values(j.states)), func(s state) bool { return s.seq >= blocks[0].first })
+		slices.SortFunc(states, func(a, b state) int { return a.seq - b.seq })
 	}
 	write := func(w *Writer) error {
-		if err := w.write(lead); err != nil {
+		if err := w.write(header); err != nil {
 			return err
+		}
+		for _, s := range states {
+			if err := w.Write(s.Observation); err != nil {
+				return err
+			}
 		}
 		for _, b := range blocks {
 			text, err := b.text()

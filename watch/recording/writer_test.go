@@ -91,10 +91,9 @@ func TestASnapshotSavesEverythingSoFar(t *testing.T) {
 }
 
 func TestATrimmedJournalStillSavesItsPod(t *testing.T) {
-	j := Journal{size: maxJournalBytes}
+	j := Journal{Limit: 1}
 	must(0, j.Add(Seen(0, Pod(Running(0, 0)))))
 	must(0, j.Add(Log(1, 0, strings.Repeat("x", blockBytes))))
-	j.size = 0
 	must(0, j.Add(Log(2, 0, strings.Repeat("x", blockBytes))))
 	path := filepath.Join(t.TempDir(), "saved")
 	must(0, j.Snapshot(At(3))(path))

@@ -13,6 +13,7 @@ import (
 type Pod struct {
 	Name types.NamespacedName
 	// Object is the pod as last seen, and Columns is what kubectl prints for it.
+	// Of a pod deleted long ago, only the parts that tell of its life are kept.
 	Object  *corev1.Pod
 	Columns Columns
 	// Created is when the life begins on the axis. Seen is its first observation.

@@ -10,8 +10,6 @@ import (
 )
 
 const (
-	// maxDeletedPods is the most deleted pods kept. Past it the oldest is dropped.
-	maxDeletedPods = 5000
 	// maxEarlyEvents is the most events held for pods that have not appeared.
 	maxEarlyEvents = 5000
 	maxNotes       = 16
@@ -29,13 +27,14 @@ type Timeline struct {
 	// Notes say what this timeline cannot show.
 	Notes []string
 
-	applied  int
-	byUID    map[types.UID]*Pod
-	byName   map[types.NamespacedName]*Pod
-	kubelets map[string]string
-	early    []*corev1.Event
-	deleted  int
-	logBytes int
+	applied     int
+	byUID       map[types.UID]*Pod
+	byName      map[types.NamespacedName]*Pod
+	kubelets    map[string]string
+	early       []*corev1.Event
+	deleted     int
+	lastDeleted []types.UID // oldest first
+	logBytes    int
 }
 
 // Gap is a time when the watch was down.
@@ -139,7 +138,7 @@ func (t *Timeline) Lives(p *Pod) []*Pod {
 func (t *Timeline) Clone() *Timeline {
 	c := *t
 	c.Gaps, c.Notes, c.early = slices.Clone(t.Gaps), slices.Clone(t.Notes), slices.Clone(t.early)
-	c.kubelets = maps.Clone(t.kubelets)
+	c.kubelets, c.lastDeleted = maps.Clone(t.kubelets), slices.Clone(t.lastDeleted)
 	c.Pods, c.byUID, c.byName = nil, nil, nil
 	for _, p := range t.Pods {
 		c.index(p.clone())
@@ -169,7 +168,7 @@ func (t *Timeline) applyPod(o Observation, seq int) *Pod {
 		p = newPod(key, o.Pod, t.Now)
 		if old := t.byName[p.Name]; old != nil {
 			p.previous = old.key
-			t.bury(old, earliest(p.Created, t.Now), true)
+			t.endLife(old, earliest(p.Created, t.Now), true)
 		}
 		t.index(p)
 	}
@@ -208,37 +207,13 @@ func (t *Timeline) applyPod(o Observation, seq int) *Pod {
 	}
 	if o.Type == Deleted {
 		p.Left = t.Source.Workload && t.Down() == nil && o.Pod.DeletionTimestamp == nil
-		t.bury(p, t.Now, t.Down() != nil)
+		t.endLife(p, t.Now, t.Down() != nil)
 	}
 	p.settle()
 	if p.trimmed() {
 		t.note("The oldest history was dropped to bound memory.")
 	}
 	return p
-}
-
-// bury ends a life. In a gap, that is at the last moment at which the pod is known to have been there.
-func (t *Timeline) bury(p *Pod, at time.Time, unseen bool) {
-	if p.Deleted() {
-		return
-	}
-	if gap := t.Down(); gap != nil {
-		at = latest(gap.From, earliest(Observation{Pod: p.Object}.Dated(), t.Now))
-	}
-	p.end(at, unseen)
-	if t.deleted++; t.deleted <= maxDeletedPods {
-		return
-	}
-	i := slices.IndexFunc(t.Pods, (*Pod).Deleted)
-	old := t.Pods[i]
-	t.Pods = slices.Delete(t.Pods, i, i+1)
-	t.deleted--
-	t.logBytes -= old.logBytes
-	maps.DeleteFunc(t.byUID, func(_ types.UID, p *Pod) bool { return p == old })
-	if t.byName[old.Name] == old {
-		delete(t.byName, old.Name)
-	}
-	t.note("The oldest deleted pods were dropped to bound memory.")
 }
 
 func (t *Timeline) subjectOf(e *corev1.Event) *Pod {

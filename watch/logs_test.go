@@ -37,15 +37,15 @@ func (w *world) wantLog(run int, lost string, lines ...string) {
 	}
 }
 
-func pruned(w http.ResponseWriter, run int) {
-	_, _ = fmt.Fprint(w, "unable to retrieve container logs for "+ID(run))
+func pruned(w http.ResponseWriter) {
+	_, _ = fmt.Fprint(w, "unable to retrieve container logs for "+ID(0))
 }
 
 func TestTheKubeletsErrorIsNotALogLine(t *testing.T) {
 	inWorld(t, func(w *world) {
 		w.SetLogs(func(rw http.ResponseWriter, r *http.Request) {
 			if asks(r, "previous") {
-				pruned(rw, 0)
+				pruned(rw)
 			} else {
 				printLine(rw, after(20, 500), "second")
 			}
@@ -78,7 +78,7 @@ func TestARestartAroundTheRequestLosesAndMisfilesNothing(t *testing.T) {
 					case moved && !asks(r, "previous"):
 						printLine(rw, after(5, 900), "second")
 					case moved && c.prunes:
-						pruned(rw, 0)
+						pruned(rw)
 					default:
 						printLine(rw, after(5, 100), "first")
 					}
@@ -98,7 +98,7 @@ func TestALogThatCannotBeToldFromTheNextRunsIsLost(t *testing.T) {
 		time.AfterFunc(time.Second, func() { w.Set(Pod(After(first, Ended(1, 5, 5, 1)))) })
 		w.SetLogs(func(rw http.ResponseWriter, r *http.Request) {
 			if asks(r, "previous") {
-				pruned(rw, 0)
+				pruned(rw)
 			} else {
 				printLine(rw, after(5, 900), "second")
 			}
@@ -117,7 +117,7 @@ func shortRuns(rw http.ResponseWriter, r *http.Request) {
 	case since < 2*time.Second:
 		printLine(rw, after(0, 100), "first")
 	case asks(r, "previous"):
-		pruned(rw, 0)
+		pruned(rw)
 	default:
 		printLine(rw, after(0, 900), "second")
 	}

@@ -52,6 +52,12 @@ func TestEveryWorkloadFindsItsPods(t *testing.T) {
 // grant gives the user "reader" one of the Roles that docs/rights.md prints.
 func (w *world) grant(role string) {
 	w.Helper()
+	w.applyRole(role)
+	w.kubectl("create", "rolebinding", role, "--role", role, "--user", "reader")
+}
+
+func (w *world) applyRole(role string) {
+	w.Helper()
 	page, err := os.ReadFile("../../docs/rights.md")
 	if err != nil {
 		w.Fatal(err)
@@ -59,7 +65,6 @@ func (w *world) grant(role string) {
 	for _, block := range regexp.MustCompile("(?s)```yaml\n(.*?)```").FindAllStringSubmatch(string(page), -1) {
 		if strings.Contains(block[1], "name: "+role+"\n") {
 			w.apply(block[1])
-			w.kubectl("create", "rolebinding", role, "--role", role, "--user", "reader")
 			return
 		}
 	}
@@ -84,4 +89,15 @@ func TestTheDocumentedRolesAreEnough(t *testing.T) {
 	w.start("run", "never", "--as", "reader").exits(1, "forbidden")
 	w.grant("podtimeline-run")
 	w.start("run", "never", "--as", "reader").exits(0)
+}
+
+func TestARotatedLogKeepsItsLastLines(t *testing.T) {
+	w := parallelWorld(t)
+	// The kubelet rotates a log of over 10 MiB within 10 s.
+	script := `yes $(head -c 1000 /dev/zero | tr "\0" x) | head -11000; echo FATAL the reason; sleep 25; exit 1`
+	manifest := strings.Replace(labelledPod("rotate", script), "spec: {", "spec: {restartPolicy: Never, ", 1)
+	got := w.start("run", "-f", w.write("pod.yaml", manifest), "-o", "json").exits(0).report()
+	if log := got.Pods[0].Containers[0].Runs[0].Log; len(log) == 0 {
+		t.Error("no line was kept")
+	}
 }

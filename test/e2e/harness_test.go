@@ -196,14 +196,17 @@ type report struct {
 		Containers          []struct {
 			RestartCount, UnseenRuns int
 			Runs                     []struct {
+				ID     string
 				Number int
 				Log    []string
 			}
 		}
 	}
-	Gaps  []struct{ From, To time.Time }
+	Gaps  []gap
 	Notes []string
 }
+
+type gap struct{ From, To time.Time }
 
 func (p *process) report() (r report) {
 	p.w.Helper()

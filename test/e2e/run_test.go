@@ -107,3 +107,16 @@ func TestARefusalIsInTheServersWords(t *testing.T) {
 		t.Error("an empty recording was left")
 	}
 }
+
+func TestADaemonSetDoesNotAdoptACopyOfItsPod(t *testing.T) {
+	w := parallelWorld(t)
+	w.apply("{apiVersion: apps/v1, kind: DaemonSet, metadata: {name: agent}, spec: {selector: {matchLabels: {app: agent}}," +
+		"template: {metadata: {labels: {app: agent}}, spec: " + podSpec(serve) + "}}}")
+	w.eventually("its pod", func() bool { return w.pods() != "" })
+	original := w.pods()
+	saved := strings.ReplaceAll(w.kubectl("get", original, "-o", "yaml"), "name: "+strings.TrimPrefix(original, "pod/"), "name: copy")
+	w.start("run", "-f", w.write("pod.yaml", saved), "--for", "5s", "--keep").exits(0, "DaemonSet agent would adopt it")
+	if got := w.kubectl("get", "pod", "copy", "-o", "jsonpath={.metadata.ownerReferences}{.metadata.deletionTimestamp}"); got != "" {
+		t.Errorf("got %s", got)
+	}
+}

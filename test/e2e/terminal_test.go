@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"k8s.io/client-go/tools/clientcmd"
 	"k8s.io/client-go/tools/clientcmd/api"
@@ -19,12 +20,19 @@ type terminal struct {
 	socket string
 }
 
+func (w *world) commandLine(args ...string) string {
+	return strings.Join(append(append([]string{binary}, w.scope()...), args...), " ")
+}
+
 func (w *world) terminal(args ...string) terminal {
 	w.Helper()
+	return w.shell("before=$(stty -g); " + w.commandLine(args...) + `; echo "exit $?"; [ "$(stty -g)" = "$before" ] && echo restored; sleep 600`)
+}
+
+func (w *world) shell(script string) terminal {
+	w.Helper()
 	t := terminal{w, w.namespace}
-	command := strings.Join(append(append([]string{binary}, w.scope()...), args...), " ")
-	t.tmux("new-session", "-d", "-x", "80", "-y", "24", "-c", w.dir,
-		"before=$(stty -g); "+command+`; echo "exit $?"; [ "$(stty -g)" = "$before" ] && echo restored; sleep 600`)
+	t.tmux("new-session", "-d", "-x", "80", "-y", "24", "-c", w.dir, script)
 	w.Cleanup(func() {
 		if w.Failed() {
 			w.Log(t.tmux("capture-pane", "-p"))
@@ -82,26 +90,47 @@ func TestThePickerLaunchesAPodThatKeysThenDrive(t *testing.T) {
 	}
 }
 
-func TestACredentialPluginPromptsFirstAndNeverGarbles(t *testing.T) {
-	w := parallelWorld(t)
+// pluginKubeconfig signs in through a plugin that runs a script first.
+func (w *world) pluginKubeconfig(script string) string {
+	w.Helper()
 	config, err := clientcmd.LoadFromFile(kubeconfig)
 	if err == nil {
 		err = api.FlattenConfig(config)
 	}
 	if err != nil {
-		t.Fatal(err)
+		w.Fatal(err)
 	}
 	// The credential has expired already, so the plugin runs again for every request.
 	user := config.AuthInfos[config.Contexts[config.CurrentContext].AuthInfo]
 	credential, _ := json.Marshal(map[string]any{"apiVersion": "client.authentication.k8s.io/v1", "kind": "ExecCredential", "status": map[string]string{
 		"token": user.Token, "clientCertificateData": string(user.ClientCertificateData), "clientKeyData": string(user.ClientKeyData), "expirationTimestamp": "2020-01-01T00:00:00Z",
 	}})
-	plugin := w.write("plugin", "#!/bin/sh\necho NOISE >&2\n[ -e signed-in ] || { printf 'Code: ' >&2; read code; touch signed-in; }\necho run >>runs\ncat "+w.write("credential", string(credential)))
+	plugin := w.write("plugin", "#!/bin/sh\n"+script+"\ncat "+w.write("credential", string(credential)))
 	*user = api.AuthInfo{Exec: &api.ExecConfig{Command: "sh", Args: []string{plugin}, APIVersion: "client.authentication.k8s.io/v1", InteractiveMode: api.IfAvailableExecInteractiveMode}}
 	path := filepath.Join(w.dir, "kubeconfig")
 	if err := clientcmd.WriteToFile(*config, path); err != nil {
-		t.Fatal(err)
+		w.Fatal(err)
 	}
+	return path
+}
+
+func TestThePickerShowsADeviceCode(t *testing.T) {
+	w := parallelWorld(t)
+	path := w.pluginKubeconfig(`[ -e signed-in ] || echo "Enter the code ABCD-$(ls | grep -c expired)" >&2; until [ -e signed-in ]; do sleep 0.2; done`)
+	screen := w.terminal("--kubeconfig", path).shows("Enter the code ABCD-0")
+	w.apply(pod("web"))
+	w.write("signed-in", "")
+	screen.shows("Pods in "+w.namespace, "1/1").press("Tab", "Enter").shows("● live", "│ serving")
+	// A restart makes it ask for a log, and so for a token, with the screen up.
+	w.output("", "mv", filepath.Join(w.dir, "signed-in"), filepath.Join(w.dir, "expired"))
+	w.kubectl("set", "image", "pod/web", "c=docker.io/library/busybox:1.36")
+	screen.shows("Sign in: Enter the code ABCD-1").quits()
+	w.write("signed-in", "")
+}
+
+func TestACredentialPluginPromptsFirstAndNeverGarbles(t *testing.T) {
+	w := parallelWorld(t)
+	path := w.pluginKubeconfig("echo NOISE >&2\n[ -e signed-in ] || { printf 'Code: ' >&2; read code; touch signed-in; }\necho run >>runs")
 	screen := w.terminal("attach", "late", "--wait", "--kubeconfig", path).shows("Code:").press("123", "Enter").shows("Waiting for a pod")
 	before := w.output("", "cat", filepath.Join(w.dir, "runs"))
 	w.apply(pod("late"))
@@ -109,4 +138,16 @@ func TestACredentialPluginPromptsFirstAndNeverGarbles(t *testing.T) {
 		t.Errorf("want the plugin to run again unseen:\n%s", text)
 	}
 	screen.quits()
+}
+
+func TestCtrlZSuspendsAndLeavesAGap(t *testing.T) {
+	w := parallelWorld(t)
+	w.apply(pod("web"))
+	screen := w.shell("bash --norc")
+	screen.press(w.commandLine("attach", "web"), "Enter").shows("● live").press("C-z").shows("Stopped")
+	time.Sleep(4 * time.Second)
+	screen.press("fg", "Enter").shows("● live").press("i").shows("Unseen for", "paused")
+	if mouse := screen.tmux("display", "-p", "#{mouse_any_flag}"); mouse != "1" {
+		t.Error("the mouse was not taken back")
+	}
 }

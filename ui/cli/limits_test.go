@@ -30,11 +30,11 @@ func recorded(object string) string {
 }
 
 func nestedAliases() string {
-	text := yamlPod + "  a0: &a0 [x, x]\n"
+	var text strings.Builder
 	for level := 1; level < 70; level++ {
-		text += fmt.Sprintf("  a%d: &a%[1]d [*a%d, *a%[2]d]\n", level, level-1)
+		fmt.Fprintf(&text, "  a%d: &a%[1]d [*a%d, *a%[2]d]\n", level, level-1)
 	}
-	return text
+	return yamlPod + "  a0: &a0 [x, x]\n" + text.String()
 }
 
 func zipped(text string) string {

@@ -20,13 +20,13 @@ func churn(tl *timeline.Timeline, pods int) {
 
 func TestAPodDeletedLongAgoIsSmallerAndReadsTheSame(t *testing.T) {
 	describe := func(p *timeline.Pod) string {
-		text := fmt.Sprint(p.Findings(p.Gone), p.Startup(p.Gone), p.CreationTime())
+		facts := []any{p.Findings(p.Gone), p.Startup(p.Gone), p.CreationTime()}
 		for _, c := range p.Containers {
 			for _, r := range c.Runs.From(0) {
-				text += fmt.Sprint(p.Evidence(c, r), p.Restarts(c, r))
+				facts = append(facts, p.Evidence(c, r), p.Restarts(c, r))
 			}
 		}
-		return text
+		return fmt.Sprint(facts...)
 	}
 	eachHistory(t, func(t *testing.T, all stream) {
 		tl := timelinetest.Fold(all...)

@@ -39,7 +39,7 @@ func (l *Link) OpenWatch(ctx context.Context, request *rest.Request) (*Watch, er
 		return nil, err
 	}
 	req.Header.Set("Accept", Accept)
-	resp, err := l.client.Do(req) //nolint:bodyclose // Watch.Close does
+	resp, err := l.client.Do(req)
 	if err != nil {
 		return nil, err
 	}

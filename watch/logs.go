@@ -2,6 +2,7 @@ package watch
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"strconv"
@@ -68,10 +69,13 @@ func (s logSink) Log(chunk timeline.LogChunk) {
 	s.outbox.send(timeline.Observation{Type: timeline.Logged, Log: &chunk})
 }
 
-func (s logSink) Refused(namespace string, refused bool) {
+func (s logSink) Refused(namespace string, cause error) {
 	var text string
-	if refused {
+	switch {
+	case errors.Is(cause, logs.ErrNoRight):
 		text = fmt.Sprintf("No right to read logs (pods/log) in %s: runs show without them.", namespace)
+	case cause != nil:
+		text = fmt.Sprintf("Cannot read logs in %s: %s.", namespace, cause)
 	}
 	s.outbox.note("logs in "+namespace, text)
 }

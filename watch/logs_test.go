@@ -314,7 +314,7 @@ func TestARefusalCoversOneNamespaceAndIsTriedAgain(t *testing.T) {
 			w.Errorf("got %d logs and notes %q after %d refusals", read(), w.Notes, asked)
 		}
 		w.SetFault(nil)
-		w.pass(20 * time.Second)
+		w.pass(25 * time.Second)
 		if read() != 12 || len(w.Notes) > 0 {
 			w.Errorf("once allowed, got %d logs and notes %q", read(), w.Notes)
 		}
@@ -342,5 +342,52 @@ func TestALogIsReadOnceTheKubeletOrTheWatchIsBack(t *testing.T) {
 				w.wantLog(0, "", "boom")
 			}, Pod(corev1.ContainerStatus{}))
 		})
+	}
+}
+
+func TestOneRefusedPodDoesNotKeepAnotherFromItsLog(t *testing.T) {
+	for _, code := range []int{http.StatusForbidden, http.StatusUnauthorized} {
+		inWorld(t, func(w *world) {
+			w.SetFault(apiserver.Refuse(code, "").Only(func(r apiserver.Request) bool { return r.Verb == apiserver.Log && r.Name == "closed" }))
+			w.SetLogs(func(rw http.ResponseWriter, _ *http.Request) { printLine(rw, At(60), "serving") })
+			w.watch(allPods, 10)
+			w.pass(time.Minute)
+			w.Set(named("default", "open", Pod(Running(0, 60))))
+			w.pass(20 * time.Second)
+			settled := len(w.seen)
+			w.pass(5 * time.Minute)
+			noted := slices.ContainsFunc(w.seen[settled:], func(o timeline.Observation) bool { return o.Type == timeline.Noted })
+			if log := w.Pods[1].Containers[0].Runs.Last().Log; len(log.Lines) != 1 || log.Lost != "" || len(w.Notes) != 1 || noted {
+				w.Errorf("%d: got %+v and notes %q", code, log, w.Notes)
+			}
+		}, named("default", "closed", Pod(Ended(0, -9, -5, 1))))
+	}
+}
+
+func TestALogThatFailsSlowlyIsLostAndNotEmpty(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.SetLogs(func(rw http.ResponseWriter, _ *http.Request) {
+			time.Sleep(3 * time.Second)
+			http.Error(rw, "dial timeout", http.StatusInternalServerError)
+		})
+		w.watch(onePod, 10)
+		w.pass(time.Minute)
+		if log := w.runs().At(0).Log; log.Read || !strings.Contains(log.Lost, "dial timeout") {
+			w.Errorf("got %+v", log)
+		}
+	}, Pod(Running(0, 0)))
+}
+
+func TestOnlyAFreshStartIsReadAhead(t *testing.T) {
+	evicted := Pod(corev1.ContainerStatus{})
+	evicted.Status.Phase = corev1.PodFailed
+	for age, pod := range map[time.Duration]*corev1.Pod{0: evicted, time.Minute: Pod(corev1.ContainerStatus{})} {
+		inWorld(t, func(w *world) {
+			time.Sleep(age)
+			w.watch(onePod, 10)
+			if w.pass(time.Minute); w.count(apiserver.Log, "pods") > 0 {
+				w.Errorf("an event %v old led to %d requests", age, w.count(apiserver.Log, "pods"))
+			}
+		}, pod, event(1, "Started"))
 	}
 }

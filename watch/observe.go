@@ -2,8 +2,10 @@ package watch
 
 import (
 	"strings"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/types"
 	apiwatch "k8s.io/apimachinery/pkg/watch"
 
 	"podtimeline/watch/internal/feed"
@@ -33,9 +35,8 @@ func (s *Stream) sendPod(change timeline.Type, pod *corev1.Pod) {
 	isNew := !s.pods[pod.UID]
 	s.outbox.send(timeline.Observation{Type: change, Pod: pod})
 	for _, uid := range timeline.EventUIDs(pod) {
-		s.pods[uid] = true
-		if change == timeline.Deleted {
-			delete(s.pods, uid)
+		if s.pods[uid] = change != timeline.Deleted; change == timeline.Deleted {
+			s.rememberDeleted(uid)
 		}
 	}
 	if isNew {
@@ -43,6 +44,18 @@ func (s *Stream) sendPod(change timeline.Type, pod *corev1.Pod) {
 			s.outbox.send(timeline.Observation{Type: timeline.Added, Event: event.(*corev1.Event)})
 		}
 	}
+}
+
+// rememberDeleted keeps a pod's UID for a while, since its last events can come after its deletion.
+func (s *Stream) rememberDeleted(uid types.UID) {
+	const remembered = 1000
+	if s.deleted = append(s.deleted, uid); len(s.deleted) <= remembered {
+		return
+	}
+	if oldest := s.deleted[0]; !s.pods[oldest] {
+		delete(s.pods, oldest)
+	}
+	s.deleted = s.deleted[1:]
 }
 
 func (s *Stream) eventsOf(pod *corev1.Pod) (events []feed.Object) {
@@ -60,10 +73,12 @@ func (s *Stream) observeEvent(change apiwatch.EventType, o feed.Object) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	chosenByName := event.InvolvedObject.UID == "" && s.target.Name != ""
-	if chosenByName || s.pods[event.InvolvedObject.UID] {
+	if _, sent := s.pods[event.InvolvedObject.UID]; sent || chosenByName {
 		s.outbox.send(timeline.Observation{Type: timeline.Type(change), Event: event})
 	}
-	if _, container, ok := strings.Cut(event.InvolvedObject.FieldPath, "{"); ok && event.Reason == "Started" && change == apiwatch.Added {
+	const recent = 10 * time.Second
+	justStarted := event.Reason == "Started" && change == apiwatch.Added && s.Now().Sub(event.FirstTimestamp.Time) < recent
+	if _, container, ok := strings.Cut(event.InvolvedObject.FieldPath, "{"); ok && justStarted {
 		s.logs.Started(event.InvolvedObject.UID, strings.TrimSuffix(container, "}"))
 	}
 }

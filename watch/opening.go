@@ -2,6 +2,7 @@ package watch
 
 import (
 	"context"
+	"errors"
 	"sync"
 	"sync/atomic"
 
@@ -49,8 +50,11 @@ func (o *opening) podArrives() {
 	}
 }
 
-// failed waits for a server that is only busy.
+// failed waits for a server that is only busy, and starts again after a pause.
 func (o *opening) failed(cause error) {
+	if errors.Is(cause, feed.ErrPaused) {
+		return
+	}
 	if o.refusals++; !link.IsBusy(cause) || o.refusals > link.Retries {
 		o.decide(cause)
 	}

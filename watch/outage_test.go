@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"podtimeline/test/apiserver"
+	"podtimeline/watch/internal/feed"
 	"podtimeline/watch/timeline"
 	. "podtimeline/watch/timeline/timelinetest"
 )
@@ -226,5 +227,31 @@ func TestABusyServerAndRefusedCredentialsGetFewRequests(t *testing.T) {
 			w.pass(15 * time.Second)
 			w.wantGap(began, began)
 		})
+	}
+}
+
+func TestAWatchThatWaitsInTheServersQueueIsAGap(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.watch(onePod, 0)
+		queue := func(rw http.ResponseWriter, _ apiserver.Request) http.ResponseWriter {
+			time.Sleep(8 * time.Second)
+			return rw
+		}
+		w.SetFault(apiserver.Fault(queue).Only(apiserver.To(apiserver.Watch, "pods")))
+		w.Cut()
+		w.Set(Pod(Ended(0, 0, 2, 1)))
+		w.pass(10 * time.Second)
+		if w.wantGap(At(1), At(1)); !w.Pods[0].Statuses.Last().At.Equal(At(2)) {
+			w.Errorf("got %+v", w.Pods[0].Statuses.Last())
+		}
+	}, Pod(Running(0, 0)))
+}
+
+func TestAPauseDoesNotFailTheStart(t *testing.T) {
+	o := newOpening(func() {})
+	o.failed(feed.ErrPaused)
+	o.decide(nil)
+	if _, err := o.await(t.Context()); err != nil {
+		t.Error(err)
 	}
 }

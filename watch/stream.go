@@ -39,8 +39,10 @@ type Stream struct {
 	listEnd  atomic.Int64
 
 	// mu keeps a pod's events from being sent before the pod.
-	mu   sync.Mutex
-	pods map[types.UID]bool // also under a static pod's own UID
+	mu sync.Mutex
+	// pods has those that were sent, also under a static pod's own UID: true until they are deleted.
+	pods    map[types.UID]bool
+	deleted []types.UID // the latest, oldest first
 }
 
 // Watch starts watching the target. It returns once the watch on pods is open, or a

@@ -84,7 +84,7 @@ func TestEventsReachTheirPodWhicheverComesFirst(t *testing.T) {
 	}, named("default", "other", Pod(Running(0, 0))))
 }
 
-func TestTheEventsOfADeletedPodAreLetGo(t *testing.T) {
+func TestTheEventsOfADeletedPodAreLetGoAndLaterOnesStillSent(t *testing.T) {
 	inWorld(t, func(w *world) {
 		w.watch(onePod, 0)
 		held := func() int { return len(w.stream.eventsOf(Pod(Running(0, 0)))) }
@@ -94,7 +94,7 @@ func TestTheEventsOfADeletedPodAreLetGo(t *testing.T) {
 		w.Remove(event(1, "Started"))
 		w.Set(event(1, "Killing"))
 		w.pass(time.Second)
-		if before != 1 || held() != 1 || len(w.Pods[0].Events) != 1 {
+		if before != 1 || held() != 1 || len(w.Pods[0].Events) != 2 {
 			w.Errorf("held %d events, then %d; the timeline has %+v", before, held(), w.Pods[0].Events)
 		}
 	}, Pod(Running(0, 0)), event(1, "Started"))

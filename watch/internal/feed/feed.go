@@ -67,12 +67,14 @@ type Feed struct {
 	health  health
 
 	// These belong to Run's goroutine.
-	listed   bool
-	version  string    // the resourceVersion to watch from
-	heard    time.Time // when the server was last known to be there
-	failures int       // attempts in a row that came to nothing
-	pauses   wait.Backoff
-	refusals wait.Backoff
+	listed  bool
+	version string    // the resourceVersion to watch from
+	heard   time.Time // when the server was last known to be there
+	// sendsHeaders means that a watch has opened before its first event.
+	sendsHeaders bool
+	failures     int // attempts in a row that came to nothing
+	pauses       wait.Backoff
+	refusals     wait.Backoff
 
 	mu        sync.Mutex
 	interrupt context.CancelCauseFunc // of the attempt in progress

@@ -20,6 +20,9 @@ const (
 	// headerPatience is how long a watch's headers may take before a probe decides
 	// whether the server has gone, or a proxy is holding them for the first event.
 	headerPatience = time.Second
+	// queuePatience replaces it once a server has been seen to send them at once. Then they
+	// are late because the request is in its queue, and the watch is blind meanwhile.
+	queuePatience = 20 * time.Second
 	// The server sends what a watch has missed without a pause, and does not mark its
 	// end. So a watch has caught up once it has spent catchUpWait waiting for more.
 	catchUpWait = 500 * time.Millisecond
@@ -47,15 +50,20 @@ func (f *Feed) watch(ctx context.Context) error {
 	}
 	w := watchRequest{make(chan struct{}), make(chan change), make(chan error, 1)}
 	go func(version string) { w.ended <- f.read(ctx, w, version, length) }(f.version)
-	if err := f.awaitOpen(ctx, w); err != nil {
+	hasHeaders, err := f.awaitOpen(ctx, w, length)
+	if err != nil {
 		return err
 	}
 	f.heard = f.link.Now()
 	f.health.reached()
 	f.handler.Watching()
 
+	from := f.version
 	if err := f.catchUp(w); err != nil {
 		return err
+	}
+	if broughtNothing := f.version == from; broughtNothing {
+		f.sendsHeaders = hasHeaders
 	}
 	f.forgetFailures()
 	f.health.caughtUp()
@@ -97,22 +105,33 @@ func (f *Feed) read(ctx context.Context, w watchRequest, version string, length 
 	}
 }
 
-// awaitOpen returns nil once the watch can be taken to have reached the server.
-func (f *Feed) awaitOpen(ctx context.Context, w watchRequest) error {
-	for heldBack := f.link.Obstacle() != nil; ; {
+// awaitOpen returns once the watch can be taken to have reached the server.
+func (f *Feed) awaitOpen(ctx context.Context, w watchRequest, length time.Duration) (hasHeaders bool, err error) {
+	patience := headerPatience
+	if f.sendsHeaders {
+		patience = min(queuePatience, length-headerPatience)
+	}
+	for heldBack, probed := f.link.Obstacle() != nil, false; patience > 0; {
 		select {
 		case <-w.opened:
-			return nil
+			return true, nil
 		case err := <-w.ended:
-			return err
+			return false, err
 		case <-time.After(headerPatience):
 		}
 		// The wait counts only if the request was on its way for all of it.
 		wasHeldBack := heldBack
-		if heldBack = f.link.Obstacle() != nil; !heldBack && !wasHeldBack {
-			return f.link.Probe(ctx)
+		if heldBack = f.link.Obstacle() != nil; heldBack || wasHeldBack {
+			continue
 		}
+		if !probed {
+			if err := f.link.Probe(ctx); err != nil {
+				return false, err
+			}
+		}
+		patience, probed = patience-headerPatience, true
 	}
+	return false, nil
 }
 
 // catchUp applies the changes that were waiting.

@@ -37,8 +37,8 @@ type Source interface {
 // Sink takes what is captured. It may block, and may call the Capture.
 type Sink interface {
 	Log(timeline.LogChunk)
-	// Refused says that logs have begun, or ceased, to be refused in a namespace.
-	Refused(namespace string, refused bool)
+	// Refused says why logs are being refused in a namespace or, with nil, that they no longer are.
+	Refused(namespace string, cause error)
 }
 
 // Capture decides which logs to read and when. Its methods never block on the cluster.

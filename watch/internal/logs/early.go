@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
 
 	"podtimeline/watch/internal/link"
@@ -27,7 +28,7 @@ type earlyRead struct {
 	at    time.Time
 }
 
-// Started says that a container has started for the first time.
+// Started says that a container has just started for the first time.
 func (c *Capture) Started(uid types.UID, container string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -41,7 +42,11 @@ func (c *Capture) Started(uid types.UID, container string) {
 }
 
 // statusHasCaughtUp is called with mu held.
-func (r *run) statusHasCaughtUp() bool { return r.pod.deleted || r.status().ContainerID != "" }
+func (r *run) statusHasCaughtUp() bool {
+	s, phase := r.status(), r.pod.object.Status.Phase
+	podIsOver := r.pod.deleted || phase == corev1.PodFailed || phase == corev1.PodSucceeded
+	return podIsOver || s.ContainerID != "" || s.State.Terminated != nil
+}
 
 func (c *Capture) readEarly(r *run) {
 	pointless := func() bool { return r.statusHasCaughtUp() || c.offline }

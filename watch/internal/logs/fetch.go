@@ -102,20 +102,20 @@ func (c *Capture) fetchAgain(r *run, lines []timeline.LogLine, cause error) {
 	if len(lines) > 0 {
 		c.stopFollower(r, 0)
 		c.send(r, timeline.LogChunk{Lines: lines})
-		c.update(func() { r.lost = "" })
+		c.update(func() { r.lost = nil })
 	}
 	var failures int
 	c.update(func() {
 		r.failures++
 		failures = r.failures
 	})
-	refused := errors.Is(cause, errNoRight)
-	if worthSaying := refused || len(lines) > 0 || failures > quietFailures; worthSaying && !c.followedToEnd(r) {
+	wasRefused := isRefusal(cause)
+	if worthSaying := wasRefused || len(lines) > 0 || failures > quietFailures; worthSaying && !c.followedToEnd(r) {
 		c.sendLost(r, cause)
 	}
 	switch {
-	case refused:
-		c.retryAfter(r, c.untilNextTry(r.name.Namespace))
+	case wasRefused:
+		c.retryAfter(r, c.untilNextTry(r))
 	case failures == 1: // the status may have moved, and the log may be about to go
 		c.retryAfter(r, 0)
 	default:
@@ -129,9 +129,10 @@ func (c *Capture) fetchAgain(r *run, lines []timeline.LogLine, cause error) {
 func (c *Capture) sendLost(r *run, cause error) {
 	reason := link.Brief(cause)
 	c.mu.Lock()
-	said := r.lost == reason || r.lost == errNoRight.Error() && errors.Is(cause, errPruned)
+	repeats := r.lost != nil && link.Brief(r.lost) == reason
+	said := repeats || isRefusal(r.lost) && errors.Is(cause, errPruned)
 	if !said {
-		r.lost = reason
+		r.lost = cause
 	}
 	c.mu.Unlock()
 	if !said {

@@ -94,38 +94,50 @@ func (c *Capture) followedToEnd(r *run) bool {
 
 // keepFollowing opens one stream after another for as long as the run goes on.
 func (f *follower) keepFollowing(ctx context.Context) {
-	c, r := f.capture, f.run
-	over := func() bool { return r.ended || r.pod.deleted || r.pod.runs[r.id] == nil }
-	pauses := link.Backoff(refollowEvery, time.Minute)
-	for {
-		var isOver bool
-		if !c.await(ctx, func() bool { isOver = over(); return isOver || !c.offline }) || isOver {
-			return
-		}
+	for pauses := link.Backoff(refollowEvery, time.Minute); f.awaitOnline(ctx); {
 		err := f.follow(ctx)
 		if ctx.Err() != nil {
 			return
 		}
-		pause := refollowEvery
-		switch {
-		case err == nil:
-			c.update(func() { f.readUntil = c.source.Now() })
-		case errors.Is(err, errFlood), errors.Is(err, errNotOwn):
-		case errors.Is(err, errNoRight):
-			c.sendLost(r, err)
-		default:
-			if !f.hasSent {
-				c.sendLost(r, err)
-			}
-			if link.Answered(err) { // the kubelet cannot be reached, which lasts
-				pause = pauses.Step()
-			}
-		}
+		f.report(err)
 		f.started()
 		f.sighting = seenEarlier
+
+		pause := refollowEvery
+		if kubeletIsAway := err != nil && link.Answered(err); kubeletIsAway {
+			pause = pauses.Step()
+		}
 		resting, cancel := context.WithTimeout(ctx, pause)
-		c.await(resting, over)
+		f.capture.await(resting, f.runIsOver)
 		cancel()
+	}
+}
+
+// runIsOver is called with Capture.mu held.
+func (f *follower) runIsOver() bool {
+	r := f.run
+	return r.ended || r.pod.deleted || r.pod.runs[r.id] == nil
+}
+
+// awaitOnline returns false if there is no more to follow.
+func (f *follower) awaitOnline(ctx context.Context) bool {
+	over := false
+	ready := f.capture.await(ctx, func() bool {
+		over = f.runIsOver()
+		return over || !f.capture.offline
+	})
+	return ready && !over
+}
+
+// report notes how a stream ended. A break in one that has brought lines is not worth saying.
+func (f *follower) report(err error) {
+	c := f.capture
+	switch {
+	case err == nil:
+		c.update(func() { f.readUntil = c.source.Now() })
+	case errors.Is(err, errFlood), errors.Is(err, errNotOwn):
+	case isRefusal(err), !f.hasSent:
+		c.sendLost(f.run, err)
 	}
 }
 
@@ -137,9 +149,13 @@ func (f *follower) follow(ctx context.Context) error {
 	before, _ := c.snapshot(f.run)
 	options := c.lastLines(currentSlot)
 	options.Follow = true
+	body, err := c.open(ctx, f.run, options)
+	if err != nil {
+		return err
+	}
 	lines, ended := make(chan timeline.LogLine), make(chan error, 1)
 	go func() {
-		ended <- c.read(ctx, f.run, options, func(line timeline.LogLine) bool {
+		err := readLines(body, options.Follow, func(line timeline.LogLine) bool {
 			select {
 			case lines <- line:
 				return true
@@ -147,35 +163,8 @@ func (f *follower) follow(ctx context.Context) error {
 				return false
 			}
 		})
+		ended <- cmp.Or(err, ctx.Err())
 	}()
-
 	s := stream{follower: f, before: before, batch: lastOf{keep: c.tail}}
-	for due := time.After(batchEvery); ; {
-		select {
-		case line := <-lines:
-			if s.add(line); s.flooded() {
-				hangUp()
-				return cmp.Or(s.flush(), errFlood)
-			}
-			if due == nil {
-				due = time.After(batchEvery)
-			}
-		case <-due:
-			if err := s.flush(); err != nil {
-				return err
-			}
-			due = nil
-		case err := <-ended:
-			if len(s.batch.lines) == 0 && (err != nil || !s.isOwn && !f.stillCurrent()) {
-				return cmp.Or(err, errNotOwn)
-			}
-			return cmp.Or(s.flush(), err, ctx.Err())
-		}
-	}
-}
-
-// stillCurrent reports whether a stream without lines can be taken for the run's own.
-func (f *follower) stillCurrent() bool {
-	s, _ := f.capture.snapshot(f.run)
-	return s.runIn(currentSlot) == f.run.id
+	return s.relay(lines, ended)
 }

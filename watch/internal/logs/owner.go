@@ -85,7 +85,7 @@ func (c *Capture) checkUnproven(r *run) {
 		c.stopFollower(r, 0)
 		c.update(func() {
 			r.ownUntil, r.foreignFrom = time.Time{}, theirsFrom
-			r.follower, r.lost = nil, ""
+			r.follower, r.lost = nil, nil
 		})
 		c.send(r, timeline.LogChunk{ForeignFrom: theirsFrom, Lost: errNotOwn.Error()})
 		c.retryAfter(r, 0)

@@ -18,9 +18,13 @@ import (
 var (
 	errPruned  = errors.New("the kubelet had already removed it")
 	errDeleted = errors.New("the pod had been deleted")
-	errNoRight = errors.New("no right to read pods/log")
-	errMidLine = errors.New("the stream ended in the middle of a line")
+	// ErrNoRight is a 403.
+	ErrNoRight      = errors.New("no right to read pods/log")
+	errUnauthorized = errors.New("the server or the kubelet refused the credentials")
+	errMidLine      = errors.New("the stream ended in the middle of a line")
 )
+
+func isRefusal(err error) bool { return errors.Is(err, ErrNoRight) || errors.Is(err, errUnauthorized) }
 
 // lastLines asks for the end of a log. It does not use limitBytes, which cuts the
 // newest lines, the ones that matter.
@@ -34,6 +38,11 @@ func (c *Capture) read(ctx context.Context, r *run, options corev1.PodLogOptions
 	if err != nil {
 		return err
 	}
+	return readLines(body, options.Follow, yield)
+}
+
+// readLines closes the body when it is done.
+func readLines(body io.ReadCloser, followed bool, yield func(timeline.LogLine) bool) error {
 	defer func() { _ = body.Close() }()
 	in := bufio.NewReaderSize(body, timeline.MaxLineBytes)
 	for {
@@ -42,7 +51,7 @@ func (c *Capture) read(ctx context.Context, r *run, options corev1.PodLogOptions
 		// the API server loses the kubelet, so there the rest of the line may be missing.
 		unterminated := errors.Is(err, io.EOF) && text != ""
 		switch {
-		case unterminated && options.Follow && !isKubeletError(text):
+		case unterminated && followed && !isKubeletError(text):
 			return errMidLine
 		case unterminated, err == nil:
 		case errors.Is(err, io.EOF):
@@ -58,17 +67,20 @@ func (c *Capture) read(ctx context.Context, r *run, options corev1.PodLogOptions
 }
 
 func (c *Capture) open(ctx context.Context, r *run, options corev1.PodLogOptions) (io.ReadCloser, error) {
-	if !c.admit(r.name.Namespace) {
-		return nil, errNoRight
+	if err := c.admit(r); err != nil {
+		return nil, err
 	}
 	options.Container, options.Timestamps = r.container, true
 	body, err := c.source.Log(ctx, r.name, options)
 	switch {
-	case apierrors.IsForbidden(err), apierrors.IsUnauthorized(err):
-		c.setRefused(r.name.Namespace, true)
-		return nil, errNoRight
+	case apierrors.IsForbidden(err):
+		err = ErrNoRight
+		c.noteAnswer(r, err)
+	case apierrors.IsUnauthorized(err):
+		err = errUnauthorized
+		c.noteAnswer(r, err)
 	case link.Answered(err) && !link.IsBusy(err) && !link.IsOutage(err):
-		c.setRefused(r.name.Namespace, false)
+		c.noteAnswer(r, nil)
 	}
 	return body, err
 }

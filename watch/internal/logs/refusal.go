@@ -1,6 +1,7 @@
 package logs
 
 import (
+	"math/rand/v2"
 	"time"
 
 	"k8s.io/apimachinery/pkg/util/wait"
@@ -8,57 +9,81 @@ import (
 	"podtimeline/watch/internal/link"
 )
 
-// refusal is a namespace whose logs were last refused. One request at a time tries again.
+// refusedLast is how much longer a pod waits for the next try if it has been refused
+// itself. A Role can name pods, and one kubelet can refuse, so others must get a turn.
+const refusedLast = refollowEvery + time.Second
+
+// refusal is a namespace in which a log was refused. One request at a time tries again.
 type refusal struct {
+	cause   error
 	nextTry time.Time
 	pauses  wait.Backoff
 }
 
-// admit reports whether a request may be sent to a namespace.
-func (c *Capture) admit(namespace string) bool {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	r := c.refusals[namespace]
-	if r == nil {
-		return true
+// access is how the last request for one of a pod's logs was answered.
+type access int
+
+const (
+	untried access = iota
+	allowed
+	refused
+)
+
+func (r *refusal) nextTryFor(p *pod) time.Time {
+	if p.access == refused {
+		return r.nextTry.Add(refusedLast)
 	}
-	if time.Now().Before(r.nextTry) {
-		return false
-	}
-	r.nextTry = time.Now().Add(r.pauses.Step())
-	return true
+	return r.nextTry
 }
 
-// untilNextTry returns how long a namespace stays closed.
-func (c *Capture) untilNextTry(namespace string) time.Duration {
+// admit returns nil if a request may be sent for a run, and else why not.
+func (c *Capture) admit(r *run) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if r := c.refusals[namespace]; r != nil {
-		return time.Until(r.nextTry)
+	closed := c.refusals[r.name.Namespace]
+	if closed == nil || r.pod.access == allowed {
+		return nil
+	}
+	if time.Now().Before(closed.nextTryFor(r.pod)) {
+		return closed.cause
+	}
+	closed.nextTry = time.Now().Add(closed.pauses.Step())
+	return nil
+}
+
+// untilNextTry returns how long a run must wait to be admitted. The jitter shares out the turns.
+func (c *Capture) untilNextTry(r *run) time.Duration {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if closed := c.refusals[r.name.Namespace]; closed != nil {
+		return time.Until(closed.nextTryFor(r.pod)) + rand.N(refollowEvery)
 	}
 	return 0
 }
 
-// setRefused notes how the server answered a request.
-func (c *Capture) setRefused(namespace string, refused bool) {
+// noteAnswer takes the reason why a request was refused, or nil if it was not.
+func (c *Capture) noteAnswer(r *run, cause error) {
 	// The sink is told outside mu, and must hear the changes in order.
 	c.telling.Lock()
 	defer c.telling.Unlock()
-	c.mu.Lock()
-	same := refused == (c.refusals[namespace] != nil)
-	c.mu.Unlock()
-	if same {
-		return
-	}
+	namespace, changed := r.name.Namespace, false
 	c.update(func() {
-		if refused {
-			r := &refusal{pauses: link.Backoff(2*time.Second, 12*time.Second)}
-			r.nextTry = time.Now().Add(r.pauses.Step())
-			c.refusals[namespace] = r
-			return
+		wasClosed, wasAllowed := c.refusals[namespace] != nil, r.pod.access == allowed
+		if r.pod.access = allowed; cause != nil {
+			r.pod.access = refused
 		}
-		delete(c.refusals, namespace)
-		c.retryNow(func(r *run) bool { return r.name.Namespace == namespace })
+		switch {
+		case cause != nil && !wasClosed:
+			closed := &refusal{cause: cause, pauses: link.Backoff(2*time.Second, 12*time.Second)}
+			closed.nextTry = time.Now().Add(closed.pauses.Step())
+			c.refusals[namespace], changed = closed, true
+		case cause == nil && wasClosed && !wasAllowed:
+			delete(c.refusals, namespace)
+			c.retryNow(func(other *run) bool { return other.name.Namespace == namespace })
+			changed = true
+		}
 	})
-	c.sink.Refused(namespace, refused)
+	if changed {
+		c.sink.Refused(namespace, cause)
+	}
 }

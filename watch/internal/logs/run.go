@@ -13,6 +13,7 @@ import (
 type pod struct {
 	object  *corev1.Pod
 	deleted bool
+	access  access
 	runs    map[string]*run      // those in the status, by container ID
 	early   map[string]earlyRead // by container
 }
@@ -39,7 +40,7 @@ type run struct {
 	// due is when the log may next be asked for, and failures how often that has failed.
 	due      time.Time
 	failures int
-	lost     string // the reason last sent
+	lost     error // the reason last sent
 }
 
 // trackRuns brings p.runs up to date with the status, and returns those that have newly ended.

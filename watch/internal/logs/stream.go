@@ -1,6 +1,7 @@
 package logs
 
 import (
+	"cmp"
 	"time"
 
 	"podtimeline/watch/timeline"
@@ -14,6 +15,40 @@ type stream struct {
 	bytes  int  // in this batch
 	count  int  // in all batches
 	isOwn  bool // its lines are known to be the run's
+}
+
+// relay sends lines in batches, and returns why it stopped.
+func (s *stream) relay(lines <-chan timeline.LogLine, ended <-chan error) error {
+	for due := time.After(batchEvery); ; {
+		select {
+		case line := <-lines:
+			if s.add(line); s.flooded() {
+				return cmp.Or(s.flush(), errFlood)
+			}
+			if due == nil {
+				due = time.After(batchEvery)
+			}
+		case <-due:
+			if err := s.flush(); err != nil {
+				return err
+			}
+			due = nil
+		case err := <-ended:
+			return s.finish(err)
+		}
+	}
+}
+
+// finish sends what is left. A stream that brought no line shows that the log is empty
+// only if it ended cleanly, and was the run's own.
+func (s *stream) finish(err error) error {
+	if len(s.batch.lines) > 0 || s.isOwn {
+		return cmp.Or(s.flush(), err)
+	}
+	if now, _ := s.capture.snapshot(s.run); err != nil || now.runIn(currentSlot) != s.run.id {
+		return cmp.Or(err, errNotOwn)
+	}
+	return s.flush()
 }
 
 func (s *stream) add(line timeline.LogLine) {
@@ -40,7 +75,7 @@ func (s *stream) flush() error {
 	}
 	c.noteOwn(s.run, lines)
 	c.send(s.run, timeline.LogChunk{Lines: lines, Append: continues})
-	c.update(func() { s.run.lost = "" })
+	c.update(func() { s.run.lost = nil })
 	s.hasSent = true
 	s.started()
 	return nil

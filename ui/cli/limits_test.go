@@ -79,6 +79,8 @@ func TestSmallFilesCannotCostMuch(t *testing.T) {
 		"a listed quantity":            {`{"kind":"List","items":[` + withCPU(`"1e-99999999"`) + `]}`, "a quantity", true},
 		"millions of them, packed":     {zipped(withContainers(repeated("{}", 5_000_000))), "more than 250000 entries", true},
 		"the same, recorded":           {zipped(recorded(withContainers(repeated("{}", 5_000_000)))), "more than 250000 entries", true},
+		"one enormous pod":             {zipped(withContainers(repeated(`{"env":[`+repeated(`{"name":"a"}`, 9000)+`]}`, 150))), "larger than 16 MiB", true},
+		"one enormous string":          {zipped(yamlPod + "  nodeName: " + strings.Repeat("x", 60<<20)), "unpacks to over", true},
 		"spread over many short lists": {zipped(withContainers(repeated(`{"env":[`+repeated("{}", 5000)+`]}`, 900))), "nearly empty entries", true},
 	} {
 		commands := [][]string{{"replay", "-"}, {"run", "-f", "-"}}

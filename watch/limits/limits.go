@@ -16,7 +16,19 @@ func exceeded(format string, args ...any) error {
 	return fmt.Errorf("%s: %w", fmt.Sprintf(format, args...), ErrExceeded)
 }
 
-const maxContainers = 1000
+const (
+	maxContainers = 1000
+	// etcd takes 1.5 MiB, which indented JSON with managedFields makes several times longer.
+	maxObjectBytes = 16 << 20
+)
+
+// Object checks the text of one object, as opposed to a list of them.
+func Object(text []byte) error {
+	if len(text) > maxObjectBytes {
+		return exceeded("one object is larger than %d MiB", maxObjectBytes>>20)
+	}
+	return nil
+}
 
 // Pod checks a pod that has been decoded.
 func Pod(pod *corev1.Pod) error {

@@ -2,6 +2,7 @@ package recording
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"iter"
@@ -22,34 +23,59 @@ type documents = iter.Seq2[[]byte, error]
 // passes over what stands between them: fences, prompts and kubectl's warnings.
 func jsonValues(in *lines) documents {
 	return func(yield func([]byte, error) bool) {
-		var value []byte
-		depth := 0
-		for text, ok := in.next(); ok; text, ok = in.next() {
-			for len(text) > 0 && (depth > 0 || jsonStart.Match(text[:min(len(text), 256)])) {
-				var n int
-				if n, depth = scanJSON(text, depth); depth > maxNesting {
-					yield(nil, fmt.Errorf("line %d nests deeper than %d levels, which no pod does: %s", in.number, maxNesting, saveHint))
-					return
-				}
-				if value, text = append(append(value, text[:n]...), '\n'), text[n:]; len(value) > maxDocumentBytes {
-					yield(nil, errTooLarge)
-					return
-				}
-				if depth == 0 {
-					if !yield(value, nil) {
-						return
-					}
-					value = value[:0]
-				}
+		s := jsonSplitter{in: in}
+		for {
+			value, err := s.next()
+			if value == nil && err == nil || !yield(value, err) || err != nil {
+				return
 			}
-		}
-		if err := in.err(); err != nil {
-			yield(nil, err)
-		} else if depth > 0 {
-			yield(nil, errCutShort)
 		}
 	}
 }
+
+type jsonSplitter struct {
+	in    *lines
+	rest  []byte // of the current line
+	value []byte
+}
+
+// next returns the next value, which is valid until the next call, or nil at the end.
+func (s *jsonSplitter) next() ([]byte, error) {
+	s.value = s.value[:0]
+	for depth := 0; ; {
+		if !s.findText(depth > 0) {
+			if depth > 0 {
+				return nil, cmp.Or(s.in.err(), errCutShort)
+			}
+			return nil, s.in.err()
+		}
+		var n int
+		if n, depth = scanJSON(s.rest, depth); depth > maxNesting {
+			return nil, fmt.Errorf("line %d nests deeper than %d levels, which no pod does: %s", s.in.number, maxNesting, saveHint)
+		}
+		s.value, s.rest = append(append(s.value, s.rest[:n]...), '\n'), s.rest[n:]
+		if err := s.in.checkSize(s.value); err != nil {
+			return nil, err
+		}
+		if depth == 0 {
+			return s.value, nil
+		}
+	}
+}
+
+// findText moves on to more of a value or, outside one, to the start of the next.
+func (s *jsonSplitter) findText(inValue bool) bool {
+	for len(s.rest) == 0 || !inValue && !jsonStart.Match(headOf(s.rest)) {
+		var ok bool
+		if s.rest, ok = s.in.next(); !ok {
+			return false
+		}
+	}
+	return true
+}
+
+// headOf is enough of a line to tell its form by.
+func headOf(line []byte) []byte { return line[:min(len(line), 256)] }
 
 // scanJSON reads one line until a top-level value closes, and returns how many
 // bytes that took and the depth after them.
@@ -85,44 +111,54 @@ var (
 // converts each part to JSON.
 func yamlDocuments(in *lines) documents {
 	return func(yield func([]byte, error) bool) {
-		var document, indent []byte
-		start := 0
-		flush := func() bool {
-			if len(document) == 0 {
-				return true
+		for {
+			document, start, err := nextYAML(in)
+			if document == nil && err == nil {
+				return
 			}
-			value, err := limits.YAML(document)
-			if document = document[:0]; err != nil && !errors.Is(err, limits.ErrExceeded) {
-				err = fmt.Errorf("the YAML from line %d on is not valid (%w): %s", start, err, saveHint)
+			var value []byte
+			if err == nil {
+				value, err = convertYAML(document, start)
 			}
-			return yield(value, err) && err == nil
-		}
-		for text, ok := in.next(); ok; text, ok = in.next() {
-			if len(document) == 0 {
-				if !yamlStart.Match(text) {
-					continue
-				}
-				start, indent = in.number, bytes.Clone(text[:len(text)-len(bytes.TrimLeft(text, " \t"))])
-			}
-			text = bytes.TrimPrefix(text, indent)
-			// Two outputs appended to one file have no separator between them.
-			again := firstKey.Match(text) && versionKey.Match(document)
-			if again {
-				in.unread()
-			}
-			if again || !yamlLine.Match(text) {
-				if !flush() {
-					return
-				}
-			} else if document = append(append(document, text...), '\n'); len(document) > maxDocumentBytes {
-				yield(nil, errTooLarge)
+			if !yield(value, err) || err != nil {
 				return
 			}
 		}
-		if err := in.err(); err != nil {
-			yield(nil, err)
-			return
-		}
-		flush()
 	}
+}
+
+// nextYAML returns the next document and the number of its first line, or nil at the end.
+func nextYAML(in *lines) (document []byte, start int, err error) {
+	var indent []byte
+	for text, ok := in.next(); ok; text, ok = in.next() {
+		if document == nil {
+			if !yamlStart.Match(headOf(text)) {
+				continue
+			}
+			start, indent = in.number, bytes.Clone(text[:len(text)-len(bytes.TrimLeft(text, " \t"))])
+		}
+		text = bytes.TrimPrefix(text, indent)
+		// Two outputs appended to one file have no separator between them.
+		if beginsAnother := firstKey.Match(text) && versionKey.Match(document); beginsAnother {
+			in.unread()
+			return document, start, nil
+		}
+		if isYAML := yamlLine.Match(text); !isYAML && document != nil {
+			return document, start, nil
+		} else if isYAML {
+			document = append(append(document, text...), '\n')
+		}
+		if err := in.checkSize(document); err != nil {
+			return nil, start, err
+		}
+	}
+	return document, start, in.err()
+}
+
+func convertYAML(document []byte, start int) ([]byte, error) {
+	value, err := limits.YAML(document)
+	if err != nil && !errors.Is(err, limits.ErrExceeded) {
+		err = fmt.Errorf("the YAML from line %d on is not valid (%w): %s", start, err, saveHint)
+	}
+	return value, err
 }

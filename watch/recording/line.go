@@ -4,6 +4,7 @@ package recording
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -95,7 +96,7 @@ func keepWhole(data []byte) (timeline.Observation, error) {
 }
 
 func decodeAs[T any](data []byte) (timeline.Observation, *T, error) {
-	if err := limits.JSON[line[T]](data); err != nil {
+	if err := cmp.Or(limits.Object(data), limits.JSON[line[T]](data)); err != nil {
 		return timeline.Observation{}, nil, err
 	}
 	var l line[T]

@@ -42,7 +42,7 @@ func Read(r io.Reader, yield func(timeline.Observation) bool) (warnings []string
 			break
 		}
 		blank = blank && len(bytes.TrimSpace(text)) == 0
-		head := text[:min(len(text), 256)]
+		head := headOf(text)
 		switch {
 		case jsonStart.Match(head) && isRecording(text):
 			in.unread()

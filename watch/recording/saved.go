@@ -83,6 +83,9 @@ func (s *saved) add(value []byte, change timeline.Type, kind string) error {
 		return fmt.Errorf("it is not a Kubernetes object in valid JSON (%w): %s", err, saveHint)
 	}
 	kind = cmp.Or(envelope.Kind, kind)
+	if err := limits.Object(value); err != nil && envelope.Items == nil {
+		return err
+	}
 	switch {
 	case !envelope.At.IsZero(): // a recording that a tool such as jq has laid out afresh
 		o, err := decode(value)

@@ -10,6 +10,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"podtimeline/watch/limits"
 )
 
 // maxDocumentBytes bounds a line, and a JSON value or YAML document of many lines.
@@ -18,15 +20,49 @@ const maxDocumentBytes = 128 << 20
 
 var errTooLarge = fmt.Errorf("a line or document is larger than %d MiB: save fewer pods, as in `kubectl get pod NAME -o json`", maxDocumentBytes>>20)
 
+// In a compressed file the bound is lower, so that a small file cannot cost much. kubectl's
+// output for thousands of alike pods shrinks less than a hundredfold.
+const (
+	spareUnpackedBytes = 24 << 20
+	mostPacking        = 150
+)
+
+var errTooPacked = fmt.Errorf("a line or document unpacks to over %d times the file's size: %w", mostPacking, limits.ErrExceeded)
+
+// counter counts the bytes read from a file.
+type counter struct {
+	io.Reader
+	bytes int
+}
+
+func (c *counter) Read(into []byte) (int, error) {
+	n, err := c.Reader.Read(into)
+	c.bytes += n
+	return n, err
+}
+
+// checkSize refuses a line or a document that is too long.
+func (l *lines) checkSize(text []byte) error {
+	switch {
+	case len(text) > maxDocumentBytes:
+		return errTooLarge
+	case len(text) > spareUnpackedBytes+mostPacking*l.file.bytes:
+		return errTooPacked
+	}
+	return nil
+}
+
 // lines reads text line by line, whatever its compression, encoding and line ends.
 type lines struct {
+	file    *counter
 	scanner *bufio.Scanner
 	number  int
 	held    bool
 }
 
 func newLines(r io.Reader) (*lines, error) {
-	in := bufio.NewReader(r)
+	l := &lines{file: &counter{Reader: r}}
+	in := bufio.NewReader(l.file)
 	if head, _ := in.Peek(2); bytes.Equal(head, []byte{0x1f, 0x8b}) {
 		unzipped, err := gzip.NewReader(in)
 		if err != nil {
@@ -42,10 +78,16 @@ func newLines(r io.Reader) (*lines, error) {
 	case head[0] != 0 && head[1] == 0:
 		r = unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewDecoder().Reader(in)
 	}
-	scanner := bufio.NewScanner(r)
-	scanner.Buffer(make([]byte, 64<<10), maxDocumentBytes)
-	scanner.Split(splitLines())
-	return &lines{scanner: scanner}, nil
+	l.scanner = bufio.NewScanner(r)
+	l.scanner.Buffer(make([]byte, 64<<10), maxDocumentBytes)
+	split := splitLines()
+	l.scanner.Split(func(data []byte, atEOF bool) (advance int, line []byte, err error) {
+		if advance, line, err = split(data, atEOF); advance == 0 {
+			err = l.checkSize(data)
+		}
+		return advance, line, err
+	})
+	return l, nil
 }
 
 // splitLines ends a line at LF, CRLF or a lone CR. It remembers how far it has

@@ -3,6 +3,7 @@ package draw
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -91,6 +92,27 @@ func percent(fraction float64) string {
 	return fmt.Sprintf("%.0f%%", 100*fraction)
 }
 
+// unseenStatus stands for the time in gaps among the shares.
+const unseenStatus = "unseen"
+
+// shares counts the gaps too, or the few seconds around a long one would pass for the whole.
+func (s Subject) shares() []timeline.Share {
+	shares, unseen := s.Timeline.Shares(s.Pod), s.Timeline.TimeInGaps(s.Pod)
+	if unseen == 0 {
+		return shares
+	}
+	shares = append(shares, timeline.Share{Status: unseenStatus, Time: unseen})
+	var total time.Duration
+	for _, share := range shares {
+		total += share.Time
+	}
+	for i := range shares {
+		shares[i].Fraction = float64(shares[i].Time) / float64(total)
+	}
+	slices.SortStableFunc(shares, func(a, b timeline.Share) int { return cmp.Compare(b.Time, a.Time) })
+	return shares
+}
+
 // FigureLines returns the figures on two lines, with as many STATUS shares as fit.
 func (s Subject) FigureLines(c *timeline.Container, width int) []Line {
 	columns, times := s.Figures(c)
@@ -101,7 +123,7 @@ func (s Subject) FigureLines(c *timeline.Container, width int) []Line {
 	for _, f := range times {
 		second = append(second, f.Line())
 	}
-	for _, share := range s.Timeline.Shares(s.Pod) {
+	for _, share := range s.shares() {
 		second = append(second, Text(StatusRole(share.Status), share.Status).Add(Muted, " "+percent(share.Fraction)))
 	}
 	top, rest := Pack(first, "  ", width)
@@ -119,7 +141,7 @@ func barRow(name Line, role Role, part, whole time.Duration, value string, width
 
 // ShareBars returns the share of the time seen that the pod had each STATUS.
 func (s Subject) ShareBars(width int) (lines []Line) {
-	shares := s.Timeline.Shares(s.Pod)
+	shares := s.shares()
 	for _, share := range shares {
 		lines = append(lines, barRow(Text(Plain, share.Status), StatusRole(share.Status), share.Time, shares[0].Time, percent(share.Fraction), width))
 	}

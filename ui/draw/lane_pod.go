@@ -9,6 +9,8 @@ import (
 // StatusRole returns how a STATUS should look.
 func StatusRole(status string) Role {
 	switch status = strings.TrimPrefix(status, "Init:"); {
+	case status == unseenStatus:
+		return Muted
 	case status == "Running", status == "Completed", status == "Succeeded":
 		return Good
 	case status == "Pending", status == "ContainerCreating", status == "PodInitializing", status == "Terminating", strings.Contains(status, "/"):

@@ -1,6 +1,7 @@
 package draw
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -122,11 +123,16 @@ func LogLines(r *timeline.Run, count int) (lines []Line) {
 	return lines
 }
 
+// rotationCheck is how often the kubelet looks for logs to rotate.
+const rotationCheck = 10 * time.Second
+
 // LogNote says why a run's log is empty or incomplete, or nothing.
 func LogNote(r *timeline.Run) string {
 	switch log := r.Log; {
 	case r.NeverStarted():
 		return "(no log: the process never started)"
+	case log.Lost != "" && log.Read && !r.Ended:
+		return "(newer lines cannot be read: " + log.Lost + ")"
 	case log.Lost != "" && log.Read:
 		return "(the end of the log was lost: " + log.Lost + ")"
 	case log.Lost != "":
@@ -135,8 +141,10 @@ func LogNote(r *timeline.Run) string {
 		return "(nothing printed so far)"
 	case !log.Read:
 		return "(no log read)"
+	case len(log.Lines) == 0 && r.To.Sub(r.From) > rotationCheck:
+		return "(its log is empty: the kubelet may have rotated it)"
 	case len(log.Lines) == 0:
-		return "(its log is empty)" // which, after a rotation, does not mean that it printed nothing
+		return "(its log is empty)"
 	case log.HasHole():
 		return "(some lines among these may be missing: the log was rotated)"
 	}
@@ -162,14 +170,33 @@ func EventLines(e *timeline.Event, clock Clock, width int) []Line {
 // Caveats returns what the timeline could not see: its gaps and notes.
 func Caveats(t *timeline.Timeline, clock Clock, width int) (lines []Line) {
 	lead := Text(Warn, "! ")
-	for _, gap := range t.Gaps {
-		text := fmt.Sprintf("Unseen for %s from %s: %s.", timeline.Brief(gap.End(t.Now).Sub(gap.From)), clock.Tell(gap.From), gap.Reason)
+	for _, text := range gapSentences(t, clock) {
 		lines = append(lines, Hang(lead, Plain, text, width)...)
 	}
 	for _, note := range t.Notes {
 		lines = append(lines, Hang(lead, Plain, note, width)...)
 	}
 	return lines
+}
+
+// gapSentences tells the longest gaps one by one, and sums up the rest.
+func gapSentences(t *timeline.Timeline, clock Clock) (sentences []string) {
+	const mostTold = 3
+	length := func(gap timeline.Gap) time.Duration { return gap.End(t.Now).Sub(gap.From) }
+	gaps := slices.SortedStableFunc(slices.Values(t.Gaps), func(a, b timeline.Gap) int { return cmp.Compare(length(b), length(a)) })
+	told, rest := gaps[:min(len(gaps), mostTold)], gaps[min(len(gaps), mostTold):]
+	slices.SortFunc(told, func(a, b timeline.Gap) int { return a.From.Compare(b.From) })
+	for _, gap := range told {
+		sentences = append(sentences, fmt.Sprintf("Unseen for %s from %s: %s.", timeline.Brief(length(gap)), clock.Tell(gap.From), gap.Reason))
+	}
+	var total time.Duration
+	for _, gap := range rest {
+		total += length(gap)
+	}
+	if len(rest) > 0 {
+		sentences = append(sentences, fmt.Sprintf("Unseen for %s more, in %s.", timeline.Brief(total), timeline.Plural(len(rest), "shorter gap")))
+	}
+	return sentences
 }
 
 // Place returns where a timeline comes from: what is watched, the context and, for one pod, its node.

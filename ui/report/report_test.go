@@ -12,6 +12,7 @@ import (
 	"unicode"
 
 	"github.com/charmbracelet/x/ansi"
+	corev1 "k8s.io/api/core/v1"
 	"pgregory.net/rapid"
 
 	"podtimeline/watch/timeline"
@@ -83,5 +84,27 @@ func TestJSONShape(t *testing.T) {
 		`"gaps":[{"from":"2026-03-10T09:00:20Z","to":"2026-03-10T09:00:36Z","reason":"cut"}],"notes":[]}`
 	if got.String() != want {
 		t.Errorf("got  %s\nwant %s", &got, want)
+	}
+}
+
+func TestTheTextKeepsGapsAndLateNewsInProportion(t *testing.T) {
+	seen := []timeline.Observation{Seen(0, Pod(Waiting(corev1.ContainerStatus{}, "ContainerCreating", "")))}
+	for n := range 10 {
+		seen = append(seen, timeline.Observation{At: At(10*n + 1), Type: timeline.Lost}, timeline.Observation{At: At(10*n + 10), Type: timeline.Resumed})
+	}
+	seen = append(seen, Seen(100, Pod(Ended(0, 90, 99, 137))), Event(98, 1, "Killing", "Container c failed liveness probe"))
+	var tl timeline.Timeline
+	var out bytes.Buffer
+	text := Text{Out: &out, Width: 100}
+	for _, o := range seen {
+		_ = text.Change(&tl, nil, o, tl.Apply(o)) // Summary returns the same error
+	}
+	if err := text.Summary(&tl, nil); err != nil {
+		t.Fatal(err)
+	}
+	for _, want := range []string{"unseen 90%", "ContainerCreating 10%", "1m03s more, in 7 shorter gaps", "now shows: liveness probe"} {
+		if !strings.Contains(out.String(), want) {
+			t.Errorf("want %q in\n%s", want, &out)
+		}
 	}
 }

@@ -29,7 +29,12 @@ type printed struct {
 	step, marks int
 	// started and ended count each container's runs, with those dropped.
 	started, ended map[string]int
+	// ending is what was said of each container's latest run to end.
+	ending map[string]string
 }
+
+// sayer prints a line about the present.
+type sayer func(format string, args ...any)
 
 // Change prints what an observation, already applied to t, changed. p is the pod it concerns.
 func (x *Text) Change(t *timeline.Timeline, guides scenarios.Guides, o timeline.Observation, p *timeline.Pod) error {
@@ -41,75 +46,100 @@ func (x *Text) Change(t *timeline.Timeline, guides scenarios.Guides, o timeline.
 		x.print(line.Addf(draw.Plain, format, args...))
 	}
 	switch {
-	case o.Type == timeline.Lost && !x.down:
-		x.down = true
-		say("watch lost: %s", o.Text)
-	case o.Type == timeline.Resumed && x.down:
-		x.down = false
-		say("watch back")
-	case o.Type == timeline.Noted:
-		say("%s", o.Text)
-	case o.Type == timeline.Withdrawn:
-		say("no longer so: %s", o.Text)
 	case p == nil:
-	case o.Event != nil && x.pods[p] != nil:
-		// After a gap every event comes again; only a new occurrence adds a mark.
-		if marks := p.Marks.Len() + p.Marks.Dropped(); marks > x.pods[p].marks {
-			if x.pods[p].marks = marks; o.Event.Type == "Warning" {
-				say("! %s%s: %s", o.Event.Reason, earlier(o.Dated(), t.Now), strings.TrimSpace(o.Event.Message))
-			}
-		}
+		x.watchChange(t, o, say)
 	case o.Pod != nil:
-		x.podChange(p, t.Now, say)
-		if p.Left {
-			say("no longer matches")
-		} else if o.Type == timeline.Deleted {
-			say("deleted")
-		}
+		x.podChange(t, p, o.Type == timeline.Deleted, say)
+	case o.Event != nil && x.pods[p] != nil:
+		x.pods[p].event(p, o, t.Now, say)
 	}
-	if p == nil || guides[p.Name] == nil || x.pods[p] == nil {
-		return x.err
-	}
-	progress, said := guides[p.Name], x.pods[p]
-	if step := progress.Step(t.Now); step > said.step {
-		said.step = step
-		if !progress.StepAt[step].Before(p.Seen) {
-			say("▸ %s", progress.Scenario.Steps[step].Say)
-		}
+	if said := x.pods[p]; said != nil && guides[p.Name] != nil {
+		said.caption(guides[p.Name], p, t.Now, say)
 	}
 	return x.err
 }
 
-func (x *Text) podChange(p *timeline.Pod, now time.Time, say func(string, ...any)) {
+func (x *Text) watchChange(t *timeline.Timeline, o timeline.Observation, say sayer) {
+	switch {
+	case o.Type == timeline.Lost && !x.down:
+		x.down = true
+		say("watch lost: %s%s", o.Text, earlier(t.Known(), t.Now))
+	case o.Type == timeline.Resumed && x.down:
+		x.down = false
+		say("watch back after %s", timeline.Brief(t.Now.Sub(t.Gaps[len(t.Gaps)-1].From)))
+	case o.Type == timeline.Noted:
+		say("%s", o.Text)
+	case o.Type == timeline.Withdrawn:
+		subject, _, _ := strings.Cut(o.Text, ": ")
+		say("resolved (was: %s)", subject)
+	}
+}
+
+func (x *Text) podChange(t *timeline.Timeline, p *timeline.Pod, removed bool, say sayer) {
 	if x.pods == nil {
 		x.pods = map[*timeline.Pod]*printed{}
 	}
-	said := cmp.Or(x.pods[p], &printed{step: -1, started: map[string]int{}, ended: map[string]int{}})
+	said := cmp.Or(x.pods[p], &printed{step: -1, started: map[string]int{}, ended: map[string]int{}, ending: map[string]string{}})
 	x.pods[p] = said
 	for _, c := range p.Containers {
-		dropped := c.Runs.Dropped()
-		for i, r := range c.Runs.From(said.ended[c.Name] - dropped) {
-			if dropped+i >= said.started[c.Name] && !r.NeverStarted() {
-				say("%s run %d started%s%s", c.Name, r.Number, earlier(r.Started, now), lead(c, i))
-			}
-			if said.started[c.Name] = dropped + i + 1; !r.Ended {
-				continue
-			}
-			said.ended[c.Name] = dropped + i + 1
-			if ran, ok := r.Ran(time.Time{}); ok {
-				say("%s run %d ended%s after %s: %s", c.Name, r.Number, earlier(r.Finished, now), timeline.Brief(ran), r.Ending())
-			} else {
-				say("%s run %d ended%s: %s", c.Name, r.Number, earlier(r.Finished, now), r.Ending())
-			}
-		}
+		said.runs(c, t.Now, say)
+	}
+	var when string
+	if t.Down() != nil {
+		when = " (during the gap)"
 	}
 	if said.columns != p.Columns {
 		said.columns = p.Columns
-		say("STATUS %s  READY %s  RESTARTS %d", p.Columns.Status, p.Columns.Ready(), p.Columns.Restarts)
+		say("STATUS %s  READY %s  RESTARTS %d%s", p.Columns.Status, p.Columns.Ready(), p.Columns.Restarts, when)
 	}
-	if p.Deleted() && !p.Left {
+	switch {
+	case p.Left:
+		say("no longer matches")
+	case removed:
+		say("deleted%s", when)
 		delete(x.pods, p)
 	}
+}
+
+func (said *printed) runs(c *timeline.Container, now time.Time, say sayer) {
+	dropped := c.Runs.Dropped()
+	for i, r := range c.Runs.From(said.ended[c.Name] - dropped) {
+		if dropped+i >= said.started[c.Name] && !r.NeverStarted() {
+			say("%s run %d started%s%s", c.Name, r.Number, earlier(r.Started, now), lead(c, i))
+		}
+		if said.started[c.Name] = dropped + i + 1; !r.Ended {
+			continue
+		}
+		said.ended[c.Name], said.ending[c.Name] = dropped+i+1, r.Ending()
+		var length string
+		if ran, ok := r.Ran(time.Time{}); ok {
+			length = " after " + timeline.Brief(ran)
+		}
+		say("%s run %d ended%s%s: %s", c.Name, r.Number, earlier(r.Finished, now), length, r.Ending())
+	}
+}
+
+func (said *printed) event(p *timeline.Pod, o timeline.Observation, now time.Time, say sayer) {
+	// After a gap every event may come again; only a new occurrence adds a mark.
+	marks := p.Marks.Len() + p.Marks.Dropped()
+	if marks > said.marks && o.Event.Type == "Warning" {
+		say("! %s%s: %s", o.Event.Reason, earlier(o.Dated(), now), strings.TrimSpace(o.Event.Message))
+	}
+	said.marks = marks
+	for _, c := range p.Containers {
+		if r := c.LastEnded(); r != nil && said.ending[c.Name] != r.Ending() {
+			said.ending[c.Name] = r.Ending()
+			say("%s run %d, as an event now shows: %s", c.Name, r.Number, r.Ending())
+		}
+	}
+}
+
+func (said *printed) caption(progress *scenarios.Progress, p *timeline.Pod, now time.Time, say sayer) {
+	step := progress.Step(now)
+	if step > said.step && !progress.StepAt[step].Before(p.Seen) {
+		say("▸ %s", progress.Scenario.Steps[step].Say)
+	}
+	said.step = max(said.step, step)
 }
 
 // earlier dates something that is learnt well after it happened.

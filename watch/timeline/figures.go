@@ -105,3 +105,12 @@ func (p *Pod) Main(findings []Finding) *Container {
 	}
 	return nil
 }
+
+// TimeInGaps returns how much of p's life, since it was first seen, the watch was down.
+func (t *Timeline) TimeInGaps(p *Pod) (total time.Duration) {
+	first := earliest(p.Seen, p.Statuses.At(0).At)
+	for _, gap := range t.Gaps {
+		total += max(earliest(gap.End(t.Now), p.End(t.Now)).Sub(latest(gap.From, first)), 0)
+	}
+	return total
+}

@@ -7,41 +7,13 @@ import (
 	"slices"
 	"time"
 
-	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/types"
-
 	"podtimeline/scenarios"
 	"podtimeline/ui/draw"
 	"podtimeline/watch/timeline"
 )
 
-// These types are the JSON report. Keys may be added; none may go or change meaning.
+// These types, and the objects below, are the JSON report. Keys may be added; none may go or change meaning.
 type (
-	jsonReport struct {
-		Version int        `json:"version"`
-		Now     *time.Time `json:"now"`
-		Pods    []jsonPod  `json:"pods"`
-		Gaps    []jsonGap  `json:"gaps"`
-		Notes   []string   `json:"notes"`
-	}
-	jsonPod struct {
-		Namespace     string            `json:"namespace"`
-		Name          string            `json:"name"`
-		UID           types.UID         `json:"uid"`
-		Phase         corev1.PodPhase   `json:"phase"`
-		Deleted       bool              `json:"deleted"`
-		Left          bool              `json:"left,omitempty"`
-		Status        string            `json:"status"`
-		Ready         string            `json:"ready"`
-		Restarts      int               `json:"restarts"`
-		Created       *time.Time        `json:"created"`
-		TimeToReady   *float64          `json:"timeToReadySeconds"`
-		Startup       []jsonStage       `json:"startup"`
-		StatusChanges long              `json:"statusChanges"`
-		Containers    []jsonContainer   `json:"containers"`
-		Findings      []jsonFinding     `json:"findings"`
-		Expectations  []jsonExpectation `json:"expectations,omitempty"`
-	}
 	jsonStage struct {
 		Name    string  `json:"name"`
 		Seconds float64 `json:"seconds"`
@@ -50,15 +22,6 @@ type (
 		At     *time.Time `json:"at"`
 		Status string     `json:"status"`
 		Unseen bool       `json:"unseen,omitempty"`
-	}
-	jsonContainer struct {
-		Name         string        `json:"name"`
-		Kind         timeline.Kind `json:"kind"`
-		RestartCount int           `json:"restartCount"`
-		UnseenRuns   int           `json:"unseenRuns"`
-		Runs         long          `json:"runs"`
-		NextRestart  *jsonWindow   `json:"nextRestart"`
-		NextPull     *jsonWindow   `json:"nextPull"`
 	}
 	jsonRun struct {
 		ID         *string         `json:"id"`
@@ -99,46 +62,57 @@ type (
 
 // JSON prints the report as one JSON document.
 func JSON(w io.Writer, t *timeline.Timeline, guides scenarios.Guides) error {
-	r := jsonReport{Version: 1, Now: orNull(t.Now), Pods: []jsonPod{}, Gaps: []jsonGap{}, Notes: append([]string{}, t.Notes...)}
-	var pending []long
 	pods := slices.Clone(t.Pods)
 	slices.SortStableFunc(pods, func(a, b *timeline.Pod) int { return a.Created.Compare(b.Created) })
-	for _, p := range pods {
-		pod := podJSON(p, t.Now, &pending)
-		if progress := guides[p.Name]; progress != nil && t.Latest(p.Name) == p {
-			for i, expectation := range progress.Scenario.Expect {
-				pod.Expectations = append(pod.Expectations, jsonExpectation{expectation.Say, progress.Met(i, t.Now)})
-			}
-		}
-		r.Pods = append(r.Pods, pod)
-	}
-	for _, gap := range t.Gaps {
-		r.Gaps = append(r.Gaps, jsonGap{orNull(gap.From), orNull(gap.To), gap.Reason})
-	}
-	return encode(w, r, &pending)
+	return encode(w, object{
+		{"version", 1},
+		{"now", orNull(t.Now)},
+		{"pods", arrayOf(len(pods), func(i int) object { return podJSON(t, pods[i], guides) })},
+		{"gaps", arrayOf(len(t.Gaps), func(i int) jsonGap { return gapJSON(t.Gaps[i]) })},
+		{"notes", append([]string{}, t.Notes...)},
+	})
 }
 
-func podJSON(p *timeline.Pod, now time.Time, pending *[]long) jsonPod {
-	pod := jsonPod{
-		Namespace: p.Name.Namespace, Name: p.Name.Name, UID: p.Object.UID, Phase: p.Object.Status.Phase, Deleted: p.Deleted() && !p.Left, Left: p.Left,
-		Status: p.Columns.Status, Ready: p.Columns.Ready(), Restarts: p.Columns.Restarts,
-		Created: orNull(p.CreationTime()), TimeToReady: seconds(p.TimeToReady()),
-		Startup: []jsonStage{}, Containers: []jsonContainer{}, Findings: []jsonFinding{},
+func gapJSON(gap timeline.Gap) jsonGap { return jsonGap{orNull(gap.From), orNull(gap.To), gap.Reason} }
+
+func podJSON(t *timeline.Timeline, p *timeline.Pod, guides scenarios.Guides) object {
+	pod := object{
+		{"namespace", p.Name.Namespace},
+		{"name", p.Name.Name},
+		{"uid", p.Object.UID},
+		{"phase", p.Object.Status.Phase},
+		{"deleted", p.Deleted() && !p.Left},
 	}
-	for _, stage := range p.Startup(now) {
-		pod.Startup = append(pod.Startup, jsonStage{stage.Name, stage.Took().Seconds()})
+	if p.Left {
+		pod = append(pod, member{"left", true})
 	}
-	pod.StatusChanges = long{p.Statuses.Len(), func(i int) any {
-		change := p.Statuses.At(i)
-		return jsonChange{&change.At, change.Status, change.Unseen}
-	}, pending}
-	for _, c := range p.Containers {
-		pod.Containers = append(pod.Containers, containerJSON(p, c, pending))
-	}
-	for _, f := range p.Findings(now) {
-		pod.Findings = append(pod.Findings, jsonFinding{f.Code, orNull(f.Container), draw.Clean(f.Summary), f.Next})
+	stages, findings := p.Startup(t.Now), p.Findings(t.Now)
+	pod = append(pod, object{
+		{"status", p.Columns.Status},
+		{"ready", p.Columns.Ready()},
+		{"restarts", p.Columns.Restarts},
+		{"created", orNull(p.CreationTime())},
+		{"timeToReadySeconds", seconds(p.TimeToReady())},
+		{"startup", arrayOf(len(stages), func(i int) jsonStage { return jsonStage{stages[i].Name, stages[i].Took().Seconds()} })},
+		{"statusChanges", arrayOf(p.Statuses.Len(), func(i int) jsonChange { return changeJSON(p.Statuses.At(i)) })},
+		{"containers", arrayOf(len(p.Containers), func(i int) object { return containerJSON(p, p.Containers[i]) })},
+		{"findings", arrayOf(len(findings), func(i int) jsonFinding { return findingJSON(findings[i]) })},
+	}...)
+	if progress := guides[p.Name]; progress != nil && t.Latest(p.Name) == p {
+		expect := progress.Scenario.Expect
+		pod = append(pod, member{"expectations", arrayOf(len(expect), func(i int) jsonExpectation {
+			return jsonExpectation{expect[i].Say, progress.Met(i, t.Now)}
+		})})
 	}
 	return pod
+}
+
+func changeJSON(change *timeline.StatusChange) jsonChange {
+	return jsonChange{&change.At, change.Status, change.Unseen}
+}
+
+func findingJSON(f timeline.Finding) jsonFinding {
+	return jsonFinding{f.Code, orNull(f.Container), draw.Clean(f.Summary), f.Next}
 }
 
 func runJSON(c *timeline.Container, i int) jsonRun {
@@ -163,19 +137,26 @@ func runJSON(c *timeline.Container, i int) jsonRun {
 	return run
 }
 
-func containerJSON(p *timeline.Pod, c *timeline.Container, pending *[]long) jsonContainer {
-	container := jsonContainer{Name: c.Name, Kind: c.Kind, RestartCount: c.Restarts, UnseenRuns: c.UnseenRuns()}
-	container.Runs = long{c.Runs.Len(), func(i int) any { return runJSON(c, i) }, pending}
+func containerJSON(p *timeline.Pod, c *timeline.Container) object {
+	var nextRestart, nextPull *jsonWindow
 	if f, ok := p.Forecast(c); ok {
 		bases := map[timeline.Basis]string{timeline.Stated: "stated", timeline.Inferred: "inferred"}
 		window := &jsonWindow{&f.Earliest, &f.Latest, cmp.Or(bases[f.BackOff.Basis], "unknown")}
 		if f.Pull {
-			container.NextPull = window
+			nextPull = window
 		} else {
-			container.NextRestart = window
+			nextRestart = window
 		}
 	}
-	return container
+	return object{
+		{"name", c.Name},
+		{"kind", c.Kind},
+		{"restartCount", c.Restarts},
+		{"unseenRuns", c.UnseenRuns()},
+		{"runs", arrayOf(c.Runs.Len(), func(i int) jsonRun { return runJSON(c, i) })},
+		{"nextRestart", nextRestart},
+		{"nextPull", nextPull},
+	}
 }
 
 func orNull[T comparable](value T) *T {

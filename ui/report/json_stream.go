@@ -6,67 +6,100 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"iter"
+	"strings"
 	"unicode"
 	"unicode/utf8"
 )
 
-// long is an array that is encoded an item at a time, so that a report of any
-// length takes little memory.
-type long struct {
-	len  int
-	item func(int) any
-	// pending is where encode finds the arrays, in the order of the document.
-	pending *[]long
-}
-
-// longMark stands for a long array in the document's outline. A string cannot
-// end a line this way, and the encoder writes no number like it.
-const longMark = "1E0"
-
-func (l long) MarshalJSON() ([]byte, error) {
-	if l.len == 0 {
-		return []byte("[]"), nil
+// An object is encoded a member at a time, and an array an item at a time, so that a
+// report of any length takes little memory. Any other value goes to encoding/json whole.
+type (
+	object []member
+	member struct {
+		key   string
+		value any
 	}
-	*l.pending = append(*l.pending, l)
-	return []byte(longMark), nil
-}
+	array iter.Seq[any]
+)
 
-func marshal(value any, indent []byte) ([]byte, error) {
-	var text bytes.Buffer
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent(string(indent), "  ")
-	err := encoder.Encode(value)
-	return escapeControls(bytes.TrimSuffix(text.Bytes(), []byte("\n"))), err
-}
-
-// encode prints the outline of a document with its long arrays filled in.
-func encode(w io.Writer, document any, pending *[]long) error {
-	outline, err := marshal(document, nil)
-	if err != nil {
-		return err
-	}
-	out := bufio.NewWriter(w) // it keeps the first error for Flush
-	for line := range bytes.SplitSeq(outline, []byte("\n")) {
-		key, marked := bytes.CutSuffix(line, []byte(longMark+","))
-		if !marked {
-			_, _ = fmt.Fprintf(out, "%s\n", line)
-			continue
-		}
-		array, indent := (*pending)[0], key[:bytes.IndexByte(key, '"')]
-		*pending = (*pending)[1:]
-		inner, separator := append([]byte("  "), indent...), string(key)+"["
-		for i := range array.len {
-			item, err := marshal(array.item(i), inner)
-			if err != nil {
-				return err
+// arrayOf makes each of n items only when it is encoded.
+func arrayOf[T any](n int, item func(int) T) array {
+	return func(yield func(any) bool) {
+		for i := range n {
+			if !yield(item(i)) {
+				return
 			}
-			_, _ = fmt.Fprintf(out, "%s\n%s%s", separator, inner, item)
-			separator = ","
 		}
-		_, _ = fmt.Fprintf(out, "\n%s],\n", indent)
 	}
-	return out.Flush()
+}
+
+// encoder writes what json.Encoder would with an indent of two spaces.
+type encoder struct {
+	out *bufio.Writer // which keeps its first error for Flush
+	err error
+}
+
+func encode(w io.Writer, document object) error {
+	e := encoder{out: bufio.NewWriter(w)}
+	e.value(document, 0)
+	e.write("\n")
+	if e.err != nil {
+		return e.err
+	}
+	return e.out.Flush()
+}
+
+func (e *encoder) write(text string) { _, _ = e.out.WriteString(text) }
+
+func (e *encoder) value(value any, depth int) {
+	entries := 0
+	switch value := value.(type) {
+	case object:
+		e.write("{")
+		for _, m := range value {
+			e.beginEntry(&entries, depth)
+			e.write(`"` + m.key + `": `)
+			e.value(m.value, depth+1)
+		}
+		e.end("}", entries, depth)
+	case array:
+		e.write("[")
+		for item := range value {
+			e.beginEntry(&entries, depth)
+			e.value(item, depth+1)
+		}
+		e.end("]", entries, depth)
+	default:
+		e.whole(value, depth)
+	}
+}
+
+func indent(depth int) string { return strings.Repeat("  ", depth) }
+
+func (e *encoder) beginEntry(entries *int, depth int) {
+	if *entries++; *entries > 1 {
+		e.write(",")
+	}
+	e.write("\n" + indent(depth+1))
+}
+
+func (e *encoder) end(bracket string, entries, depth int) {
+	if entries > 0 {
+		e.write("\n" + indent(depth))
+	}
+	e.write(bracket)
+}
+
+func (e *encoder) whole(value any, depth int) {
+	var text bytes.Buffer
+	inner := json.NewEncoder(&text)
+	inner.SetEscapeHTML(false)
+	inner.SetIndent(indent(depth), "  ")
+	if err := inner.Encode(value); err != nil {
+		e.err = err
+	}
+	e.write(string(escapeControls(bytes.TrimSuffix(text.Bytes(), []byte("\n")))))
 }
 
 // escapeControls escapes DEL and the C1 controls, which JSON allows and terminals obey.

@@ -195,7 +195,11 @@ func (m moment) full(log *logText, width int) []draw.Line {
 		}
 		return at.Local().Format(time.DateTime + " MST")
 	}
-	facts := []string{"Image     " + m.container.Spec.Image, "ID        " + cmp.Or(m.run.ID, "unknown"), "Started   " + stamp(m.run.Started)}
+	image := "unknown"
+	if m.run.Spec != nil {
+		image = m.run.Spec.Image
+	}
+	facts := []string{"Image     " + image, "ID        " + cmp.Or(m.run.ID, "unknown"), "Started   " + stamp(m.run.Started)}
 	if m.run.Ended {
 		facts = append(facts, "Finished  "+stamp(m.run.Finished))
 	}

@@ -74,7 +74,7 @@ func backOffAfter(prev, r *Run) BackOff {
 	switch {
 	case !r.Ended:
 		return BackOff{}
-	case r.respecced && r.stated == r.outdated:
+	case r.specChanged && r.stated == r.statedBeforeChange:
 		return BackOff{0, Inferred}
 	case r.stated > 0:
 		return BackOff{r.stated, Stated}
@@ -89,39 +89,62 @@ func backOffAfter(prev, r *Run) BackOff {
 	return BackOff{r.entry.next, Inferred}
 }
 
-// entryAfter returns the kubelet's entry once it has started r, which follows prev.
+// entryAfter returns the kubelet's entry once it has started r, which follows prev
+// (kuberuntime_manager.go, doBackOff).
 func entryAfter(prev, r *Run) entry {
-	wait, measured := waitBetween(prev, r)
-	switch {
-	case r.Number == 0:
+	if r.Number == 0 {
 		return entry{known: true}
-	case !measured:
+	}
+	wait, measured := waitBetween(prev, r)
+	if !measured {
 		return entry{}
 	}
 	e, served := prev.entry, prev.BackOff
 	if served.Basis == Stated {
 		e.limit = limitShownBy(e, served.Wait)
 	}
-	ran, _ := prev.Ran(time.Time{})
+	restartedByProbe := prev.Cause.byProbe() && served.Basis != Stated && wait <= rounding
+	expectedAtOnce := served.Basis == Inferred && served.Wait == 0
 	switch {
-	case prev.respecced && served.Basis != Stated, r.attempted().Sub(prev.attempted()) > backOffReset && (ran > 0 || wait < served.Wait):
+	case entryWasForgotten(prev, r, wait):
 		return e.doubled(0)
-	case prev.Cause.byProbe() && served.Basis != Stated && wait <= rounding:
-		if prev.Number == 0 { // no exited run yet, so the kubelet made no entry
-			return e
-		}
-		if !e.known {
-			return e
-		}
-		return e.doubled(e.next)
-	case served.Basis == NoBasis, served.Basis == Inferred && served.Wait == 0 && wait > firstBackOff:
+	case restartedByProbe:
+		return e.afterProbeRestart(prev)
+	case served.Basis == NoBasis, expectedAtOnce && wait > firstBackOff:
 		return entryShownBy(wait, prev.Number, e)
-	case wait >= served.Wait-rounding:
+	}
+	return e.afterWait(wait, served)
+}
+
+// entryWasForgotten reports whether the kubelet dropped its entry, because the spec
+// changed or ten minutes passed (kubelet_pods.go, HandlePodCleanups).
+func entryWasForgotten(prev, r *Run, wait time.Duration) bool {
+	if prev.specChanged && prev.BackOff.Basis != Stated {
+		return true
+	}
+	ran, _ := prev.Ran(time.Time{})
+	expired := r.attempted().Sub(prev.attempted()) > backOffReset
+	return expired && (ran > 0 || wait < prev.BackOff.Wait)
+}
+
+// afterProbeRestart follows a probe's kill and the restart in the same sync. After
+// the first run there is no exited one to find, so the kubelet makes no entry.
+func (e entry) afterProbeRestart(killed *Run) entry {
+	if killed.Number == 0 || !e.known {
+		return e
+	}
+	return e.doubled(e.next)
+}
+
+// afterWait follows a measured wait for a back-off that was known.
+func (e entry) afterWait(wait time.Duration, served BackOff) entry {
+	if wait >= served.Wait-rounding {
 		next := e.doubled(served.Wait)
 		next.mayBeCapped = !isDefaultStep(served.Wait) && served.Wait != e.limit && served.Wait != e.next
 		return next
-	case served.Basis == Stated, wait <= rounding:
-		// A wait cut short: the kubelet restarted and lost its entries.
+	}
+	// A wait cut short: the kubelet restarted and lost its entries.
+	if served.Basis == Stated || wait <= rounding {
 		return e.doubled(0)
 	}
 	// That, or a node with a lower cap. The next message or wait will tell.

@@ -5,7 +5,6 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/equality"
 )
 
 // Kind is a container's part in its pod.
@@ -45,6 +44,7 @@ type Container struct {
 	caughtUp      time.Time
 	waitingUnseen bool
 
+	specs      specHistory
 	ready      bool
 	readyRun   string       // the latest run seen ready
 	flapped    [2]time.Time // the last two flaps
@@ -125,25 +125,11 @@ func (c *Container) UnseenRuns() int {
 	return n
 }
 
-// respec notes the container's spec. The kubelet keys its back-off by image and
-// resources, so a change to either starts it over.
-func (c *Container) respec(spec *corev1.Container) {
-	changed := c.Spec != nil && (c.Spec.Image != spec.Image || !sameResources(c.Spec.Resources, spec.Resources))
-	if changed && c.Runs.Len() > 0 {
-		r := c.Runs.editLast()
-		r.respecced, r.outdated = true, r.stated
-	}
-	c.Spec = spec
-}
-
-func sameResources(a, b corev1.ResourceRequirements) bool {
-	return len(a.Limits)+len(a.Requests)+len(b.Limits)+len(b.Requests) == 0 || equality.Semantic.DeepEqual(a, b)
-}
-
 func (c *Container) observe(p *Pod, s *corev1.ContainerStatus, seen sighting) {
 	c.Restarts = int(s.RestartCount)
 	wasRunning := c.runningID()
 	c.observeRuns(s, seen.at)
+	c.observeEnforced(s)
 	c.observeHold(s.State.Waiting, seen)
 	c.observeReadiness(p, s, seen, wasRunning == c.runningID())
 }

@@ -53,7 +53,7 @@ func (p *Pod) verdict(c *Container, r *Run) string {
 	}
 	switch r.Cause {
 	case OOM:
-		return fmt.Sprintf("Killed for using too much memory (%s)%s.", c.memoryLimit(), exit)
+		return fmt.Sprintf("Killed for using too much memory (%s)%s.", r.Spec.MemoryLimit(), exit)
 	case Liveness, Startup:
 		return fmt.Sprintf("Killed by the kubelet after its %s probe failed%s.", r.Cause, exit)
 	case StartError:
@@ -91,9 +91,9 @@ func (p *Pod) doubt(c *Container, r *Run) string {
 	case r.ExitCode != exitKilled:
 		return "Exited " + exitWords(r.ExitCode) + ". A kill by " + killer + " is possible, but no event records one; events are rate-limited."
 	case killer != "":
-		return fmt.Sprintf("SIGKILL (137) with no cause recorded. It may have been %s, or OOM (%s); neither is proven.", killer, c.memoryLimit())
+		return fmt.Sprintf("SIGKILL (137) with no cause recorded. It may have been %s, or OOM (%s); neither is proven.", killer, r.Spec.MemoryLimit())
 	}
-	return fmt.Sprintf("SIGKILL (137) with no cause recorded. OOM is possible (%s) but not proven.", c.memoryLimit())
+	return fmt.Sprintf("SIGKILL (137) with no cause recorded. OOM is possible (%s) but not proven.", r.Spec.MemoryLimit())
 }
 
 func (p *Pod) evictionMessage() string {

@@ -66,7 +66,7 @@ func (c *Container) recovered(r *Run, now time.Time) bool {
 func (p *Pod) death(c *Container, r *Run) (code Code, summary, next string) {
 	switch r.Cause {
 	case OOM:
-		return outOfMemory, fmt.Sprintf("%s was killed for using too much memory (%s)%s.", c.subject(), c.memoryLimit(), times(r.sum.oom)),
+		return outOfMemory, fmt.Sprintf("%s was killed for using too much memory (%s)%s.", c.subject(), r.Spec.MemoryLimit(), times(r.sum.oom)),
 			"Raise the memory limit, or find what grows."
 	case StartError:
 		if !r.NeverStarted() {
@@ -148,9 +148,9 @@ func (p *Pod) exitClause(c *Container, r *Run) (how, next string) {
 	case !r.Exited:
 		return "ended at an unknown time", "Check the node's kubelet and runtime."
 	case r.ExitCode == exitKilled && killer != "":
-		return fmt.Sprintf("got SIGKILL, cause not recorded; it may have been %s or OOM (%s)", killer, c.memoryLimit()), "Check " + killer + ", then the node's kernel log."
+		return fmt.Sprintf("got SIGKILL, cause not recorded; it may have been %s or OOM (%s)", killer, r.Spec.MemoryLimit()), "Check " + killer + ", then the node's kernel log."
 	case r.ExitCode == exitKilled:
-		return fmt.Sprintf("got SIGKILL, cause not recorded; OOM is possible (%s)", c.memoryLimit()), "Check the node's kernel log for an OOM kill."
+		return fmt.Sprintf("got SIGKILL, cause not recorded; OOM is possible (%s)", r.Spec.MemoryLimit()), "Check the node's kernel log for an OOM kill."
 	}
 	how, next = "exited "+exitWords(r.ExitCode), "Read that run's last lines for the reason."
 	if ran, ok := r.Ran(r.To); ok && ran < time.Second {

@@ -119,13 +119,13 @@ func (p *Pod) observe(object *corev1.Pod, columns Columns, seq int, seen sightin
 		if isSidecar(spec) {
 			kind = Sidecar
 		}
-		p.declare(spec, kind)
+		p.declare(spec, kind, seen)
 	}
 	for i := range object.Spec.Containers {
-		p.declare(&object.Spec.Containers[i], App)
+		p.declare(&object.Spec.Containers[i], App, seen)
 	}
 	for i := range object.Spec.EphemeralContainers {
-		p.declare((*corev1.Container)(&object.Spec.EphemeralContainers[i].EphemeralContainerCommon), Ephemeral)
+		p.declare((*corev1.Container)(&object.Spec.EphemeralContainers[i].EphemeralContainerCommon), Ephemeral, seen)
 	}
 	for _, status := range Statuses(object) {
 		if c := p.Container(status.Name); c != nil {
@@ -149,13 +149,13 @@ func deletionOf(pod *corev1.Pod) (asked time.Time, grace time.Duration) {
 	return known(pod.DeletionTimestamp.Add(-grace)), grace
 }
 
-func (p *Pod) declare(spec *corev1.Container, kind Kind) {
+func (p *Pod) declare(spec *corev1.Container, kind Kind, seen sighting) {
 	c := p.Container(spec.Name)
 	if c == nil {
 		c = &Container{Name: spec.Name, Kind: kind}
 		p.Containers = append(p.Containers, c)
 	}
-	c.respec(spec)
+	c.respec(p, spec, seen)
 }
 
 // lastStart returns when the last of the containers that count towards READY started.

@@ -62,7 +62,9 @@ func TestACloneGoesOnAlone(t *testing.T) {
 			text += fmt.Sprint(p.Findings(tl.Now), tl.Shares(p), p.Events, p.Marks.Last(), tl.Gaps)
 			for _, c := range p.Containers {
 				for _, r := range c.Runs.From(0) {
-					text += fmt.Sprint(*r, c.Holds.Last(), c.Unready.Last())
+					run := *r
+					run.Spec = nil // which would print as an address
+					text += fmt.Sprint(run, r.Spec, c.Holds.Last(), c.Unready.Last())
 				}
 			}
 		}

@@ -1,10 +1,7 @@
 package timeline
 
 import (
-	"cmp"
 	"time"
-
-	corev1 "k8s.io/api/core/v1"
 )
 
 // recentRuns is how many of the latest runs can still change. The status holds
@@ -34,15 +31,18 @@ type Run struct {
 	// BackOff is the kubelet's nominal wait after this run.
 	BackOff BackOff
 	Log     Log
+	// Spec is what it ran under, or nil if the pod has been edited at a time that is unknown.
+	Spec *RunSpec
 
-	seen      time.Time // first observed
-	seenEnd   time.Time // first observed to have ended
-	stated    time.Duration
-	respecced bool
-	outdated  time.Duration // stated before the spec changed
-	kill      kill
-	entry     entry
-	sum       totals // up to and including this run
+	seen    time.Time // first observed
+	seenEnd time.Time // first observed to have ended
+	stated  time.Duration
+	// specChanged means that the image or the resources changed during it, or the wait after it.
+	specChanged        bool
+	statedBeforeChange time.Duration
+	kill               kill
+	entry              entry
+	sum                totals // up to and including this run
 }
 
 // totals let figures and drawing cover any number of runs in constant time.
@@ -120,127 +120,6 @@ func count(yes bool) int {
 		return 1
 	}
 	return 0
-}
-
-// observeRuns reads the two instances that a status can hold. The same run moves
-// from state to lastState when the container turns to waiting, so runs are told
-// apart by container ID and never by their place.
-func (c *Container) observeRuns(s *corev1.ContainerStatus, now time.Time) {
-	number := int(s.RestartCount)
-	current, previous := s.State.Terminated, s.LastTerminationState.Terminated
-	if previous != nil {
-		id, n := previous.ContainerID, number-1
-		if s.State.Waiting != nil && !placeholder(previous) && (id == "" || s.ContainerID == "" || s.ContainerID == id) {
-			id, n = cmp.Or(id, s.ContainerID), number
-		}
-		r := c.observeEnd(previous, id, n, now)
-		if stated, ok := statedBackOff(s.State.Waiting); ok && r != nil {
-			r.stated = stated
-		}
-	}
-	switch {
-	case s.State.Running != nil:
-		started := known(s.State.Running.StartedAt.Time)
-		if i := c.find(s.ContainerID, started, time.Time{}); i < 0 {
-			c.add(Run{ID: s.ContainerID, Number: number, Started: started, seen: now}, now)
-		} else if r := c.Runs.At(i); i == c.Runs.Len()-1 && r.Ended && !r.Exited { // it had only dropped out of sight
-			r = c.Runs.editLast()
-			r.Ended, r.seenEnd, r.Reason, r.Message = false, time.Time{}, "", ""
-		}
-	case current == nil, current.Reason == statusUnknown && current.ContainerID == "":
-		// The kubelet also writes ContainerStatusUnknown for containers that never ran.
-		if c.Running() && (current != nil || s.State.Waiting != nil) {
-			r := c.Runs.editLast()
-			r.vanish(now)
-			if current != nil {
-				r.Reason, r.Message = current.Reason, current.Message
-			}
-		}
-	default:
-		c.observeEnd(current, cmp.Or(current.ContainerID, s.ContainerID), number, now)
-	}
-	c.unseenTail = 0
-	switch last := c.Runs.Last(); {
-	case last == nil && number > 0:
-		c.unseenTail = number + 1
-	case last != nil && last.Exited:
-		c.unseenTail = max(number-last.Number, 0)
-	}
-}
-
-// placeholder reports whether the kubelet made this termination up, having lost
-// the container.
-func placeholder(t *corev1.ContainerStateTerminated) bool {
-	return known(t.StartedAt.Time).IsZero() && known(t.FinishedAt.Time).IsZero()
-}
-
-func (c *Container) observeEnd(t *corev1.ContainerStateTerminated, id string, number int, now time.Time) *Run {
-	started, ended := known(t.StartedAt.Time), known(t.FinishedAt.Time)
-	i := c.find(id, started, ended)
-	if i < 0 && placeholder(t) && id == "" && c.Runs.Len() > 0 {
-		if i = c.Runs.Len() - 1; c.Runs.At(i).Number > number {
-			return nil
-		}
-	}
-	if i < 0 {
-		if i = c.add(Run{ID: id, Number: max(number, 0), Started: started, seen: now}, now); i < 0 {
-			return nil
-		}
-	}
-	r := c.Runs.edit(i)
-	if r.Exited && placeholder(t) {
-		return r
-	}
-	if !r.Ended {
-		r.Ended, r.seenEnd = true, now
-	}
-	r.Started, r.Finished = cmp.Or(started, r.Started), ended
-	r.Reason, r.Message = t.Reason, t.Message
-	if r.Exited = t.Reason != statusUnknown; r.Exited {
-		r.ExitCode = t.ExitCode
-	}
-	return r
-}
-
-// find returns the index of a recent run, or -1. Without an ID its times decide.
-func (c *Container) find(id string, started, ended time.Time) int {
-	for i := c.Runs.Len() - 1; i >= max(c.Runs.Len()-recentRuns, 0); i-- {
-		r := c.Runs.At(i)
-		if id != "" && r.ID != "" {
-			if r.ID == id {
-				return i
-			}
-		} else if r.Started.Equal(started) && (!started.IsZero() || r.Finished.Equal(ended)) {
-			return i
-		}
-	}
-	return -1
-}
-
-// add lists a new run and returns its index, or -1 for a run from before the
-// latest that has no place left.
-func (c *Container) add(r Run, now time.Time) int {
-	last := c.Runs.Last()
-	if last != nil && r.Number < last.Number && !r.Started.After(last.Started) {
-		// lastState can be empty at first and turn up later.
-		if last.Skipped == 0 || r.Number != last.Number-1 {
-			return -1
-		}
-		r.Ended, r.seenEnd = true, now
-		c.Runs.push(*last)
-		*c.Runs.edit(c.Runs.Len() - 2) = r
-		return c.Runs.Len() - 2
-	}
-	if c.Running() {
-		c.Runs.editLast().vanish(now)
-	}
-	c.Runs.push(r)
-	return c.Runs.Len() - 1
-}
-
-// vanish ends a run whose end the status does not record.
-func (r *Run) vanish(now time.Time) {
-	r.Ended, r.seenEnd = true, now
 }
 
 // settle derives place, cause, back-off and totals for the runs that can change.

@@ -1,6 +1,7 @@
 package timeline
 
 import (
+	"slices"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -69,63 +70,108 @@ func (s *stager) start(c *Container, lead string) {
 // ready or, while it has not been, until now. It is empty when the status no
 // longer dates the start-up.
 func (p *Pod) Startup(now time.Time) Stages {
-	_, ready := p.TimeToReady()
-	if !ready && (!p.NeverReady() || p.Done()) {
+	if !p.startupIsDated() {
 		return nil
 	}
-	for _, c := range p.Containers {
-		if r := c.Runs.At(0); r != nil && p.Rerun(c, r) || c.Kind != Ephemeral && c.UnseenRuns() > 0 {
-			return nil
-		}
-	}
 	s := stager{at: p.Created, end: earliest(p.firstReady, now)}
-	var scheduled time.Time
-	if c := condition(p.Object, corev1.PodScheduled); c.Status == corev1.ConditionTrue || p.Object.Spec.NodeName != "" {
-		scheduled = latest(p.Created, known(c.LastTransitionTime.Time))
-	}
-	s.until("scheduling", scheduled)
-	// PodReadyToStartContainers can be set as late as the first start, so the
-	// first image event marks the end of the sandbox when there is one.
-	sandbox, withImage := "sandbox", "sandbox and image"
-	if p.lastEvent("FailedMount", "FailedAttachVolume") != nil {
-		sandbox, withImage = "volumes and sandbox", "volumes, sandbox and image"
-	}
+	s.until("scheduling", p.scheduled())
 	for i, c := range p.Containers {
-		lead := "gap before " + c.Name
-		if c.Kind == App {
-			lead = "app start"
-		}
-		switch {
-		case c.Kind == Ephemeral:
+		if c.Kind == Ephemeral {
 			continue
-		case i > 0:
-		case c.pulling == Span{} && c.Runs.Len() > 0:
-			lead = withImage
-		case c.pulling.From.IsZero() && !c.pulling.To.IsZero():
-			s.until(sandbox, c.pulling.To)
-		default:
-			lead = sandbox
 		}
-		s.start(c, lead)
-		switch r := c.Runs.At(c.RunAt(s.end)); {
-		case r == nil || c.Kind == App:
-		case c.Kind == Init && r.Cause == Completed:
-			s.until("init "+c.Name, r.To)
-		case c.Kind == Init:
-			s.until("init "+c.Name, time.Time{})
-		case c.Spec.StartupProbe != nil && c.Unready.Len() > 0 && !c.ReadinessUnseenAt(c.Unready.At(0).To):
-			s.until("sidecar "+c.Name, c.Unready.At(0).To)
+		if i == 0 {
+			s.startFirst(c, p.lastEvent("FailedMount", "FailedAttachVolume") != nil)
+		} else {
+			s.start(c, leadTo(c))
 		}
+		s.awaitPassing(c)
 	}
 	for _, c := range p.Containers {
-		if i := c.RunAt(s.end); c.Kind.serves() && (i > 0 || i == 0 && c.Runs.At(0).Failed() && !ready) {
-			var again time.Time
-			if r := c.Runs.At(i); ready || !r.Ended {
-				again = r.From
-			}
-			s.until("restarts of "+c.Name, again)
-		}
+		s.awaitRestarts(c, !p.firstReady.IsZero())
 	}
 	s.until("readiness", p.firstReady)
 	return s.stages
+}
+
+func (p *Pod) startupIsDated() bool {
+	_, wasReady := p.TimeToReady()
+	stillStarting := p.NeverReady() && !p.Done()
+	firstRunsAreKnown := !slices.ContainsFunc(p.Containers, func(c *Container) bool {
+		if first := c.Runs.At(0); first != nil && p.Rerun(c, first) {
+			return true
+		}
+		return c.Kind != Ephemeral && c.UnseenRuns() > 0
+	})
+	return firstRunsAreKnown && (wasReady || stillStarting)
+}
+
+// scheduled returns when the pod was given a node, or the zero time.
+func (p *Pod) scheduled() time.Time {
+	c := condition(p.Object, corev1.PodScheduled)
+	if c.Status != corev1.ConditionTrue && p.Object.Spec.NodeName == "" {
+		return time.Time{}
+	}
+	return latest(p.Created, known(c.LastTransitionTime.Time))
+}
+
+// leadTo names the time between the stage before a container and its start.
+func leadTo(c *Container) string {
+	if c.Kind == App {
+		return "app start"
+	}
+	return "gap before " + c.Name
+}
+
+// startFirst adds the stages up to the first container's start. PodReadyToStartContainers can
+// be set as late as that, so the first image event marks the end of the sandbox when there is one.
+func (s *stager) startFirst(c *Container, volumesFailed bool) {
+	sandbox, withImage := "sandbox", "sandbox and image"
+	if volumesFailed {
+		sandbox, withImage = "volumes and sandbox", "volumes, sandbox and image"
+	}
+	noImageEvents := c.pulling == Span{} && c.Runs.Len() > 0
+	imageWasPresent := c.pulling.From.IsZero() && !c.pulling.To.IsZero()
+	switch {
+	case noImageEvents:
+		s.start(c, withImage)
+	case imageWasPresent:
+		s.until(sandbox, c.pulling.To)
+		s.start(c, leadTo(c))
+	default:
+		s.start(c, sandbox)
+	}
+}
+
+// awaitPassing adds the time that later containers wait for an init container to
+// succeed, or for a sidecar's startup probe.
+func (s *stager) awaitPassing(c *Container) {
+	r := c.Runs.At(c.RunAt(s.end))
+	switch {
+	case r == nil:
+	case c.Kind == Init && r.Cause == Completed:
+		s.until("init "+c.Name, r.To)
+	case c.Kind == Init:
+		s.until("init "+c.Name, time.Time{})
+	case c.Kind == Sidecar && c.Spec.StartupProbe != nil && c.Unready.Len() > 0:
+		if passed := c.Unready.At(0).To; !c.ReadinessUnseenAt(passed) {
+			s.until("sidecar "+c.Name, passed)
+		}
+	}
+}
+
+// awaitRestarts adds the time until the run in which a container became, or may yet become, ready.
+func (s *stager) awaitRestarts(c *Container, becameReady bool) {
+	i := c.RunAt(s.end)
+	r := c.Runs.At(i)
+	if r == nil || !c.Kind.serves() {
+		return
+	}
+	if firstHasFailed := r.Failed() && !becameReady; i == 0 && !firstHasFailed {
+		return
+	}
+	var again time.Time
+	if becameReady || !r.Ended {
+		again = r.From
+	}
+	s.until("restarts of "+c.Name, again)
 }

@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"strings"
 	"time"
-
-	corev1 "k8s.io/api/core/v1"
 )
 
 // Brief writes a duration in its two largest units: "<1s", "45s", "1m20s", "2h05m".
@@ -77,11 +75,14 @@ func exitWords(code int32) string {
 	return fmt.Sprintf("%d (%s)", code, meaning)
 }
 
-func (c *Container) memoryLimit() string {
-	if limit, ok := c.Spec.Resources.Limits[corev1.ResourceMemory]; ok {
-		return "limit " + limit.String()
+func (l MemoryLimit) String() string {
+	switch {
+	case !l.Known:
+		return "its limit then is unknown"
+	case l.Quantity == "":
+		return "no limit set"
 	}
-	return "no limit set"
+	return "limit " + l.Quantity
 }
 
 // subject names the container at the start of a sentence.

@@ -1,0 +1,105 @@
+package timeline
+
+import (
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+)
+
+// RunSpec is the part of a container's spec that can change in a pod's life, as it
+// was for one run. Runs share it, so it is never changed.
+type RunSpec struct {
+	Image     string
+	Resources corev1.ResourceRequirements
+}
+
+func (s *RunSpec) equal(other *RunSpec) bool {
+	return s.Image == other.Image && sameResources(s.Resources, other.Resources)
+}
+
+func sameResources(a, b corev1.ResourceRequirements) bool {
+	bothEmpty := len(a.Limits)+len(a.Requests)+len(b.Limits)+len(b.Requests) == 0
+	return bothEmpty || equality.Semantic.DeepEqual(a, b)
+}
+
+// MemoryLimit is a container's limit, as far as it is known.
+type MemoryLimit struct {
+	Known    bool
+	Quantity string // empty if there is none
+}
+
+// MemoryLimit may be called on the nil of a spec that is unknown.
+func (s *RunSpec) MemoryLimit() MemoryLimit {
+	if s == nil {
+		return MemoryLimit{}
+	}
+	if limit, ok := s.Resources.Limits[corev1.ResourceMemory]; ok {
+		return MemoryLimit{Known: true, Quantity: limit.String()}
+	}
+	return MemoryLimit{Known: true}
+}
+
+// specHistory is the latest change of a container's RunSpec.
+type specHistory struct {
+	current *RunSpec
+	// earlier held until changed. It is nil if the pod was edited before the watch began.
+	earlier *RunSpec
+	changed time.Time
+}
+
+// at returns the spec that a run was started under, or nil.
+func (h specHistory) at(started time.Time) *RunSpec {
+	if started.Before(h.changed.Truncate(time.Second)) {
+		return h.earlier
+	}
+	return h.current
+}
+
+// respec notes the container's spec. The kubelet keys its back-off by image and resources
+// (kuberuntime/helpers.go, GetBackoffKey), so a change to either starts it over.
+func (c *Container) respec(p *Pod, spec *corev1.Container, seen sighting) {
+	c.Spec = spec
+	now := &RunSpec{spec.Image, spec.Resources}
+	switch {
+	case c.specs.current == nil:
+		c.specs = specHistory{current: now}
+		if p.wasEdited() {
+			c.specs.changed = seen.at
+		}
+	case !c.specs.current.equal(now):
+		c.specs = specHistory{current: now, earlier: c.specs.current, changed: seen.at}
+		if seen.late() { // it changed at some time in the gap
+			c.specs.earlier = nil
+		}
+		if c.Runs.Len() > 0 {
+			r := c.Runs.editLast()
+			r.specChanged, r.statedBeforeChange = true, r.stated
+		}
+	}
+}
+
+// wasEdited goes by the generation, which pods have had since 1.33 and which a deletion raises too.
+func (p *Pod) wasEdited() bool {
+	const unedited = 1
+	if p.Object.DeletionTimestamp != nil {
+		return p.Object.Generation > unedited+1
+	}
+	return p.Object.Generation > unedited
+}
+
+// observeEnforced follows a resize of the run that goes on. The status has what the
+// runtime enforces, which the spec only asks for.
+func (c *Container) observeEnforced(s *corev1.ContainerStatus) {
+	if !c.Running() || s.Resources == nil {
+		return
+	}
+	enforced := &RunSpec{c.Spec.Image, *s.Resources}
+	r := c.Runs.Last()
+	if r.Spec != nil {
+		enforced.Image = r.Spec.Image
+	}
+	if r.Spec == nil || r.Spec.MemoryLimit() != enforced.MemoryLimit() {
+		c.Runs.editLast().Spec = enforced
+	}
+}

@@ -1,6 +1,7 @@
 package timeline_test
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -160,9 +161,9 @@ func TestFindings(t *testing.T) {
 	}
 	serving := Seen(1, Pod(Running(0, 0)))
 	for name, c := range map[string]struct {
-		seen stream
-		code timeline.Code
-		says string
+		seen  stream
+		code  timeline.Code
+		facts string // some of them, as %+v prints them
 	}{
 		"healthy":             {seen: stream{Seen(900, Pod(Running(0, 0)))}},
 		"recovered":           {seen: stream{Seen(900, Pod(After(Ended(3, 0, 5, 1), Running(4, 100))))}},
@@ -173,14 +174,14 @@ func TestFindings(t *testing.T) {
 			Seen(901, with(Pod(After(Ended(0, 0, 900, 0), Running(1, 900))), unready))}},
 		"flaps far apart": {seen: stream{serving, Seen(9, with(Pod(Running(0, 0)), unready)), Seen(20, Pod(Running(0, 0))),
 			Seen(9000, with(Pod(Running(0, 0)), unready)), Seen(9010, Pod(Running(0, 0)))}},
-		"a long run is no loop":          {stream{Seen(9001, Pod(Ended(2, 0, 9000, 1)))}, "failed", "exited 1 after 2h30m"},
-		"postStart":                      {stream{Event(5, 1, "FailedPostStartHook", "PostStartHook failed"), Seen(9, Pod(BackingOff(Ended(3, 5, 6, 137), "40s")))}, "start-error", "postStart hook failed"},
-		"stopped again and again":        {stream{Event(5, 1, "Killing", "Stopping container c"), Seen(9, Pod(BackingOff(Ended(3, 1, 6, 0), "40s")))}, "crash-loop", "Stopping container"},
-		"SIGKILL with a probe":           {stream{Seen(9, with(Pod(Ended(3, 1, 6, 137)), probed))}, "crash-loop", "may have been its liveness probe or OOM"},
-		"a pull after a kubelet restart": {stream{Seen(1, creating()), Event(2, 5, "Failed", `Failed to pull image "app:1": not found`)}, "image-pull", "app:1: not found"},
-		"briefly up":                     {stream{Seen(103, Pod(After(Ended(3, 0, 5, 139), Running(4, 100))))}, "crash-loop", "139 (SIGSEGV) after 5s"},
-		"never ready":                    {stream{Event(5, 9, "Unhealthy", "Readiness probe failed: 503"), Seen(60, with(Pod(Running(0, 0)), unready))}, "never-ready", ": 503."},
-		"no longer ready":                {stream{serving, Seen(60, with(Pod(Running(0, 0)), unready))}, "not-ready", "readiness probe"},
+		"a long run is no loop":          {stream{Seen(9001, Pod(Ended(2, 0, 9000, 1)))}, "failed", "ExitCode:1 Ran:2h30m0s"},
+		"postStart":                      {stream{Event(5, 1, "FailedPostStartHook", "PostStartHook failed"), Seen(9, Pod(BackingOff(Ended(3, 5, 6, 137), "40s")))}, "start-error", "ExitCode:137"},
+		"stopped again and again":        {stream{Event(5, 1, "Killing", "Stopping container c"), Seen(9, Pod(BackingOff(Ended(3, 1, 6, 0), "40s")))}, "crash-loop", "Message:Stopping container"},
+		"SIGKILL with a probe":           {stream{Seen(9, with(Pod(Ended(3, 1, 6, 137)), probed))}, "crash-loop", "Suspect:its liveness probe"},
+		"a pull after a kubelet restart": {stream{Seen(1, creating()), Event(2, 5, "Failed", `Failed to pull image "app:1": not found`)}, "image-pull", "Names:app:1 Reason: Message:not found"},
+		"briefly up":                     {stream{Seen(103, Pod(After(Ended(3, 0, 5, 139), Running(4, 100))))}, "crash-loop", "ExitCode:139 Ran:5s"},
+		"never ready":                    {stream{Event(5, 9, "Unhealthy", "Readiness probe failed: 503"), Seen(60, with(Pod(Running(0, 0)), unready))}, "never-ready", "Message:503"},
+		"no longer ready":                {stream{serving, Seen(60, with(Pod(Running(0, 0)), unready))}, "not-ready", "Probe:readiness"},
 		"mount":                          {stream{Seen(1, creating()), Event(2, 1, "FailedMount", "Unable to attach or mount volumes: data")}, "mount-failure", "volumes: data"},
 		"missing Secret":                 {stream{Seen(1, creating()), Event(2, 1, "FailedMount", `MountVolume.SetUp failed : secret "tls" not found`)}, "missing-config", `secret "tls"`},
 		"sandbox":                        {stream{Seen(1, creating()), Event(2, 1, "FailedCreatePodSandBox", "no IP addresses")}, "sandbox-failure", "no IP"},
@@ -189,27 +190,27 @@ func TestFindings(t *testing.T) {
 		}))}, "gated", "example.com/quota"},
 		"apps add up": {stream{Seen(1, with(unplaced("Unschedulable", "0/1 nodes are available: 1 Insufficient cpu."), func(pod *corev1.Pod) {
 			pod.Spec.InitContainers, pod.Spec.Containers = []corev1.Container{cpu("i", "4")}, []corev1.Container{cpu("a", "2"), cpu("b", "3")}
-		}))}, "unschedulable", "5 cpu, set by 2 containers together, most by b"},
+		}))}, "unschedulable", "Resource:cpu Quantity:5 SetBy:3 Sharers:2"},
 		"refused": {stream{Seen(1, with(creating(), func(pod *corev1.Pod) {
 			pod.Status = corev1.PodStatus{Phase: corev1.PodFailed, Reason: "OutOfcpu", Message: "Node didn't have enough resource"}
-		}))}, "refused", "OutOfcpu"},
+		}))}, "refused", "Reason:OutOfcpu"},
 		"readiness gate": {stream{Seen(50, with(Pod(Running(0, 0)), func(pod *corev1.Pod) {
 			pod.Status.Conditions = []corev1.PodCondition{{Type: corev1.PodReady, Status: "False", Reason: "ReadinessGatesNotReady", Message: "lb"}, {Type: corev1.ContainersReady, Status: "True"}}
-		}))}, "not-ready", "gate is not: lb"},
+		}))}, "not-ready", "Message:lb"},
 		"node lost": {stream{Seen(50, with(Pod(Running(0, 0)), func(pod *corev1.Pod) {
 			pod.Status.Conditions = []corev1.PodCondition{{Type: corev1.PodReady, Status: "False"}, {Type: corev1.ContainersReady, Status: "True"}}
-		}))}, "node-lost", "Node node"},
+		}))}, "node-lost", "Names:node"},
 		"init blocks": {stream{Seen(120, with(creating(), func(pod *corev1.Pod) {
 			init := Running(0, 0)
 			init.Name = "wait"
 			pod.Spec.InitContainers, pod.Status.InitContainerStatuses = []corev1.Container{{Name: "wait"}}, []status{init}
-		}))}, "init-blocking", "wait has run for 2m"},
+		}))}, "init-blocking", "Duration:2m0s"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			tl := Fold(c.seen...)
 			f := firstFinding(tl.Pods[0], tl.Now)
-			if f.Code != c.code || !strings.Contains(f.Summary, c.says) || (f.Next == "") != (c.code == "") {
-				t.Errorf("got %+v, want %s saying %q", f, c.code, c.says)
+			if f.Code != c.code || !strings.Contains(fmt.Sprintf("%+v", f.Facts), c.facts) || (f.Next == "") != (c.code == "") {
+				t.Errorf("got %+v, want %s with %q", f, c.code, c.facts)
 			}
 		})
 	}

@@ -35,11 +35,11 @@ func (c Cause) byProbe() bool { return c == Liveness || c == Startup }
 
 // kill is one occurrence of a Killing event.
 type kill struct {
-	at     time.Time
-	cause  Cause
-	count  int // the event's count at this occurrence
-	why    string
-	byRest bool // no event dates this kill; a later count shows it
+	at        time.Time
+	cause     Cause
+	count     int // the event's count at this occurrence
+	why       string
+	fromCount bool // no event dates this kill; a later count shows it
 }
 
 func (c *Container) addKill(e Event) {
@@ -86,7 +86,7 @@ func (c *Container) deduceKills(first, i int) {
 	r := c.Runs.At(i)
 	j, number, kills := i-1, -1, 0
 	for ; j >= max(first-recentRuns, 0); j-- {
-		if old := c.Runs.At(j); old.kill.cause == r.kill.cause && !old.kill.byRest {
+		if old := c.Runs.At(j); old.kill.cause == r.kill.cause && !old.kill.fromCount {
 			number, kills = old.Number, old.kill.count
 			break
 		}
@@ -95,7 +95,7 @@ func (c *Container) deduceKills(first, i int) {
 		return
 	}
 	for j = max(j+1, first); j < i; j++ {
-		c.Runs.edit(j).kill = kill{cause: r.kill.cause, byRest: true}
+		c.Runs.edit(j).kill = kill{cause: r.kill.cause, fromCount: true}
 	}
 }
 
@@ -192,7 +192,7 @@ func (c *Container) killSuspected(p *Pod, i int) bool {
 }
 
 func (p *Pod) evicted() bool {
-	return p.Object.Status.Reason == "Evicted" || holds(p.Object, corev1.DisruptionTarget) || p.lastEvent("Evicted") != nil
+	return p.Object.Status.Reason == "Evicted" || isTrue(p.Object, corev1.DisruptionTarget) || p.lastEvent("Evicted") != nil
 }
 
 func (p *Pod) evictedAt() time.Time {

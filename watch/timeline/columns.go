@@ -34,7 +34,7 @@ func columnsOf(pod *corev1.Pod, serverVersion string) Columns {
 		}
 	}
 	initializing, sidecarRestarts := c.walkInit(pod)
-	if !initializing || holds(pod, corev1.PodInitialized) {
+	if !initializing || isTrue(pod, corev1.PodInitialized) {
 		c.Restarts = sidecarRestarts
 		c.walkApps(pod, server)
 	}
@@ -97,7 +97,7 @@ func (c *Columns) walkApps(pod *corev1.Pod, server int) {
 	}
 	switch {
 	case c.Status != "Completed":
-	case serving && holds(pod, corev1.PodReady):
+	case serving && isTrue(pod, corev1.PodReady):
 		c.Status = "Running"
 	case failure != "" && server >= 35:
 		c.Status = failure
@@ -142,6 +142,6 @@ func condition(pod *corev1.Pod, kind corev1.PodConditionType) corev1.PodConditio
 	return corev1.PodCondition{}
 }
 
-func holds(pod *corev1.Pod, kind corev1.PodConditionType) bool {
+func isTrue(pod *corev1.Pod, kind corev1.PodConditionType) bool {
 	return condition(pod, kind).Status == corev1.ConditionTrue
 }

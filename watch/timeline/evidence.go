@@ -15,7 +15,7 @@ func (p *Pod) Evidence(c *Container, r *Run) []string {
 	}
 	lines := []string{p.verdict(c, r)}
 	if r.Cause.byProbe() {
-		if r.kill.byRest {
+		if r.kill.fromCount {
 			lines = append(lines, "Its own event was not seen; the count on a later one includes it.")
 		}
 		if output := probeOutput(p.probeFailure(c.Name, probeName(r.Cause), r.Finished)); output != "" {

@@ -1,45 +1,48 @@
 package timeline
 
-import (
-	"fmt"
-	"time"
-)
+import "time"
 
 // stall explains a container that runs and yet holds the pod back.
-func (p *Pod) stall(c *Container, now time.Time) (code Code, summary, next string) {
+func (p *Pod) stall(c *Container, now time.Time) Finding {
+	if !c.Running() || !p.DeleteAsked.IsZero() {
+		return nothing
+	}
 	r := c.Runs.Last()
 	up, _ := r.Ran(now)
-	if c.Kind == Init {
-		switch {
-		case p.Rerun(c, r):
-			return initRerun, c.subject() + " is running again although the app has already started.",
-				"Check the node: init reruns when the kubelet loses its record of it."
-		case up > recovery:
-			return initBlocking, fmt.Sprintf("%s has run for %s, and the app waits for it.", c.subject(), Brief(up)), "Read its log to see what it waits for."
-		}
-		return "", "", ""
-	}
-	probe, failure := "readiness", p.probeFailure(c.Name, "Readiness", now)
-	if failure == nil && c.Spec.StartupProbe != nil {
-		probe, failure = "startup", p.probeFailure(c.Name, "Startup", now)
-	}
-	next = "Check what the probe tests; an unready pod gets no Service traffic."
-	last, output := c.Unready.Last(), rootError(probeOutput(failure))
 	switch {
-	case last == nil:
-	case c.Flaps > 1 && now.Sub(c.flapped[0]) < backOffReset:
-		return flapping, because(fmt.Sprintf("%s is flapping: it lost readiness %d times while running", c.subject(), c.Flaps), output), next
-	case !last.To.IsZero():
-	case c.readyRun == r.ID || last.From.Sub(r.From) > rounding:
-		return notReady, because(fmt.Sprintf("%s is running but its %s probe fails", c.subject(), probe), output), next
-	case up > c.probeAllowance() || probe == "readiness" && failure != nil && failure.Count >= 3 && !failure.Last.Before(r.From):
-		clause := "%s has run for %s without passing its %s probe"
-		if c.ReadinessUnseenAt(r.From.Add(rounding)) {
-			clause = "%s has run for %s and is not passing its %s probe"
-		}
-		return neverReady, because(fmt.Sprintf(clause, c.subject(), Brief(up), probe), output), next
+	case p.Rerun(c, r):
+		return found(initRerun, usual, Facts{})
+	case c.Kind == Init && up > recovery:
+		return found(initBlocking, usual, Facts{Duration: up})
+	case c.Unready.Len() > 0:
+		return p.unready(c, up, now)
 	}
-	return "", "", ""
+	return nothing
+}
+
+func (p *Pod) unready(c *Container, up time.Duration, now time.Time) Finding {
+	r, unready := c.Runs.Last(), c.Unready.Last()
+	facts, failure := Facts{Probe: "readiness", Duration: up}, p.probeFailure(c.Name, "Readiness", now)
+	failsInThisRun := failure != nil && failure.Count >= 3 && !failure.Last.Before(r.From)
+	if failure == nil && c.Spec.StartupProbe != nil {
+		facts.Probe, failure = "startup", p.probeFailure(c.Name, "Startup", now)
+	}
+	facts.Message = rootError(probeOutput(failure))
+	wasReadyInThisRun := c.readyRun == r.ID || unready.From.Sub(r.From) > rounding
+	switch {
+	case c.Flaps > 1 && now.Sub(c.flapped[0]) < backOffReset:
+		facts.Times = c.Flaps
+		return found(flapping, usual, facts)
+	case !unready.To.IsZero():
+		return nothing
+	case wasReadyInThisRun:
+		return found(notReady, usual, facts)
+	case up <= c.probeAllowance() && !failsInThisRun:
+		return nothing
+	case c.ReadinessUnseenAt(r.From.Add(rounding)):
+		return found(neverReady, readinessUnseen, facts)
+	}
+	return found(neverReady, usual, facts)
 }
 
 // probeAllowance is how long the spec lets the container take to become ready.

@@ -82,7 +82,7 @@ func (p *Pod) Deleted() bool { return !p.Gone.IsZero() }
 func (p *Pod) Done() bool { return p.Deleted() || finished(p.Object) }
 
 // Ready reports whether the pod's Ready condition is true.
-func (p *Pod) Ready() bool { return !p.Deleted() && holds(p.Object, corev1.PodReady) }
+func (p *Pod) Ready() bool { return !p.Deleted() && isTrue(p.Object, corev1.PodReady) }
 
 // End returns the end of the life as of now.
 func (p *Pod) End(now time.Time) time.Time { return Span{p.Created, p.Gone}.End(now) }

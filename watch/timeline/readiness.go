@@ -95,7 +95,7 @@ func (c *Container) closeUnready(at time.Time) {
 // dates readiness. It returns the zero time if that may be about another container.
 func (c *Container) sameReadinessSince(p *Pod, ready bool) time.Time {
 	since := containersReadySince(p)
-	switch allReady := holds(p.Object, corev1.ContainersReady); {
+	switch allReady := isTrue(p.Object, corev1.ContainersReady); {
 	case allReady != ready, since.IsZero():
 		return time.Time{}
 	case allReady:

@@ -1,6 +1,7 @@
 package timeline_test
 
 import (
+	"strings"
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
@@ -55,5 +56,14 @@ func TestARunKeepsTheSpecThatItRanUnder(t *testing.T) {
 		if spec.MemoryLimit() != want || spec != nil && spec.Image != c.image {
 			t.Errorf("%s: got %+v, want %s with %q", name, spec, c.image, c.limit)
 		}
+	}
+}
+
+func TestAKillNamesTheLimitThatItMet(t *testing.T) {
+	killed := killedForMemory(0, 0, 5)
+	tl := Fold(Seen(5, sized(1, killed)), Seen(9, sized(2, BackingOff(killed, "10s"))))
+	f := firstFinding(tl.Pods[0], tl.Now)
+	if f.Ending.Limit.Quantity != "32Mi" || f.Ending.LimitNow.Quantity != "1Gi" || !strings.Contains(f.Summary, "32Mi") {
+		t.Errorf("got %+v", f)
 	}
 }

@@ -85,18 +85,6 @@ func (l MemoryLimit) String() string {
 	return "limit " + l.Quantity
 }
 
-// subject names the container at the start of a sentence.
-func (c *Container) subject() string {
-	switch c.Kind {
-	case Init:
-		return "Init container " + c.Name
-	case Sidecar:
-		return "Sidecar " + c.Name
-	case App, Ephemeral:
-	}
-	return c.Name
-}
-
 // Ending says in a few words how the run ended.
 func (r *Run) Ending() string {
 	words := map[Cause]string{

@@ -51,6 +51,8 @@ func encode(o timeline.Observation) ([]byte, error) {
 		event := *o.Event
 		event.TypeMeta, event.ManagedFields = metav1.TypeMeta{Kind: "Event", APIVersion: "v1"}, nil
 		object, l.Object = &event, &object
+	case o.Object != nil:
+		object, l.Object = redactedObject(o.Object), &object
 	case o.Type == timeline.Began:
 		l.Format = formatVersion
 	}
@@ -70,6 +72,11 @@ func decode(data []byte) (timeline.Observation, error) {
 	o, pod, err := decodeAs[corev1.Pod](data)
 	unknownType := o.Type != "" && !slices.Contains(knownTypes, o.Type)
 	unknownKind := pod != nil && pod.Kind != "Pod" && pod.Kind != ""
+	if unknownKind && pod.APIVersion != "" {
+		if o, ok := decodeOther(data, pod.TypeMeta); ok {
+			return o, nil
+		}
+	}
 	if unknownType || unknownKind {
 		return keepWhole(data)
 	}
@@ -82,6 +89,15 @@ func decode(data []byte) (timeline.Observation, error) {
 var knownTypes = []timeline.Type{
 	timeline.Added, timeline.Modified, timeline.Deleted, timeline.Began, timeline.Logged, timeline.Located,
 	timeline.Lost, timeline.Resumed, timeline.Noted, timeline.Withdrawn, timeline.Ended,
+}
+
+func decodeOther(data []byte, kind metav1.TypeMeta) (timeline.Observation, bool) {
+	o, raw, err := decodeAs[json.RawMessage](data)
+	if err != nil || raw == nil {
+		return o, false
+	}
+	o.Object = decodeObject(*raw, kind)
+	return o, o.Object != nil
 }
 
 // keepWhole reads no more of a line than its time and type, since its other keys may mean anything.

@@ -12,18 +12,26 @@ const omitted = "(omitted)"
 func redacted(pod *corev1.Pod) *corev1.Pod {
 	pod = pod.DeepCopy()
 	pod.TypeMeta, pod.ManagedFields = metav1.TypeMeta{Kind: "Pod", APIVersion: "v1"}, nil
-	delete(pod.Annotations, corev1.LastAppliedConfigAnnotation)
-	delete(pod.Annotations, "kapp.k14s.io/original")
-	for i := range pod.Spec.InitContainers {
-		redact(&pod.Spec.InitContainers[i])
-	}
-	for i := range pod.Spec.Containers {
-		redact(&pod.Spec.Containers[i])
-	}
-	for i := range pod.Spec.EphemeralContainers {
-		redact((*corev1.Container)(&pod.Spec.EphemeralContainers[i].EphemeralContainerCommon))
-	}
+	redactPod(&pod.ObjectMeta, &pod.Spec)
 	return pod
+}
+
+func redactAnnotations(annotations map[string]string) {
+	delete(annotations, corev1.LastAppliedConfigAnnotation)
+	delete(annotations, "kapp.k14s.io/original")
+}
+
+func redactPod(meta *metav1.ObjectMeta, spec *corev1.PodSpec) {
+	redactAnnotations(meta.Annotations)
+	for i := range spec.InitContainers {
+		redact(&spec.InitContainers[i])
+	}
+	for i := range spec.Containers {
+		redact(&spec.Containers[i])
+	}
+	for i := range spec.EphemeralContainers {
+		redact((*corev1.Container)(&spec.EphemeralContainers[i].EphemeralContainerCommon))
+	}
 }
 
 func redact(c *corev1.Container) {

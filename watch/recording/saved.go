@@ -11,6 +11,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	eventsv1 "k8s.io/api/events/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"podtimeline/watch/limits"
 	"podtimeline/watch/timeline"
@@ -116,6 +117,9 @@ func (s *saved) add(value []byte, change timeline.Type, kind string) error {
 		s.group, s.otherKind = append(s.group, timeline.Observation{Type: change, Event: event}), kind
 	default:
 		s.otherKind = cmp.Or(s.otherKind, kind)
+		if o := decodeObject(value, metav1.TypeMeta{Kind: kind, APIVersion: envelope.APIVersion}); o != nil {
+			s.group = append(s.group, timeline.Observation{Type: change, Object: o})
+		}
 	}
 	return nil
 }

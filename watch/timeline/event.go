@@ -9,7 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 )
 
-// maxEvents is the most distinct events kept for a pod. Past it the one that
+// maxEvents is the most distinct events kept for an object. Past it the one that
 // occurred longest ago is dropped; its marks stay.
 const maxEvents = 256
 
@@ -59,36 +59,17 @@ func (e *Event) follows(other *Event) bool {
 }
 
 func (p *Pod) addEvent(object *corev1.Event, now time.Time) {
-	e := eventOf(object)
-	e.First, e.Last = cmp.Or(e.First, now), cmp.Or(e.Last, now)
-	before := 0
-	if i := slices.IndexFunc(p.Events, func(old Event) bool { return old.key == e.key }); i >= 0 {
-		if before = p.Events[i].Count; e.Count <= before {
-			return
-		}
-		e.Undated = p.Events[i].Undated
-		p.Events = slices.Delete(p.Events, i, i+1)
-	} else if e.Count > 1 {
-		first := e
-		first.Last, first.Count, before = e.First, 1, 1
-		p.mark(first, 1)
-		if e.Count > 2 {
-			e.Undated = e.Last
-		}
-	}
-	p.mark(e, e.Count-before)
-	i := len(p.Events)
-	for i > 0 && p.Events[i-1].follows(&e) {
-		i--
-	}
-	if p.Events = slices.Insert(p.Events, i, e); len(p.Events) > maxEvents {
-		p.Events, p.eventsDropped = slices.Delete(p.Events, 0, 1), true
+	// A pod cannot embed its History: programs may name its two fields in a literal.
+	h := History{p.Events, p.Marks, p.eventsDropped}
+	dated := h.add(object, now)
+	p.Events, p.Marks, p.eventsDropped = h.Events, h.Marks, h.dropped
+	for _, o := range dated {
+		p.learnFrom(o.Event, o.n)
 	}
 }
 
-// mark notes an event's latest occurrence, which stands for n new ones.
-func (p *Pod) mark(e Event, n int) {
-	p.Marks.insert(e, func(other *Event) bool { return other.follows(&e) })
+// learnFrom takes what an event's latest occurrence, which stands for n new ones, says of a container.
+func (p *Pod) learnFrom(e Event, n int) {
 	if e.Reason == "Started" && p.kubelet == unknownKubelet {
 		p.kubelet = kubeletByWording(e.Message)
 	}

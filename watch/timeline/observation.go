@@ -17,9 +17,9 @@ type Type string
 
 // The observation types. The values are part of the recording format.
 const (
-	Added     Type = "ADDED"     // Pod or Event
-	Modified  Type = "MODIFIED"  // Pod or Event
-	Deleted   Type = "DELETED"   // Pod or Event
+	Added     Type = "ADDED"     // Pod, Event or Object
+	Modified  Type = "MODIFIED"  // Pod, Event or Object
+	Deleted   Type = "DELETED"   // Pod, Event or Object
 	Began     Type = "HEADER"    // Source
 	Logged    Type = "LOG"       // Log
 	Located   Type = "NODE"      // Node
@@ -33,10 +33,12 @@ const (
 // Observation is one thing learnt about a cluster. At is on the cluster's clock.
 // The objects it points to are never changed.
 type Observation struct {
-	At     time.Time
-	Type   Type
-	Pod    *corev1.Pod
-	Event  *corev1.Event
+	At    time.Time
+	Type  Type
+	Pod   *corev1.Pod
+	Event *corev1.Event
+	// Object is an object of any other kind.
+	Object Object
 	Source *Source
 	Log    *LogChunk
 	Node   *Node

@@ -78,6 +78,9 @@ func (p *Pod) CreationTime() time.Time { return known(p.Object.CreationTimestamp
 // Deleted reports whether the pod has left the API or, with Left, the watch.
 func (p *Pod) Deleted() bool { return !p.Gone.IsZero() }
 
+// mayComeBack reports whether it has gone without being seen to be deleted, as it can under a selector.
+func (p *Pod) mayComeBack() bool { return p.Left || p.GoneUnseen }
+
 // Done reports whether nothing in the pod will run again.
 func (p *Pod) Done() bool { return p.Deleted() || finished(p.Object) }
 

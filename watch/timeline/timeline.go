@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	// maxEarlyEvents is the most events held for pods that have not appeared.
+	// maxEarlyEvents is the most events held for objects that have not appeared.
 	maxEarlyEvents = 5000
 	maxNotes       = 16
 )
@@ -27,14 +27,16 @@ type Timeline struct {
 	// Notes say what this timeline cannot show.
 	Notes []string
 
-	applied     int
-	byUID       map[types.UID]*Pod
-	byName      map[types.NamespacedName]*Pod
-	kubelets    map[string]string
-	early       []*corev1.Event
-	deleted     int
-	lastDeleted []types.UID // oldest first
-	logBytes    int
+	applied      int
+	byUID        map[types.UID]*Pod
+	byName       map[types.NamespacedName]*Pod
+	resources    map[types.UID]*Resource
+	resourceKeys []types.UID // in the order they were first seen
+	kubelets     map[string]string
+	early        []*corev1.Event
+	deleted      int
+	lastDeleted  []types.UID // oldest first
+	logBytes     int
 }
 
 // Gap is a time when the watch was down.
@@ -59,25 +61,39 @@ func (t *Timeline) Apply(o Observation) *Pod {
 		t.Source = *o.Source
 	case o.Node != nil:
 		t.applyNode(*o.Node)
-	case o.Type == Lost && t.Down() == nil:
-		from := earliest(known(o.Since), t.Now)
-		if n := len(t.Gaps); n > 0 {
-			from = latest(from, t.Gaps[n-1].To)
-		}
-		t.Gaps = append(t.Gaps, Gap{Span{From: from}, o.Text})
+	case o.Object != nil:
+		t.applyResource(o, seq)
 	case o.Type == Lost:
-		t.Down().Reason = o.Text
-	case o.Type == Resumed && t.Down() != nil:
-		t.Down().To = t.Now
-		for _, p := range t.Pods {
-			p.settleStatus(t.Now)
-		}
+		t.openGap(o.Text, o.Since)
+	case o.Type == Resumed:
+		t.closeGap()
 	case o.Type == Noted:
 		t.note(o.Text)
 	case o.Type == Withdrawn:
 		t.Notes = slices.DeleteFunc(t.Notes, func(note string) bool { return note == o.Text })
 	}
 	return nil
+}
+
+func (t *Timeline) openGap(reason string, since time.Time) {
+	if gap := t.Down(); gap != nil {
+		gap.Reason = reason
+		return
+	}
+	from := earliest(known(since), t.Now)
+	if n := len(t.Gaps); n > 0 {
+		from = latest(from, t.Gaps[n-1].To)
+	}
+	t.Gaps = append(t.Gaps, Gap{Span{From: from}, reason})
+}
+
+func (t *Timeline) closeGap() {
+	if gap := t.Down(); gap != nil {
+		gap.To = t.Now
+		for _, p := range t.Pods {
+			p.settleStatus(t.Now)
+		}
+	}
 }
 
 // Advance moves Now forward to at. Time never runs backwards.
@@ -143,6 +159,10 @@ func (t *Timeline) Clone() *Timeline {
 	for _, p := range t.Pods {
 		c.index(p.clone())
 	}
+	c.resources, c.resourceKeys = nil, nil
+	for _, key := range t.resourceKeys {
+		c.indexResource(key, t.resources[key].clone())
+	}
 	return &c
 }
 
@@ -158,54 +178,21 @@ func (t *Timeline) index(p *Pod) {
 }
 
 func (t *Timeline) applyPod(o Observation, seq int) *Pod {
-	key := o.Pod.UID
-	if key == "" { // a file trimmed by hand
-		key = types.UID(o.Pod.Namespace + "/" + o.Pod.Name)
-	}
-	p := t.byUID[key]
-	fresh := p == nil
-	if fresh {
-		p = newPod(key, o.Pod, t.Now)
-		if old := t.byName[p.Name]; old != nil {
-			p.previous = old.key
-			t.endLife(old, earliest(p.Created, t.Now), true)
-		}
-		t.index(p)
-	}
-	// A pod that was never seen to be deleted can come back under a selector.
-	back := p.Deleted() && (p.Left || p.GoneUnseen) && t.byName[p.Name] == p && o.Type != Deleted
-	seen := sighting{at: t.Now, gap: t.Down()}
-	switch {
-	case fresh:
-		seen.blindSince = p.Created
-	case back:
-		seen.blindSince = p.Gone
-	case seen.gap != nil:
-		seen.blindSince = seen.gap.From
-	}
-	if back {
-		p.closeStatus(p.Gone)
-		p.Gone, p.GoneUnseen, p.Left, p.statusSince = time.Time{}, false, false, t.Now
-		t.deleted--
-	}
+	p, seen := t.lifeOf(o)
 	if p.Deleted() {
 		return p
 	}
+	isNew := p.Versions.Len() == 0
 	p.saved = t.Source.Saved
 	if p.kubelet == unknownKubelet {
 		p.kubelet = kubeletOf(t.kubelets[o.Pod.Spec.NodeName])
 	}
 	p.observe(o.Pod, columnsOf(o.Pod, t.Source.Server), seq, seen)
-	if fresh {
-		t.early = slices.DeleteFunc(t.early, func(e *corev1.Event) bool {
-			mine := t.subjectOf(e) == p
-			if mine {
-				p.addEvent(e, t.Now)
-			}
-			return mine
-		})
+	if isNew {
+		t.deliverEarlyEvents()
 	}
 	if o.Type == Deleted {
+		// A watch with a selector is sent DELETED for a pod whose labels stop matching.
 		p.Left = t.Source.Workload && t.Down() == nil && o.Pod.DeletionTimestamp == nil
 		t.endLife(p, t.Now, t.Down() != nil)
 	}
@@ -213,6 +200,38 @@ func (t *Timeline) applyPod(o Observation, seq int) *Pod {
 	if p.trimmed() {
 		t.note("The oldest history was dropped to bound memory.")
 	}
+	return p
+}
+
+// lifeOf finds or begins the life that an observed pod belongs to, and says how it is being seen.
+func (t *Timeline) lifeOf(o Observation) (*Pod, sighting) {
+	key := o.Pod.UID
+	if key == "" { // a file trimmed by hand
+		key = types.UID(o.Pod.Namespace + "/" + o.Pod.Name)
+	}
+	p, seen := t.byUID[key], sighting{at: t.Now, gap: t.Down()}
+	switch {
+	case p == nil:
+		p = t.beginLife(key, o.Pod)
+		seen.blindSince = p.Created
+	case p.mayComeBack() && t.byName[p.Name] == p && o.Type != Deleted:
+		seen.blindSince = p.Gone
+		p.closeStatus(p.Gone)
+		p.Gone, p.GoneUnseen, p.Left, p.statusSince = time.Time{}, false, false, t.Now
+		t.deleted--
+	case seen.gap != nil:
+		seen.blindSince = seen.gap.From
+	}
+	return p, seen
+}
+
+func (t *Timeline) beginLife(key types.UID, object *corev1.Pod) *Pod {
+	p := newPod(key, object, t.Now)
+	if old := t.byName[p.Name]; old != nil {
+		p.previous = old.key
+		t.endLife(old, earliest(p.Created, t.Now), true)
+	}
+	t.index(p)
 	return p
 }
 
@@ -228,22 +247,43 @@ func (t *Timeline) subjectOf(e *corev1.Event) *Pod {
 	return nil
 }
 
+// applyEvent holds an event whose object has not appeared, and returns the pod that it is about, if any.
 func (t *Timeline) applyEvent(e *corev1.Event) *Pod {
+	p, delivered := t.deliver(e)
+	if p != nil {
+		p.settle()
+	}
+	if delivered {
+		return p
+	}
+	if len(t.early) == maxEarlyEvents {
+		t.early = t.early[1:]
+		t.note("The oldest events of objects that never appeared were dropped to bound memory.")
+	}
+	t.early = append(t.early, e)
+	return nil
+}
+
+func (t *Timeline) deliver(e *corev1.Event) (_ *Pod, delivered bool) {
 	if kind := e.InvolvedObject.Kind; kind != "Pod" && kind != "" {
-		return nil
+		r := t.resourceOf(e.InvolvedObject)
+		if r != nil {
+			r.add(e, t.Now)
+		}
+		return nil, r != nil
 	}
 	p := t.subjectOf(e)
-	if p == nil {
-		if len(t.early) == maxEarlyEvents {
-			t.early = t.early[1:]
-			t.note("The oldest events of pods that never appeared were dropped to bound memory.")
-		}
-		t.early = append(t.early, e)
-		return nil
+	if p != nil {
+		p.addEvent(e, t.Now)
 	}
-	p.addEvent(e, t.Now)
-	p.settle()
-	return p
+	return p, p != nil
+}
+
+func (t *Timeline) deliverEarlyEvents() {
+	t.early = slices.DeleteFunc(t.early, func(e *corev1.Event) bool {
+		_, delivered := t.deliver(e)
+		return delivered
+	})
 }
 
 func (t *Timeline) applyNode(n Node) {

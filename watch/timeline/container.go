@@ -182,3 +182,29 @@ func (c *Container) clone() *Container {
 	d.kills = slices.Clone(c.kills)
 	return &d
 }
+
+// NextChange returns the first moment after a time at which the container starts or stops
+// running, waiting, being ready or pulling. It is zero if there is none.
+func (c *Container) NextChange(after time.Time) time.Time {
+	next := earliest(
+		nextEdge(&c.Runs, after, func(r *Run) Span { return r.Span }),
+		nextEdge(&c.Holds, after, func(h *Hold) Span { return h.Span }),
+		nextEdge(&c.Pulls, after, func(p *Pull) Span { return Span{p.At, p.At} }),
+	)
+	for _, spans := range []*List[Span]{&c.Unready, &c.readinessUnseen} {
+		next = earliest(next, nextEdge(spans, after, func(s *Span) Span { return *s }))
+	}
+	return next
+}
+
+// nextEdge returns the first start or end after a time, of items that are in order and do not overlap.
+func nextEdge[T any](items *List[T], after time.Time, spanOf func(*T) Span) time.Time {
+	i := items.Search(func(item *T) bool { return spanOf(item).From.After(after) })
+	if current := items.At(i - 1); current != nil && spanOf(current).To.After(after) {
+		return spanOf(current).To
+	}
+	if next := items.At(i); next != nil {
+		return spanOf(next).From
+	}
+	return time.Time{}
+}

@@ -1,0 +1,85 @@
+package track
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"podtimeline/watch/timeline"
+)
+
+// mostMarksRead bounds the search for different reasons among the events in one grain.
+const mostMarksRead = 32
+
+// Events returns the track of a pod's events. Its spans and marks are grouped by reason.
+func Events(p Pod) Track { return eventTrack{p} }
+
+type eventTrack struct{ Pod }
+
+func (eventTrack) Title() Title { return Title{Topic: OfEvents, Name: "events"} }
+
+func (eventTrack) Stops(life *timeline.Pod) Stops {
+	return Stops{life.Marks.Len(), func(i int) time.Time { return life.Marks.At(i).Last }}
+}
+
+// In puts the spans of warnings last, so that they lie on top where spans overlap.
+func (t eventTrack) In(w Window) (slice Slice) {
+	var warnings []Span
+	for _, life := range t.Lives {
+		for i := range life.Events {
+			switch span, ok := repeats(w, &life.Events[i]); {
+			case ok && life.Events[i].Warning:
+				warnings = append(warnings, span)
+			case ok:
+				slice.Spans = append(slice.Spans, span)
+			}
+		}
+		eachGrain(w, &life.Marks, func(e *timeline.Event) time.Time { return e.Last }, func(first, end int) {
+			slice.Marks = append(slice.Marks, distinctMarks(&life.Marks, first, min(end, first+mostMarksRead))...)
+		})
+	}
+	slices.Reverse(slice.Spans)
+	slices.Reverse(warnings)
+	slice.Spans = append(slice.Spans, warnings...)
+	return slice
+}
+
+func repeats(w Window, e *timeline.Event) (_ Span, inWindow bool) {
+	if e.Undated.IsZero() {
+		return Span{}, false
+	}
+	span := Span{From: later(e.First, w.From), To: sooner(e.Undated, w.To()), State: Repeating, Group: e.Reason}
+	span.Label = fmt.Sprintf("%s ×%d", e.Reason, e.Count)
+	return span, span.To.After(span.From)
+}
+
+func distinctMarks(events *timeline.List[timeline.Event], first, end int) (marks []Mark) {
+	for i := first; i < end; i++ {
+		e := events.At(i)
+		mark := Mark{At: e.Last, Happening: Normal, Group: e.Reason}
+		if e.Warning {
+			mark.Happening = Warning
+		}
+		if !slices.ContainsFunc(marks, func(other Mark) bool { return other.Group == mark.Group && other.Happening == mark.Happening }) {
+			marks = append(marks, mark)
+		}
+	}
+	return marks
+}
+
+// Reasons returns the groups of a pod's events: the warnings, then the rest, each as they first occurred.
+func Reasons(p Pod) (reasons []string) {
+	var events []timeline.Event
+	for _, life := range p.Lives {
+		events = append(events, life.Events...)
+	}
+	slices.SortStableFunc(events, func(a, b timeline.Event) int { return a.First.Compare(b.First) })
+	for _, warnings := range []bool{true, false} {
+		for _, e := range events {
+			if e.Warning == warnings && !slices.Contains(reasons, e.Reason) {
+				reasons = append(reasons, e.Reason)
+			}
+		}
+	}
+	return reasons
+}

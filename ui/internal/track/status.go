@@ -1,0 +1,70 @@
+package track
+
+import (
+	"sort"
+	"strings"
+	"time"
+
+	"podtimeline/watch/timeline"
+)
+
+// Status returns the track of kubectl's STATUS column.
+func Status(p Pod) Track { return statusTrack{p} }
+
+type statusTrack struct{ Pod }
+
+func (statusTrack) Title() Title { return Title{Topic: OfStatus, Name: "STATUS"} }
+
+func (statusTrack) Stops(life *timeline.Pod) Stops {
+	return Stops{life.Statuses.Len(), func(i int) time.Time { return life.Statuses.At(i).At }}
+}
+
+func (s statusTrack) In(w Window) (slice Slice) {
+	for _, life := range s.Lives {
+		describe := func(at time.Time) Span { return s.describe(life, at) }
+		slice.Spans = append(slice.Spans, sample(w, life.Created, life.End(s.Timeline.Now), describe)...)
+	}
+	return slice
+}
+
+func (s statusTrack) describe(life *timeline.Pod, at time.Time) Span {
+	gaps := s.Timeline.Gaps
+	nextGap := sort.Search(len(gaps), func(i int) bool { return gaps[i].From.After(at) })
+	if s.Timeline.InGap(at) {
+		return Span{To: gaps[nextGap-1].To, State: Unseen, Label: "unseen"}
+	}
+	i := life.StatusAt(at)
+	if life.WatchedFromBirth() { // its creation time is cut to the second
+		i = max(i, 0)
+	}
+	span := Span{State: Unseen, Label: "unseen"}
+	if change := life.Statuses.At(i); change != nil {
+		span.State, span.Label = StatusState(change.Status), change.Status
+	}
+	if next := life.Statuses.At(i + 1); next != nil {
+		span.To = next.At
+	}
+	if nextGap < len(gaps) {
+		span.To = sooner(span.To, gaps[nextGap].From)
+	}
+	return span
+}
+
+// StatusState returns the kind of a STATUS.
+func StatusState(status string) State {
+	switch status = strings.TrimPrefix(status, "Init:"); status {
+	case "Running", "Completed", "Succeeded":
+		return Healthy
+	case "Pending", "ContainerCreating", "PodInitializing", "Terminating":
+		return Changing
+	case "NotReady", "SchedulingGated":
+		return Waiting
+	}
+	switch isInitProgress := strings.Contains(status, "/"); {
+	case isInitProgress:
+		return Changing
+	case strings.HasSuffix(status, "BackOff"):
+		return Waiting
+	}
+	return Failing
+}

@@ -1,0 +1,143 @@
+// Package track turns a timeline into lanes in time: spans, marks, a series and the
+// places where a cursor can stop. It knows nothing of cells, pixels or colours.
+package track
+
+import (
+	"time"
+
+	"podtimeline/watch/timeline"
+)
+
+// Track is one lane, through every life of a pod's name.
+type Track interface {
+	Title() Title
+	// In returns what falls in a window. Its cost goes by the window's grains, not by the history.
+	In(Window) Slice
+	// Stops returns the changes in one life that a cursor can stand on.
+	Stops(life *timeline.Pod) Stops
+}
+
+// Pod is one pod name through all its lives, oldest first.
+type Pod struct {
+	Timeline *timeline.Timeline
+	Lives    []*timeline.Pod
+}
+
+// Tracks returns the pod's STATUS, each of its containers, and its events.
+func (p Pod) Tracks() []Track {
+	tracks := []Track{Status(p)}
+	for _, c := range p.Lives[len(p.Lives)-1].Containers {
+		tracks = append(tracks, Container(p, c))
+	}
+	return append(tracks, Events(p))
+}
+
+// Topic is what a track is about.
+type Topic int
+
+// The topics.
+const (
+	OfStatus Topic = iota
+	OfContainer
+	OfEvents
+)
+
+// Title names a track. Note is a lesser word after the name.
+type Title struct {
+	Topic      Topic
+	Name, Note string
+}
+
+// Window is a stretch of time, and the least part of it that can be shown.
+type Window struct {
+	From   time.Time
+	Grain  time.Duration
+	Grains int
+}
+
+// To returns the window's end.
+func (w Window) To() time.Time { return w.edge(w.Grains) }
+
+func (w Window) edge(grain int) time.Time { return w.From.Add(time.Duration(grain) * w.Grain) }
+
+// grainOf is for a time in the window.
+func (w Window) grainOf(at time.Time) int { return int(at.Sub(w.From) / w.Grain) }
+
+// Slice is a track's content in a window, in order of time.
+type Slice struct {
+	Spans  []Span
+	Marks  []Mark
+	Series Series
+}
+
+// State is what went on during a span.
+type State uint8
+
+// The states.
+const (
+	None State = iota
+	Unseen
+	// These are a container's.
+	NotStarted
+	NeverStarted
+	Blocked
+	Running
+	Unready
+	ReadinessUnseen
+	BackOff
+	Expected    // the wait still to come
+	StartWindow // when the next start can come
+	// These are the kinds of STATUS.
+	Healthy
+	Changing
+	Waiting
+	Failing
+	// Repeating is an event whose occurrences only a count records.
+	Repeating
+)
+
+// Span is a stretch of one state. The latest can have no length.
+type Span struct {
+	From, To time.Time
+	State    State
+	Label    string
+	// Group tells the rows of a tall lane apart.
+	Group string
+}
+
+// Happening is what a mark stands for.
+type Happening uint8
+
+// The happenings. Of several in one place, the last in this list is shown.
+const (
+	Began Happening = iota // a run that goes on
+	Normal
+	Stopped
+	Completed
+	Warning
+	Failed
+)
+
+// Mark is something that happened at a moment, or the worst of many in one grain.
+type Mark struct {
+	At        time.Time
+	Happening Happening
+	// State is that of a run that Began.
+	State State
+	Label string
+	Group string
+}
+
+// Series is a quantity through the window.
+type Series struct {
+	// Values has one for each grain, from 0 to 1, or none at all.
+	Values []float64
+	// Top says what 1 stands for.
+	Top string
+}
+
+// Stops are moments in order. Two can share a time.
+type Stops struct {
+	Len int
+	At  func(int) time.Time
+}

@@ -29,12 +29,33 @@ var tickSteps = []time.Duration{
 	time.Hour, 2 * time.Hour, 3 * time.Hour, 6 * time.Hour, 12 * time.Hour, day, 2 * day, 7 * day, 30 * day, 90 * day, 360 * day, 1080 * day,
 }
 
-// Clock tells times: as offsets from Origin while that is recent, else by the local clock.
+// Times is a way of telling times.
+type Times uint8
+
+// The ways.
+const (
+	ByAge Times = iota // as offsets while the origin is recent, and then by the clock
+	Relative
+	OnTheClock
+)
+
+// Clock tells times, as offsets from Origin or by the local clock.
 type Clock struct {
 	Origin, Now time.Time
+	Times       Times
 }
 
-func (c Clock) wall() bool { return c.Now.Sub(c.Origin) > clockAfter }
+func (c Clock) wall() bool {
+	return c.Times == OnTheClock || c.Times == ByAge && c.Now.Sub(c.Origin) > clockAfter
+}
+
+// Other returns the way of telling times that is not the one in use.
+func (c Clock) Other() Times {
+	if c.wall() {
+		return Relative
+	}
+	return OnTheClock
+}
 
 // Tell writes a time in a few cells.
 func (c Clock) Tell(at time.Time) string {
@@ -98,34 +119,51 @@ func (a Axis) Column(at time.Time) int {
 	return int(min(at.Sub(a.From)/a.Cell, time.Duration(a.Width)))
 }
 
+// eighths returns how many eighths of a cell a time is from the axis's start, within the axis.
+func (a Axis) eighths(at time.Time) int {
+	return int(min(max(at.Sub(a.From), 0)/(a.Cell/8), time.Duration(8*a.Width)))
+}
+
 // Time returns the time at which column x begins.
 func (a Axis) Time(x int) time.Time { return a.From.Add(time.Duration(x) * a.Cell) }
 
-// Ruler returns the labels and the line of the axis, with now, the cursor and
-// each life after the first marked.
-func (a Axis) Ruler(cursor time.Time, lives []*timeline.Pod) []Line {
-	labels, rule := newCells(a.Width), newCells(a.Width)
-	for x := range rule {
-		rule[x] = cell{'─', Muted}
-	}
+// Tick is a round time on the axis.
+type Tick struct {
+	At    time.Time
+	Label string
+}
+
+// Ticks returns round times that are far enough apart for their labels.
+func (a Axis) Ticks() (ticks []Tick) {
 	least := 10 * a.Cell
 	if a.wall() {
 		least = 12 * a.Cell
 	}
 	i, _ := slices.BinarySearch(tickSteps, least)
 	step := tickSteps[min(i, len(tickSteps)-1)]
-	tick := a.Origin.Add(a.From.Sub(a.Origin).Truncate(step))
+	at := a.Origin.Add(a.From.Sub(a.Origin).Truncate(step))
 	if a.wall() {
 		_, zone := a.From.Local().Zone()
 		shift := time.Duration(zone) * time.Second
-		tick = a.From.Add(shift).Truncate(step).Add(-shift)
+		at = a.From.Add(shift).Truncate(step).Add(-shift)
 	}
-	for ; a.Column(tick) < a.Width; tick = tick.Add(step) {
-		if x, label := a.Column(tick), a.tickLabel(tick, step); x >= 0 {
-			rule[x].glyph = '┬'
-			if x+len(label) <= a.Width {
-				labels.write(x, label, Muted)
-			}
+	for ; a.Column(at) < a.Width; at = at.Add(step) {
+		if a.Column(at) >= 0 {
+			ticks = append(ticks, Tick{at, a.tickLabel(at, step)})
+		}
+	}
+	return ticks
+}
+
+// Ruler returns the labels and the line of the axis, with now, the cursor and
+// each life after the first marked.
+func (a Axis) Ruler(cursor time.Time, lives []*timeline.Pod) []Line {
+	labels, rule := newCells(a.Width), newCells(a.Width)
+	rule.fill(0, a.Width, ink('─', Muted))
+	for _, tick := range a.Ticks() {
+		x := a.Column(tick.At)
+		if rule[x].glyph = '┬'; x+len(tick.Label) <= a.Width {
+			labels.write(x, tick.Label, Muted)
 		}
 	}
 	for _, p := range lives[min(len(lives), 1):] {
@@ -133,9 +171,9 @@ func (a Axis) Ruler(cursor time.Time, lives []*timeline.Pod) []Line {
 			rule.write(x, "◆ new pod ", Accent)
 		}
 	}
-	rule.set(a.Column(a.Now), cell{'▽', Plain})
+	rule.set(a.Column(a.Now), ink('▽', Plain))
 	if !cursor.IsZero() {
-		rule.set(a.Column(cursor), cell{'▼', Accent})
+		rule.set(a.Column(cursor), ink('▼', Accent))
 	}
 	return []Line{labels.line(), rule.line()}
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"podtimeline/watch/timeline"
@@ -41,41 +40,49 @@ func (s Subject) Figures(c *timeline.Container) (columns, times []Figure) {
 		{"RESTARTS", Text(Strong, strconv.Itoa(p.Columns.Restarts))},
 		{"PHASE", Text(Strong, cmp.Or(string(p.Object.Status.Phase), "unknown"))},
 	}
-	ready := Text(Muted, "unknown")
-	if took, ok := p.TimeToReady(); ok {
-		ready = Text(Strong, timeline.Brief(took))
-	} else if p.NeverReady() && p.Done() {
-		ready = Text(Muted, "never")
-	} else if p.NeverReady() {
-		ready = Text(Muted, "not yet")
-	}
-	columns = append(columns, Figure{"TO READY", ready})
+	columns = append(columns, Figure{"TO READY", timeToReady(p)})
 	if c == nil {
 		return columns, nil
 	}
 	f := p.Figures(c, now)
-	share := func(d time.Duration, some bool) Line {
-		switch {
-		case !some:
-			return Text(Muted, "none")
-		case f.Up+f.Waiting < time.Second:
-			return Text(Strong, timeline.Brief(d))
-		}
-		return Text(Strong, timeline.Brief(d)).Add(Muted, " ("+percent(float64(d)/float64(f.Up+f.Waiting))+")")
-	}
-	up := share(f.Up, c.Runs.Len() > 0)
-	if r := c.Runs.Last(); r != nil && f.Up == 0 {
-		if _, known := r.Ran(now); r.NeverStarted() {
-			up = share(0, false)
-		} else if !known {
-			up = Text(Muted, "unknown")
-		}
-	}
-	waiting := share(f.Waiting, f.Waiting > 0 || c.Runs.Len() > 1)
 	if c.UnseenRuns() > 0 || s.Timeline.Down() != nil { // only part of the history is in the sums
-		up, waiting = atLeast(f.Up), atLeast(f.Waiting)
+		return columns, []Figure{{"UP", atLeast(f.Up)}, {"WAITING", atLeast(f.Waiting)}}
 	}
-	return columns, []Figure{{"UP", up}, {"WAITING", waiting}}
+	waiting := Text(Muted, "none")
+	if f.Waiting > 0 || c.Runs.Len() > 1 {
+		waiting = partOf(f.Waiting, f)
+	}
+	return columns, []Figure{{"UP", timeUp(c, f, now)}, {"WAITING", waiting}}
+}
+
+func timeToReady(p *timeline.Pod) Line {
+	switch took, known := p.TimeToReady(); {
+	case known:
+		return Text(Strong, timeline.Brief(took))
+	case p.NeverReady() && p.Done():
+		return Text(Muted, "never")
+	case p.NeverReady():
+		return Text(Muted, "not yet")
+	}
+	return Text(Muted, "unknown")
+}
+
+func timeUp(c *timeline.Container, f timeline.Figures, now time.Time) Line {
+	r := c.Runs.Last()
+	if r == nil || f.Up == 0 && r.NeverStarted() {
+		return Text(Muted, "none")
+	}
+	if _, known := r.Ran(now); f.Up == 0 && !known {
+		return Text(Muted, "unknown")
+	}
+	return partOf(f.Up, f)
+}
+
+func partOf(d time.Duration, f timeline.Figures) Line {
+	if f.Up+f.Waiting < time.Second {
+		return Text(Strong, timeline.Brief(d))
+	}
+	return Text(Strong, timeline.Brief(d)).Add(Muted, " ("+percent(float64(d)/float64(f.Up+f.Waiting))+")")
 }
 
 func atLeast(d time.Duration) Line {
@@ -136,7 +143,7 @@ func barRow(name Line, role Role, part, whole time.Duration, value string, width
 	nameWidth := min(max(width*3/5-1, 10), 28)
 	barWidth := min(width-nameWidth-8, 40)
 	return name.Fit(nameWidth).Join(Text(Plain, value).Right(7)).Add(Plain, " ").
-		Add(role, strings.Repeat(string(Running), bar(part, whole, barWidth))).Cut(width)
+		Join(shape(Bar, role, cellsFor(part, whole, barWidth))).Cut(width)
 }
 
 // ShareBars returns the share of the time seen that the pod had each STATUS.

@@ -1,64 +1,126 @@
 package draw
 
 import (
-	"fmt"
-	"strconv"
+	"slices"
+	"sort"
 	"strings"
 	"time"
 
 	"podtimeline/watch/timeline"
 )
 
-// Ledger lists a container's runs, each with the wait that followed it. For a
+// Ledger lists runs in order of time, each with the wait that followed it. For a
 // container that has never run it lists the failed pulls.
 type Ledger struct {
 	subject Subject
 	parts   []ledgerPart
+	// named means that it has more than one container, so each row names its own.
+	named bool
 }
 
 // ledgerPart is one life. Its heading is a row when it is not empty.
 type ledgerPart struct {
-	pod     *timeline.Pod
-	c       *timeline.Container
-	heading string
-}
-
-type ledgerRow struct {
-	number, started, ran, waited, backOff string
-	ending                                Line
-	wait, due                             time.Duration // the bar, and what is left of it
-	short                                 bool          // the wait ended before the back-off did
-	heading                               string
+	pod        *timeline.Pod
+	containers []*timeline.Container
+	heading    string
 }
 
 // LedgerOf returns the ledger of a container through every life.
 func (s Subject) LedgerOf(name string) Ledger {
+	return s.ledger(func(c *timeline.Container) bool { return c.Name == name })
+}
+
+// WholeLedger returns the ledger of all the pod's containers together.
+func (s Subject) WholeLedger() Ledger {
+	return s.ledger(func(*timeline.Container) bool { return true })
+}
+
+// InitTellsTheStory reports whether the pod's init containers have run, and nothing else has had trouble.
+func (s Subject) InitTellsTheStory() bool {
+	initRan := false
+	for _, c := range s.Pod.Containers {
+		if c.Kind != timeline.Init && c.Restarts > 0 {
+			return false
+		}
+		initRan = initRan || c.Kind == timeline.Init && c.Runs.Len() > 0
+	}
+	return initRan
+}
+
+func (s Subject) ledger(wanted func(*timeline.Container) bool) Ledger {
 	l := Ledger{subject: s}
 	for i, p := range s.Lives {
-		part := ledgerPart{pod: p, c: p.Container(name)}
-		if part.c == nil {
-			continue
-		}
+		part := ledgerPart{pod: p}
 		var notes []string
 		if i > 0 {
 			notes = append(notes, "created again at "+s.Clock().Tell(p.Created))
 		}
-		if first := part.c.Runs.At(0); first != nil && first.Number > 0 {
-			notes = append(notes, timeline.Plural(first.Number, "earlier run")+" unseen")
+		unseen := 0
+		for _, c := range p.Containers {
+			if !wanted(c) {
+				continue
+			}
+			part.containers = append(part.containers, c)
+			if first := c.Runs.At(0); first != nil {
+				unseen += first.Number
+			}
 		}
-		part.heading = strings.Join(notes, ", ")
-		l.parts = append(l.parts, part)
+		if unseen > 0 {
+			notes = append(notes, timeline.Plural(unseen, "earlier run")+" unseen")
+		}
+		if part.heading = strings.Join(notes, ", "); len(part.containers) > 0 {
+			l.parts, l.named = append(l.parts, part), l.named || len(part.containers) > 1
+		}
 	}
 	return l
+}
+
+// entries returns how many rows a container has, and when each began.
+func entries(c *timeline.Container) (int, func(int) time.Time) {
+	if c.Runs.Len() == 0 {
+		return c.Pulls.Len(), func(i int) time.Time { return c.Pulls.At(i).At }
+	}
+	return c.Runs.Len(), func(i int) time.Time { return c.Runs.At(i).From }
 }
 
 func (p ledgerPart) head() int { return min(len(p.heading), 1) }
 
 func (p ledgerPart) len() int {
-	if p.c.Runs.Len() == 0 {
-		return p.head() + p.c.Pulls.Len()
+	rows := p.head()
+	for _, c := range p.containers {
+		n, _ := entries(c)
+		rows += n
 	}
-	return p.head() + p.c.Runs.Len()
+	return rows
+}
+
+// rank returns how many of the life's entries come before entry i of its container k.
+// Within one second they are in the order of the containers, which is that in which they start.
+func (p ledgerPart) rank(k, i int) int {
+	_, timeOf := entries(p.containers[k])
+	at, rank := timeOf(i), i
+	for other, c := range p.containers {
+		if other == k {
+			continue
+		}
+		n, theirs := entries(c)
+		rank += sort.Search(n, func(j int) bool { return theirs(j).After(at) || theirs(j).Equal(at) && other > k })
+	}
+	return rank
+}
+
+// entry returns the container and the index of the entry that has a rank.
+func (p ledgerPart) entry(rank int) (*timeline.Container, int) {
+	for k, c := range p.containers {
+		n, _ := entries(c)
+		others := p.len() - p.head() - n
+		least := max(rank-others, 0)
+		i := least + sort.Search(min(n, rank+1)-least, func(i int) bool { return p.rank(k, least+i) >= rank })
+		if i < n && p.rank(k, i) == rank {
+			return c, i
+		}
+	}
+	return nil, 0
 }
 
 // Len returns the number of rows.
@@ -69,12 +131,22 @@ func (l Ledger) Len() (rows int) {
 	return rows
 }
 
-// Row returns the row of a run, or -1.
+// Row returns the row of a run of the ledger's first container, or -1.
 func (l Ledger) Row(p *timeline.Pod, run int) int {
+	for _, part := range l.parts {
+		if part.pod == p {
+			return l.RowOf(part.containers[0], run)
+		}
+	}
+	return -1
+}
+
+// RowOf returns the row of a container's run, or -1.
+func (l Ledger) RowOf(c *timeline.Container, run int) int {
 	row := 0
 	for _, part := range l.parts {
-		if part.pod == p && run >= 0 && run < part.c.Runs.Len() {
-			return row + part.head() + run
+		if k := slices.Index(part.containers, c); k >= 0 && c.Runs.At(run) != nil {
+			return row + part.head() + part.rank(k, run)
 		}
 		row += part.len()
 	}
@@ -83,155 +155,21 @@ func (l Ledger) Row(p *timeline.Pod, run int) int {
 
 func (l Ledger) row(n int) ledgerRow {
 	for _, part := range l.parts {
-		switch {
-		case n >= part.len():
+		if n >= part.len() {
 			n -= part.len()
-		case n < part.head():
+			continue
+		}
+		if n < part.head() {
 			return ledgerRow{heading: part.heading}
-		case part.c.Runs.Len() == 0:
-			return l.pullRow(part, n-part.head())
+		}
+		switch c, i := part.entry(n - part.head()); {
+		case c == nil:
+			return ledgerRow{}
+		case c.Runs.Len() == 0:
+			return l.pullRow(part.pod, c, i)
 		default:
-			return l.runRow(part, n-part.head())
+			return l.runRow(part.pod, c, i)
 		}
 	}
 	return ledgerRow{}
-}
-
-func (l Ledger) runRow(part ledgerPart, i int) ledgerRow {
-	c, clock := part.c, l.subject.Clock()
-	r, next := c.Runs.At(i), c.Runs.At(i+1)
-	mark := markOf(r)
-	row := ledgerRow{number: strconv.Itoa(r.Number), started: clock.Tell(r.Started), ran: "?"}
-	row.ending = Text(mark.role, string(mark.glyph)+" ").Add(Plain, r.Ending())
-	if ran, ok := r.Ran(part.pod.End(l.subject.Timeline.Known())); ok {
-		row.ran = timeline.Brief(ran)
-	}
-	if r.NeverStarted() {
-		row.started, row.ran = clock.Tell(r.Finished), "-"
-	}
-	wait, measured := c.WaitBefore(i + 1)
-	switch {
-	case measured:
-		row.wait, row.waited, row.backOff = wait, timeline.Brief(wait), backOffWords(r.BackOff)
-		row.short = wait < r.BackOff.Wait-2*time.Second
-	case next != nil && next.Skipped > 0:
-		row.waited = fmt.Sprintf("%d unseen", next.Skipped)
-	case next != nil:
-		row.waited = "?"
-	default:
-		l.pending(&row, part)
-	}
-	return row
-}
-
-func (l Ledger) pullRow(part ledgerPart, i int) ledgerRow {
-	pull, next := part.c.Pulls.At(i), part.c.Pulls.At(i+1)
-	row := ledgerRow{number: "-", started: l.subject.Clock().Tell(pull.At), ran: "-"}
-	number := strconv.Itoa(pull.Number)
-	if pull.AtLeast {
-		number += "+"
-	}
-	if pull.Approximate {
-		row.started = "~" + row.started
-	}
-	row.ending = Text(Alarm, string(failed)+" ").Addf(Plain, "pull %s failed", number)
-	switch {
-	case next == nil:
-		l.pending(&row, part)
-	case waitBetweenPulls(pull, next) != "":
-		row.wait = next.At.Sub(pull.At)
-		row.waited, row.backOff = waitBetweenPulls(pull, next), backOffWords(pull.BackOff())
-	case next.Number > pull.Number+1:
-		row.waited = fmt.Sprintf("%d unseen", next.Number-pull.Number-1)
-	default:
-		row.waited = "?"
-	}
-	return row
-}
-
-// waitBetweenPulls is empty unless one pull is known to have followed the other.
-func waitBetweenPulls(pull, next *timeline.Pull) string {
-	wait := timeline.Brief(next.At.Sub(pull.At))
-	switch {
-	case next.Number != pull.Number+1, next.AtLeast && !pull.AtLeast:
-		return ""
-	case pull.Approximate || next.Approximate:
-		return "~" + wait
-	}
-	return wait
-}
-
-// pending fills in the wait that is going on, if there is one.
-func (l Ledger) pending(row *ledgerRow, part ledgerPart) {
-	f, ok := part.pod.Forecast(part.c)
-	if !ok {
-		return
-	}
-	row.wait, row.backOff = max(l.subject.Timeline.Now.Sub(f.Since), 0), backOffWords(f.BackOff)
-	row.waited, row.due = timeline.Brief(row.wait)+"…", max(f.BackOff.Wait-row.wait, 0)
-	if l.subject.Timeline.Down() != nil || pullsUnseen(f) {
-		row.wait, row.due, row.waited = 0, 0, "?"
-	}
-}
-
-// pullsUnseen reports whether there may have been pulls since the one that a forecast counts from.
-func pullsUnseen(f timeline.Forecast) bool { return f.Pull && f.BackOff.Basis == timeline.NoBasis }
-
-func backOffWords(b timeline.BackOff) string {
-	switch {
-	case b.Basis == timeline.NoBasis:
-		return "?"
-	case b.Wait == 0:
-		return "none"
-	case b.Basis == timeline.Inferred:
-		return "~" + timeline.Brief(b.Wait)
-	}
-	return timeline.Brief(b.Wait)
-}
-
-// Lines returns the heading and count rows from first on, with one of them picked.
-func (l Ledger) Lines(first, count, picked, width int) []Line {
-	var rows []ledgerRow
-	numberWidth, startWidth, endWidth, longest := 3, 7, 16, 20*time.Second
-	for n := max(first, 0); n < min(first+count, l.Len()); n++ {
-		row := l.row(n)
-		rows = append(rows, row)
-		numberWidth, startWidth = max(numberWidth, len(row.number)), max(startWidth, len(row.started))
-		endWidth, longest = min(max(endWidth, row.ending.Width()), 26, max(width-46, 8)), max(longest, row.wait+row.due)
-	}
-	columns := func(role Role, row ledgerRow) Line {
-		return Text(role, row.number).Right(numberWidth).Add(Plain, "  ").Join(Text(role, row.started).Fit(startWidth)).
-			Join(Text(role, row.ran).Right(7)).Add(Plain, "  ").Join(row.ending.Fit(endWidth)).
-			Join(Text(role, row.waited).Right(12)).Join(Text(Muted, row.backOff).Right(10)).Add(Plain, "  ")
-	}
-	lines := []Line{Blank(1).Join(columns(Muted, ledgerRow{
-		number: "RUN", started: "STARTED", ran: "RAN", ending: Text(Muted, "ENDED"), waited: "THEN WAITED", backOff: "BACK-OFF",
-	})).Cut(width)}
-	barWidth := min(width-lines[0].Width(), 60)
-	for i, row := range rows {
-		line, role := Blank(1), Plain
-		if max(first, 0)+i == picked {
-			line, role = Text(Accent, "▸"), Strong
-		}
-		if row.heading != "" {
-			lines = append(lines, Blank(numberWidth+3).Add(Muted, row.heading).Cut(width))
-			continue
-		}
-		done := bar(row.wait, longest, barWidth)
-		line = line.Join(columns(role, row)).Add(Warn, strings.Repeat(string(BackOff), done)).
-			Add(Muted, strings.Repeat(string(expected), bar(row.wait+row.due, longest, barWidth)-done))
-		if row.short {
-			line = line.Add(Muted, " cut short")
-		}
-		lines = append(lines, line.Cut(width))
-	}
-	return lines
-}
-
-// bar returns the cells that part of a whole takes.
-func bar(part, whole time.Duration, width int) int {
-	if whole <= 0 || width <= 0 {
-		return 0
-	}
-	return min(max(int(float64(part)/float64(whole)*float64(width)+0.5), 0), width)
 }

@@ -1,9 +1,10 @@
 // Package draw lays a timeline out as lines of text with roles in place of
-// colours. The screen, the text report and the SVG all render these lines.
+// colours, and as pictures of tracks. The screen, the text report and the SVG render both.
 package draw
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -24,7 +25,7 @@ const (
 	Bad
 	Alarm // bad and strong
 	Picked
-	// The bands are stretches of the STATUS lane.
+	// The bands are stretches of STATUS: text on a ground of colour.
 	GoodBand
 	WarnBand
 	BadBand
@@ -36,17 +37,53 @@ const (
 type Span struct {
 	Text string
 	Role Role
+	// Behind is the band in the right part of a cell that two share. Role is then the one on its left.
+	Behind Role
+	// Shape is what the text stands for, to a renderer that can draw it properly.
+	Shape Shape
+	Break Break
+}
+
+// Shape is a row of one glyph.
+type Shape uint8
+
+// The shapes.
+const (
+	Words Shape = iota
+	Bar
+	WaitBar
+	Dots
+	Stroke
+)
+
+func shape(kind Shape, role Role, width int) Line {
+	glyph := map[Shape]rune{Bar: Running, WaitBar: BackOff, Dots: expected, Stroke: starting}[kind]
+	return Line{{Text: strings.Repeat(string(glyph), max(width, 0)), Role: role, Shape: kind}}
+}
+
+// IsBand reports whether the role is text on a ground of colour.
+func (r Role) IsBand() bool { return r >= GoodBand && r <= PlainBand }
+
+// Uncoloured returns the line for a place without colour, where a band's ground would not show.
+func (l Line) Uncoloured() Line {
+	plain := slices.Clone(l)
+	for i, span := range plain {
+		if span.Role.IsBand() {
+			plain[i].Text = strings.ReplaceAll(span.Text, " ", string(bandFill))
+		}
+	}
+	return plain
 }
 
 // Line is one row of a picture.
 type Line []Span
 
 // Text returns a line of one span. It is the only way in for outside text.
-func Text(role Role, text string) Line { return Line{{Clean(text), role}} }
+func Text(role Role, text string) Line { return Line{{Text: Clean(text), Role: role}} }
 
 // Add appends text to the line.
 func (l Line) Add(role Role, text string) Line {
-	return append(l[:len(l):len(l)], Span{Clean(text), role})
+	return append(l[:len(l):len(l)], Span{Text: Clean(text), Role: role})
 }
 
 // Addf appends formatted text to the line.
@@ -111,7 +148,8 @@ func (l Line) Cut(width int) Line {
 		w := Width(s.Text)
 		if w >= width {
 			if width > 0 {
-				cut = append(cut, Span{ansi.Truncate(s.Text, width-1, "") + "…", s.Role})
+				s.Text = ansi.Truncate(s.Text, width-1, "") + "…"
+				cut = append(cut, s)
 			}
 			break
 		}
@@ -148,8 +186,8 @@ func Spread(left, right Line, width int) Line {
 
 // Rule returns a horizontal rule with a title in it.
 func Rule(title Line, width int) Line {
-	l := Text(Muted, "─ ").Join(title).Add(Plain, " ").Cut(width)
-	return l.Add(Muted, strings.Repeat("─", max(width-l.Width(), 0)))
+	l := shape(Stroke, Muted, 1).Add(Plain, " ").Join(title).Add(Plain, " ").Cut(width)
+	return l.Join(shape(Stroke, Muted, width-l.Width()))
 }
 
 // Pack joins as many items as fit in width, in order.

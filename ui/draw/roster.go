@@ -3,68 +3,128 @@ package draw
 import (
 	"fmt"
 	"strconv"
-	"time"
+	"strings"
+
+	"podtimeline/ui/internal/track"
 )
 
-// Roster lays out many pods, a row each, on one axis.
+const (
+	// mostPodRows is how tall one of many pods grows: its STATUS, its container, and a line between.
+	mostPodRows = 8
+	// readyFrom is the width from which the READY column has room.
+	readyFrom = 100
+)
+
+// Roster lays out many pods on one axis. Its columns take less than half the width.
 type Roster struct {
-	nameWidth, statusWidth int
-	qualified              bool
+	nameWidth, statusWidth, readyWidth int
+	qualified                          bool
+	// shared is how many bytes all the names begin with, up to a hyphen.
+	shared int
 }
 
 // RosterOf sizes the columns for some pods and a width.
 func RosterOf(subjects []Subject, width int) Roster {
-	r := Roster{nameWidth: 4, statusWidth: min(len("CrashLoopBackOff"), width/5)}
+	r := Roster{nameWidth: len("POD"), statusWidth: len("STATUS")}
 	for _, s := range subjects {
 		r.qualified = r.qualified || s.Pod.Name.Namespace != subjects[0].Pod.Name.Namespace
 	}
 	for _, s := range subjects {
 		r.nameWidth = max(r.nameWidth, len(r.name(s)))
+		r.statusWidth = max(r.statusWidth, len(s.Pod.Columns.Status))
 	}
-	r.nameWidth = min(r.nameWidth, width/4-2+max(width-100, 0)/10)
-	if width >= 120 {
-		r.statusWidth = len("Init:CrashLoopBackOff")
+	if width >= readyFrom {
+		r.readyWidth = len(" 1/1")
+	}
+	const marksAndRestarts = 9
+	room := min(width/2, max(width/3+4, 40)) - marksAndRestarts - r.readyWidth
+	r.statusWidth = min(r.statusWidth, max(room*5/9, room-r.nameWidth))
+	if r.nameWidth > room-r.statusWidth {
+		r.shared = r.sharedPrefix(subjects)
+		r.nameWidth = min(r.nameWidth-r.shared+1, room-r.statusWidth)
 	}
 	return r
 }
 
-func (r Roster) name(s Subject) string {
-	if r.qualified {
-		return s.Pod.Name.String()
+func (r Roster) sharedPrefix(subjects []Subject) int {
+	if len(subjects) < 2 {
+		return 0
 	}
-	return s.Pod.Name.Name
+	prefix := r.name(subjects[0])
+	for _, s := range subjects {
+		for name := r.name(s); !strings.HasPrefix(name, prefix); {
+			prefix = prefix[:len(prefix)-1]
+		}
+	}
+	return strings.LastIndexByte(prefix, '-') + 1
+}
+
+func (r Roster) name(s Subject) string {
+	name := s.Pod.Name.Name
+	if r.qualified {
+		name = s.Pod.Name.String()
+	}
+	if r.shared > 0 && r.shared <= len(name) {
+		return "…" + name[r.shared:]
+	}
+	return name
 }
 
 // Gutter returns the width of the columns before the lanes.
-func (r Roster) Gutter() int { return r.columns(nil, nil, "", "", Plain).Width() }
+func (r Roster) Gutter() int { return r.heading().Width() }
 
 func (r Roster) columns(name, status Line, ready, restarts string, role Role) Line {
-	return name.Fit(r.nameWidth+3).Join(status.Fit(r.statusWidth)).Join(Text(role, ready).Right(4)).Join(Text(role, restarts).Right(4)).Add(Plain, " ")
+	line := name.Fit(r.nameWidth + 3).Join(status.Fit(r.statusWidth))
+	return line.Join(Text(role, ready).Right(r.readyWidth)).Join(Text(role, restarts).Right(4)).Add(Plain, " ")
 }
 
-// Heading returns the ruler, with the columns' names before it.
-func (r Roster) Heading(a Axis) []Line {
-	ruler := a.Ruler(time.Time{}, nil)
-	return []Line{
-		Blank(r.Gutter()).Join(ruler[0]),
-		r.columns(Text(Muted, "  POD"), Text(Muted, "STATUS"), "RDY", "RST", Muted).Join(ruler[1]),
-	}
+func (r Roster) heading() Line {
+	return r.columns(Text(Muted, "  POD"), Text(Muted, "STATUS"), "RDY", "RST", Muted)
 }
 
-// Row returns a pod's columns and the lane of its main container.
-func (r Roster) Row(s Subject, a Axis, role Role) Line {
+func (r Roster) title(s Subject, role Role) Line {
 	if s.Pod.Deleted() && role == Plain {
 		role = Muted
 	}
 	flag := Blank(2)
-	if s.rank() == 0 {
+	if s.Troubled() {
 		flag = Text(Alarm, "! ")
 	}
-	row := r.columns(flag.Add(role, Elide(r.name(s), r.nameWidth)), s.Status(), s.Pod.Columns.Ready(), strconv.Itoa(s.Pod.Columns.Restarts), Plain)
-	if s.Main == nil {
-		return row
+	name := flag.Add(role, Elide(r.name(s), r.nameWidth))
+	return r.columns(name, s.Status(), s.Pod.Columns.Ready(), strconv.Itoa(s.Pod.Columns.Restarts), Plain)
+}
+
+// Picture gives each pod in view the lane of its main container and, with room, its STATUS too.
+func (r Roster) Picture(subjects []Subject, f Frame) Picture {
+	heading := f.marked(-2, func(Role) Line { return r.heading() })
+	p := Picture{Gutter: heading.Width(), Heading: heading, width: f.Width}
+	room := f.Height - RulerRows
+	each := min(max(room/max(len(subjects), 1), 1), mostPodRows)
+	for i := f.First; i < min(f.First+room, len(subjects)); i++ {
+		title := f.marked(i, func(role Role) Line { return r.title(subjects[i], role) })
+		p.Rows = append(p.Rows, subjects[i].rosterRows(title, i, each)...)
 	}
-	return row.Join(s.containerLane(a, s.Main.Name))
+	return p
+}
+
+func (s Subject) rosterRows(title Line, index, height int) []Row {
+	status := Row{Track: track.Status(s.history()), Title: title, Height: 1, Index: index}
+	if s.Main == nil {
+		return []Row{status}
+	}
+	lane := Row{Track: track.Container(s.history(), s.Main), Title: title, Height: 1, Index: index}
+	if height == 1 {
+		return []Row{lane}
+	}
+	if height >= 5 && index > 0 {
+		status.Space = 1
+	}
+	if height >= 5 {
+		height--
+	}
+	lane.Height = min(height-1, mostRowsFor(s.Main))
+	lane.Title = Blank(5).Join(TrackTitle(lane.Track.Title(), Muted, title.Width()-6))
+	return []Row{status, lane}
 }
 
 // Tally sums up many pods in a line.
@@ -78,7 +138,7 @@ func Tally(subjects []Subject) Line {
 		if s.Pod.Ready() {
 			ready++
 		}
-		if len(s.Findings) > 0 {
+		if s.Troubled() {
 			troubled++
 		}
 	}

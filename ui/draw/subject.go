@@ -19,12 +19,14 @@ type Subject struct {
 	Lives    []*timeline.Pod
 	Main     *timeline.Container
 	Findings []timeline.Finding
+	// Times is how its times are told.
+	Times Times
 }
 
 // SubjectOf gathers what is drawn about a pod.
 func SubjectOf(t *timeline.Timeline, p *timeline.Pod) Subject {
 	findings := p.Findings(t.Now)
-	return Subject{t, p, t.Lives(p), p.Main(findings), findings}
+	return Subject{Timeline: t, Pod: p, Lives: t.Lives(p), Main: p.Main(findings), Findings: findings}
 }
 
 // Subjects returns every pod name: the troubled, then the healthy, then the deleted.
@@ -44,6 +46,21 @@ func Subjects(t *timeline.Timeline) []Subject {
 	return subjects
 }
 
+// Troubled reports whether the pod is there and something is wrong with it.
+func (s Subject) Troubled() bool { return !s.Pod.Deleted() && len(s.Findings) > 0 }
+
+// HeadlineRun returns the index of the run of c that the headline speaks of, or else of its latest.
+func (s Subject) HeadlineRun(c *timeline.Container) int {
+	latest := c.Runs.Len() - 1
+	if len(s.Findings) == 0 || s.Findings[0].Container != c.Name {
+		return latest
+	}
+	if aboutADeath := s.Findings[0].Ending != (timeline.Ending{}); aboutADeath && c.Running() {
+		return latest - 1
+	}
+	return latest
+}
+
 // rank is coarse, so that rows do not trade places at every restart.
 func (s Subject) rank() int {
 	switch {
@@ -56,7 +73,7 @@ func (s Subject) rank() int {
 }
 
 // Clock tells times from the creation of the first life.
-func (s Subject) Clock() Clock { return Clock{s.Lives[0].Created, s.Timeline.Now} }
+func (s Subject) Clock() Clock { return Clock{s.Lives[0].Created, s.Timeline.Now, s.Times} }
 
 // Recent returns where the picture should begin: at creation or, when the history
 // is long or mostly unseen, at the latest runs.
@@ -89,8 +106,9 @@ func (s Subject) Horizon() time.Time {
 
 // ClockOf tells times from the creation of the oldest of several subjects.
 func ClockOf(subjects []Subject, now time.Time) Clock {
-	clock := Clock{now, now}
+	clock := Clock{Origin: now, Now: now}
 	for _, s := range subjects {
+		clock.Times = s.Times
 		if created := s.Lives[0].Created; created.Before(clock.Origin) {
 			clock.Origin = created
 		}

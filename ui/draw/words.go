@@ -151,22 +151,6 @@ func LogNote(r *timeline.Run) string {
 	return ""
 }
 
-// EventLines describes an event in full.
-func EventLines(e *timeline.Event, clock Clock, width int) []Line {
-	role, message := Muted, e.Message
-	if e.Warning {
-		role = Warn
-	}
-	if e.Container != "" {
-		message = e.Container + ": " + message
-	}
-	if e.Count > 1 {
-		message += fmt.Sprintf(" (×%d since %s)", e.Count, clock.Tell(e.First))
-	}
-	lead := Text(Muted, clock.Tell(e.Last)).Fit(max(len(clock.Tell(e.Last)), 8)+1).Join(Text(role, e.Reason).Fit(min(max(Width(e.Reason), 9), width/4))).Add(Plain, " ")
-	return Hang(lead, Plain, message, width)
-}
-
 // Caveats returns what the timeline could not see: its gaps and notes.
 func Caveats(t *timeline.Timeline, clock Clock, width int) (lines []Line) {
 	lead := Text(Warn, "! ")

@@ -6,11 +6,22 @@ import (
 	"github.com/charmbracelet/x/ansi"
 )
 
+// Break says that a span carries on the line above, and where that was broken.
+type Break uint8
+
+// The breaks.
+const (
+	NoBreak Break = iota
+	AtSpace
+	InWord
+)
+
 // Wrap breaks text into lines of at most width cells, at its newlines and at spaces.
 func Wrap(role Role, text string, width int) (lines []Line) {
 	for paragraph := range strings.SplitSeq(strings.TrimRight(text, "\r\n"), "\n") {
 		for _, part := range fold(Clean(strings.TrimSuffix(paragraph, "\r")), max(width, 2)) {
-			lines = append(lines, Line{{part, role}}.Cut(width))
+			part.Role = role
+			lines = append(lines, Line{part}.Cut(width))
 		}
 	}
 	return lines
@@ -18,21 +29,35 @@ func Wrap(role Role, text string, width int) (lines []Line) {
 
 // fold breaks a paragraph at spaces. ansi.Wrap also breaks at hyphens, and so
 // splits the names of Kubernetes objects.
-func fold(paragraph string, width int) (parts []string) {
-	line, used := "", 0
+func fold(paragraph string, width int) (parts []Span) {
+	var line Span
+	end := func(text string) {
+		next := InWord
+		if strings.HasSuffix(text, " ") {
+			next = AtSpace
+		}
+		line.Text = strings.TrimRight(text, " ")
+		parts, line = append(parts, line), Span{Break: next}
+	}
+	used := 0
 	for word := range strings.SplitAfterSeq(paragraph, " ") {
 		switch cells := Width(strings.TrimSuffix(word, " ")); {
 		case cells > width:
-			pieces := strings.Split(ansi.Hardwrap(line+word, width, true), "\n")
-			parts, line = append(parts, pieces[:len(pieces)-1]...), pieces[len(pieces)-1]
-			used = Width(line)
+			pieces := strings.Split(ansi.Hardwrap(line.Text+word, width, true), "\n")
+			for _, piece := range pieces[:len(pieces)-1] {
+				end(piece)
+			}
+			line.Text = pieces[len(pieces)-1]
+			used = Width(line.Text)
 		case used+cells > width:
-			parts, line, used = append(parts, strings.TrimRight(line, " ")), word, Width(word)
+			end(line.Text)
+			line.Text, used = word, Width(word)
 		default:
-			line, used = line+word, used+Width(word)
+			line.Text, used = line.Text+word, used+Width(word)
 		}
 	}
-	return append(parts, strings.TrimRight(line, " "))
+	end(line.Text)
+	return parts
 }
 
 // Hang wraps text after a lead, indenting the later lines to match.

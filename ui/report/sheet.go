@@ -7,6 +7,7 @@ import (
 
 	"podtimeline/scenarios"
 	"podtimeline/ui/draw"
+	"podtimeline/ui/internal/track"
 	"podtimeline/watch/timeline"
 )
 
@@ -17,41 +18,57 @@ const (
 	sheetPods     = 30
 )
 
-// sheet lays out the summary that the text and SVG reports share.
-func sheet(t *timeline.Timeline, guides scenarios.Guides, width int) []draw.Line {
+// block is a part of the sheet: lines of text, or a picture.
+type block struct {
+	lines   []draw.Line
+	picture *draw.Picture
+}
+
+// sheet is the summary that the text and SVG reports share, without its legend.
+type sheet struct {
+	width int
+	// spareRows is how many lines a pod's picture may grow by.
+	spareRows int
+	blocks    []block
+	drawn     draw.Drawn
+	origin    draw.Line
+}
+
+func layOut(t *timeline.Timeline, guides scenarios.Guides, width, spareRows int) *sheet {
+	s := &sheet{width: width, spareRows: spareRows}
 	subjects := draw.Subjects(t)
 	clock, from, to := draw.Extent(subjects, t.Now, true)
-	var parts [][]draw.Line
-	switch len(subjects) {
-	case 0:
-		parts = append(parts, []draw.Line{draw.Place(t, nil, width), draw.Text(draw.Plain, "No pod was seen.")})
-	case 1:
-	default:
-		roster := draw.RosterOf(subjects, width)
-		axis := draw.Fit(clock, from, to, width-roster.Gutter())
-		rows := roster.Heading(axis)
-		for _, s := range subjects {
-			rows = append(rows, roster.Row(s, axis, draw.Plain))
-		}
-		parts = append(parts, []draw.Line{draw.Place(t, nil, width), draw.Tally(subjects)}, rows)
+	if len(subjects) == 0 {
+		s.add(draw.Place(t, nil, width), draw.Text(draw.Plain, "No pod was seen."))
 	}
-	for _, s := range subjects[:min(len(subjects), sheetPods)] {
-		parts = append(parts, podSheet(s, guides[s.Pod.Name], width)...)
+	if len(subjects) > 1 {
+		s.add(draw.Place(t, nil, width), draw.Tally(subjects))
+		frame := draw.Frame{Width: width, Height: draw.RulerRows + len(subjects), Picked: -1}
+		s.addPicture(draw.RosterOf(subjects, width).Picture(subjects, frame), clock, from, to)
+	}
+	for _, subject := range subjects[:min(len(subjects), sheetPods)] {
+		s.addPod(subject, guides[subject.Pod.Name])
 	}
 	if more := len(subjects) - sheetPods; more > 0 {
-		parts = append(parts, []draw.Line{draw.Text(draw.Muted, timeline.Plural(more, "more pod")+" left out; -o json has them all.")})
+		s.add(draw.Text(draw.Muted, timeline.Plural(more, "more pod")+" left out; -o json has them all."))
 	}
-	parts = append(parts, draw.Caveats(t, clock, width), append(draw.Flow(draw.Legend(), "  ", width), origin(t, clock)))
-	var lines []draw.Line
-	for _, part := range parts {
-		if len(part) > 0 && len(lines) > 0 {
-			lines = append(lines, nil)
-		}
-		for _, line := range part {
-			lines = append(lines, line.Cut(width))
-		}
+	s.add(draw.Caveats(t, clock, width)...)
+	s.origin = origin(t, clock).Cut(width)
+	return s
+}
+
+func (s *sheet) add(lines ...draw.Line) {
+	for i := range lines {
+		lines[i] = lines[i].Cut(s.width)
 	}
-	return lines
+	if len(lines) > 0 {
+		s.blocks = append(s.blocks, block{lines: lines})
+	}
+}
+
+func (s *sheet) addPicture(p draw.Picture, clock draw.Clock, from, to time.Time) {
+	p.Axis = draw.Fit(clock, from, to, p.Room())
+	s.blocks = append(s.blocks, block{picture: &p})
 }
 
 func origin(t *timeline.Timeline, clock draw.Clock) draw.Line {
@@ -66,64 +83,71 @@ func origin(t *timeline.Timeline, clock draw.Clock) draw.Line {
 	return draw.Text(draw.Muted, text)
 }
 
-func podSheet(s draw.Subject, progress *scenarios.Progress, width int) [][]draw.Line {
-	words := s.FindingLines(width)
-	for _, c := range s.Pod.Containers {
-		if countdown := s.Countdown(c); countdown != "" {
-			words = append(words, draw.Wrap(draw.Accent, countdown, width)...)
+func (s *sheet) addPod(pod draw.Subject, progress *scenarios.Progress) {
+	now, heading := pod.Timeline.Now, draw.Rule(draw.Place(pod.Timeline, pod.Pod, s.width), s.width)
+	s.add(append([]draw.Line{heading}, pod.FigureLines(pod.Main, s.width)...)...)
+	words := pod.FindingLines(s.width)
+	for _, c := range pod.Pod.Containers {
+		if countdown := pod.Countdown(c); countdown != "" {
+			words = append(words, draw.Wrap(draw.Accent, countdown, s.width)...)
 		}
 	}
-	parts := [][]draw.Line{slices.Concat([]draw.Line{draw.Rule(draw.Place(s.Timeline, s.Pod, width), width)}, s.FigureLines(s.Main, width)), words, picture(s, width)}
-	for _, c := range s.Pod.Containers {
-		parts = append(parts, containerSheet(s, c, width))
+	s.add(words...)
+
+	from := pod.Clock().Origin
+	if pod.Main != nil && pod.Main.Runs.Len()+pod.Main.UnseenRuns() > sheetRuns {
+		from = pod.Recent()
 	}
-	if took, ok := s.Pod.TimeToReady(); ok && took > 2*time.Second || s.Pod.NeverReady() && len(s.Pod.Startup(s.Timeline.Now)) > 1 {
-		parts = append(parts, append([]draw.Line{draw.Text(draw.Strong, "Start-up")}, s.StartupBars(width)...))
+	frame := draw.Frame{Width: s.width, Height: draw.RulerRows + len(pod.Tracks()) + s.spareRows, Picked: -1}
+	s.addPicture(pod.Picture(frame), pod.Clock(), from, pod.Horizon())
+
+	s.addContainers(pod)
+	took, wasReady := pod.Pod.TimeToReady()
+	wasSlow, isStarting := wasReady && took > 2*time.Second, pod.Pod.NeverReady() && len(pod.Pod.Startup(now)) > 1
+	if wasSlow || isStarting {
+		s.add(append([]draw.Line{draw.Text(draw.Strong, "Start-up")}, pod.StartupBars(s.width)...)...)
 	}
 	if progress != nil {
-		parts = append(parts, append([]draw.Line{draw.Text(draw.Strong, "Expectations")}, draw.Expectations(progress, s.Timeline.Now)...))
+		s.add(append([]draw.Line{draw.Text(draw.Strong, "Expectations")}, draw.Expectations(progress, now)...)...)
 	}
-	return parts
 }
 
-func picture(s draw.Subject, width int) (lines []draw.Line) {
-	lanes := s.Lanes()
-	gutter := draw.Gutter(lanes, width)
-	from := s.Clock().Origin
-	if s.Main != nil && s.Main.Runs.Len()+s.Main.UnseenRuns() > sheetRuns {
-		from = s.Recent()
+func (s *sheet) addContainers(pod draw.Subject) {
+	together := pod.InitTellsTheStory()
+	if together {
+		s.add(s.ledger(draw.Text(draw.Strong, "Runs"), pod.WholeLedger())...)
 	}
-	axis := draw.Fit(s.Clock(), from, s.Horizon(), width-gutter)
-	for _, line := range axis.Ruler(time.Time{}, s.Lives) {
-		lines = append(lines, draw.Blank(gutter).Join(line))
-	}
-	for _, lane := range lanes {
-		lines = append(lines, lane.Title(draw.Plain, gutter-1).Fit(gutter).Join(s.Draw(lane, axis)))
-	}
-	return lines
-}
-
-func containerSheet(s draw.Subject, c *timeline.Container, width int) []draw.Line {
-	ledger := s.LedgerOf(c.Name)
-	title := draw.Lane{Container: c}.Title(draw.Strong, width/2)
-	if ledger.Len() == 0 {
-		if h := c.Waiting(); h != nil && h.Blocked() {
-			return draw.Hang(title.Add(draw.Plain, ": "), draw.Plain, h.Reason+" "+h.Message, width)
+	for _, c := range pod.Pod.Containers {
+		title := draw.TrackTitle(track.Container(track.Pod{}, c).Title(), draw.Strong, s.width/2)
+		ledger, death := pod.LedgerOf(c.Name), s.lastDeath(pod, c)
+		switch h := c.Waiting(); {
+		case ledger.Len() == 0 && h != nil && h.Blocked():
+			s.add(draw.Hang(title.Add(draw.Plain, ": "), draw.Plain, h.Reason+" "+h.Message, s.width)...)
+		case ledger.Len() > 0 && !together:
+			s.add(slices.Concat(s.ledger(title, ledger), death)...)
+		case len(death) > 0:
+			s.add(append([]draw.Line{title}, death...)...)
 		}
-		return nil
 	}
+}
+
+func (s *sheet) ledger(title draw.Line, ledger draw.Ledger) []draw.Line {
 	first := max(ledger.Len()-sheetRuns, 0)
 	if first > 0 {
 		title = title.Addf(draw.Muted, " (the last %d of %d rows)", sheetRuns, ledger.Len())
 	}
-	lines := append([]draw.Line{title}, ledger.Lines(first, sheetRuns, -1, width)...)
+	return append([]draw.Line{title}, ledger.Draw(first, sheetRuns, -1, s.width, &s.drawn)...)
+}
+
+// lastDeath returns the evidence and the last lines of the latest run to end, unless that was a first success.
+func (s *sheet) lastDeath(pod draw.Subject, c *timeline.Container) (lines []draw.Line) {
 	r := c.LastEnded()
 	if r == nil || !r.Failed() && r.Number == 0 {
-		return lines
+		return nil
 	}
 	lead := draw.Blank(1).Addf(draw.Muted, "Run %d: ", r.Number)
-	for _, sentence := range s.Pod.Evidence(c, r) {
-		lines = append(lines, draw.Hang(lead, draw.Plain, sentence, width)...)
+	for _, sentence := range pod.Pod.Evidence(c, r) {
+		lines = append(lines, draw.Hang(lead, draw.Plain, sentence, s.width)...)
 		lead = draw.Blank(lead.Width())
 	}
 	for _, line := range draw.LogLines(r, sheetLogLines) {

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"bytes"
 	"fmt"
 	"html"
 	"io"
@@ -11,91 +12,122 @@ import (
 	"podtimeline/watch/timeline"
 )
 
-// The picture is the summary's grid of cells, with bars as shapes rather than glyphs.
+// Text is set on a grid of cells, and pictures are drawn in the same room.
 const (
-	svgColumns = 132
-	cellWidth  = 8
-	cellHeight = 21
-	svgMargin  = 24
+	svgColumns   = 132
+	svgSpareRows = 14
+	cellWidth    = 8
+	cellHeight   = 21
+	svgMargin    = 24
 )
 
 const svgStyle = `text{font:13.3px ui-monospace,Menlo,Consolas,"DejaVu Sans Mono",monospace;white-space:pre}`
 
-var inks = [draw.Roles]string{
-	draw.Plain: "#1f2328", draw.Muted: "#6e7781", draw.Strong: "#1f2328", draw.Accent: "#0969da", draw.Picked: "#0969da",
-	draw.Good: "#1a7f37", draw.Warn: "#9a6700", draw.Bad: "#cf222e", draw.Alarm: "#cf222e",
-	draw.GoodBand: "#1a7f37", draw.WarnBand: "#9a6700", draw.BadBand: "#cf222e", draw.PlainBand: "#57606a",
-}
+const (
+	paper  = "#fff"
+	black  = "#1f2328"
+	grey   = "#6e7781"
+	blue   = "#0969da"
+	green  = "#1a7f37"
+	yellow = "#9a6700"
+	red    = "#cf222e"
+)
 
-// shapes gives the glyphs that are drawn as rectangles: how opaque, and how tall.
-var shapes = map[rune]struct{ opacity, height float64 }{
-	draw.Running: {0.9, 15}, draw.Unready: {0.55, 11}, draw.ReadinessUnseen: {0.55, 15}, draw.BackOff: {0.3, 7}, '─': {0.6, 1},
+var inks = [draw.Roles]string{
+	draw.Plain: black, draw.Muted: grey, draw.Strong: black, draw.Accent: blue, draw.Picked: blue,
+	draw.Good: green, draw.Warn: yellow, draw.Bad: red, draw.Alarm: red,
+	draw.GoodBand: green, draw.WarnBand: yellow, draw.BadBand: red, draw.PlainBand: blue,
 }
 
 // SVG prints the summary as one picture that needs no other file.
 func SVG(w io.Writer, t *timeline.Timeline, guides scenarios.Guides) error {
-	lines := sheet(t, guides, svgColumns)
-	width, height := svgColumns*cellWidth+2*svgMargin, len(lines)*cellHeight+2*svgMargin
-	svg := fmt.Appendf(nil, `<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" viewBox="0 0 %[1]d %[2]d" role="img" xml:space="preserve">`+"\n", width, height)
-	svg = fmt.Appendf(svg, "<title>podtimeline: %s</title>\n<style>%s</style>\n", html.EscapeString(draw.Place(t, nil, svgColumns).String()), svgStyle)
-	svg = append(svg, `<rect width="100%" height="100%" fill="#fff"/>`+"\n"...)
-	for row, line := range lines {
-		x, y := svgMargin, svgMargin+row*cellHeight
-		for _, span := range line {
-			svg = appendSpan(svg, span, x, y)
-			x += draw.Width(span.Text) * cellWidth
+	s := layOut(t, guides, svgColumns, svgSpareRows)
+	c := &canvas{y: svgMargin}
+	for _, b := range s.blocks {
+		if b.picture != nil {
+			c.picture(b.picture)
 		}
+		for _, line := range b.lines {
+			c.line(line)
+		}
+		c.y += cellHeight
 	}
-	_, err := w.Write(append(svg, "</svg>\n"...))
+	c.legend()
+	c.line(s.origin)
+
+	const page = `<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%g" viewBox="0 0 %[1]d %[2]g" role="img" xml:space="preserve">
+<title>podtimeline: %s</title>
+<style>%s</style>
+<rect width="100%%" height="100%%" fill="%s"/>
+%s</svg>
+`
+	title := html.EscapeString(draw.Place(t, nil, svgColumns).String())
+	_, err := fmt.Fprintf(w, page, svgColumns*cellWidth+2*svgMargin, c.y+svgMargin, title, svgStyle, paper, c.body.Bytes())
 	return err
 }
 
-func appendSpan(svg []byte, span draw.Span, x, y int) []byte {
-	ink := inks[span.Role]
-	rect := func(x, cells int, height, opacity float64) {
-		svg = fmt.Appendf(svg, `<rect x="%d" y="%g" width="%d" height="%g" fill="%s" opacity="%g"/>`+"\n",
-			x, float64(y)+(cellHeight-height)/2, cells*cellWidth, height, ink, opacity)
-	}
-	if span.Role >= draw.GoodBand {
-		rect(x, draw.Width(span.Text), cellHeight-4, 0.13)
-	}
-	for text := span.Text; text != ""; {
-		var piece string
-		piece, text = cutPiece(text)
-		cells, first := draw.Width(piece), []rune(piece)[0]
-		shape, isShape := shapes[first]
-		switch {
-		case isShape:
-			rect(x, cells, shape.height, shape.opacity)
-		case first == '┬':
-			rect(x, cells, 1, 0.6)
-			fallthrough
-		case first == draw.Edge:
-			svg = fmt.Appendf(svg, `<path d="M%d.5 %dv%d" stroke="%s"/>`+"\n", x, y+2, cellHeight-4, ink)
-		case strings.TrimSpace(piece) != "":
-			weight := ""
-			if span.Role == draw.Strong || span.Role == draw.Alarm {
-				weight = ` style="font-weight:bold"`
-			}
-			svg = fmt.Appendf(svg, `<text x="%d" y="%d" fill="%s"%s>%s</text>`+"\n", x, y+15, ink, weight, html.EscapeString(piece))
-		}
-		x += cells * cellWidth
-	}
-	return svg
+// canvas is drawn on from the top down.
+type canvas struct {
+	body bytes.Buffer
+	y    float64 // the top of the next line
+	used map[string]bool
 }
 
-// cutPiece splits off a row of one shape, a single tick, or the text up to the next of either.
-func cutPiece(text string) (piece, rest string) {
-	drawn := func(r rune) bool { _, ok := shapes[r]; return ok || r == '┬' || r == draw.Edge }
-	first := []rune(text)[0]
-	end := strings.IndexFunc(text, drawn)
-	if _, ok := shapes[first]; ok {
-		end = strings.IndexFunc(text, func(r rune) bool { return r != first })
-	} else if drawn(first) {
-		end = len(string(first))
+// box is a rectangle in pixels.
+type box struct{ left, top, width, height float64 }
+
+// centred returns a box of another height about the same middle.
+func (b box) centred(height float64) box {
+	return box{b.left, b.top + (b.height-height)/2, b.width, height}
+}
+
+func (c *canvas) rect(b box, ink string, opacity float64) {
+	fmt.Fprintf(&c.body, `<rect x="%.1f" y="%.1f" width="%.1f" height="%.1f" fill="%s" opacity="%g"/>`+"\n",
+		b.left, b.top, b.width, b.height, ink, opacity)
+}
+
+func (c *canvas) stroke(path, ink string, width float64, dashes string) {
+	fmt.Fprintf(&c.body, `<path d="%s" fill="none" stroke="%s" stroke-width="%g" stroke-dasharray="%s"/>`+"\n", path, ink, width, dashes)
+}
+
+// dotted draws a line through the middle of a box.
+func (c *canvas) dotted(b box, ink string) {
+	c.stroke(fmt.Sprintf("M%.1f %.1fh%.1f", b.left, b.top+b.height/2, b.width), ink, 1.5, "2 4")
+}
+
+// text is the only way in for words.
+func (c *canvas) text(left, top float64, text, ink string, bold bool) {
+	weight := ""
+	if bold {
+		weight = ` style="font-weight:bold"`
 	}
-	if end < 0 {
-		return text, ""
+	const baseline = 15
+	if text = draw.Clean(text); strings.TrimSpace(text) != "" {
+		fmt.Fprintf(&c.body, `<text x="%.1f" y="%.1f" fill="%s"%s>%s</text>`+"\n", left, top+baseline, ink, weight, html.EscapeString(text))
 	}
-	return text[:end], text[end:]
+}
+
+func (c *canvas) line(line draw.Line) {
+	c.lineAt(line, c.y)
+	c.y += cellHeight
+}
+
+func (c *canvas) lineAt(line draw.Line, top float64) {
+	b := box{left: svgMargin, top: top, height: cellHeight}
+	for _, span := range line {
+		b.left, b.width = b.left+b.width, float64(draw.Width(span.Text)*cellWidth)
+		switch ink := inks[span.Role]; {
+		case b.width == 0:
+		case span.Shape == draw.Bar:
+			c.rect(b.centred(13), ink, 0.9)
+		case span.Shape == draw.WaitBar:
+			c.rect(b.centred(9), ink, 0.35)
+		case span.Shape == draw.Stroke:
+			c.rect(b.centred(1), ink, 0.6)
+		case span.Shape == draw.Dots:
+			c.dotted(b, ink)
+		default:
+			c.text(b.left, top, span.Text, ink, span.Role == draw.Strong || span.Role == draw.Alarm)
+		}
+	}
 }

@@ -123,7 +123,7 @@ func (said *printed) event(p *timeline.Pod, o timeline.Observation, now time.Tim
 	// After a gap every event may come again; only a new occurrence adds a mark.
 	marks := p.Marks.Len() + p.Marks.Dropped()
 	if marks > said.marks && o.Event.Type == "Warning" {
-		say("! %s%s: %s", o.Event.Reason, earlier(o.Dated(), now), strings.TrimSpace(o.Event.Message))
+		say("! %s%s: %s", o.Event.Reason, earlier(o.Dated(), now), draw.EventMessage(o.Event.Message))
 	}
 	said.marks = marks
 	for _, c := range p.Containers {
@@ -163,19 +163,29 @@ func lead(c *timeline.Container, i int) string {
 
 // Summary prints the figures, the findings, the drawn timeline and the ledger.
 func (x *Text) Summary(t *timeline.Timeline, guides scenarios.Guides) error {
-	x.print(nil)
-	for _, line := range sheet(t, guides, x.Width) {
-		x.print(line)
+	const spareRows = 3
+	s := layOut(t, guides, x.Width, spareRows)
+	for _, b := range s.blocks {
+		if b.picture != nil {
+			b.lines = b.picture.Lines(time.Time{}, &s.drawn)
+		}
+		x.print(nil)
+		x.print(b.lines...)
 	}
+	x.print(nil)
+	x.print(draw.Flow(s.drawn.Legend(), "  ", x.Width)...)
+	x.print(s.origin)
 	return x.err
 }
 
-func (x *Text) print(line draw.Line) {
-	text := strings.TrimRight(line.String(), " ")
-	if x.ASCII {
-		text = draw.ASCII(text)
-	}
-	if x.err == nil {
-		_, x.err = fmt.Fprintln(x.Out, text)
+func (x *Text) print(lines ...draw.Line) {
+	for _, line := range lines {
+		text := strings.TrimRight(line.Uncoloured().String(), " ")
+		if x.ASCII {
+			text = draw.ASCII(text)
+		}
+		if x.err == nil {
+			_, x.err = fmt.Fprintln(x.Out, text)
+		}
 	}
 }

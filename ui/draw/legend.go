@@ -1,0 +1,97 @@
+package draw
+
+import (
+	"maps"
+	"slices"
+
+	"podtimeline/ui/internal/track"
+)
+
+// look is how a state or a happening is drawn, and what the legend calls it.
+type look struct {
+	cell
+	meaning string
+}
+
+var stateLooks = map[track.State]look{
+	track.Running:         {ink(Running, Good), "running"},
+	track.Unready:         {ink(Unready, Accent), "not ready"},
+	track.ReadinessUnseen: {ink(readinessUnseen, Muted), "ran, readiness unseen"},
+	track.BackOff:         {ink(BackOff, Warn), "back-off"},
+	track.NotStarted:      {ink(starting, Muted), "not started"},
+	track.Blocked:         {ink(starting, Bad), "cannot start"},
+	track.Expected:        {ink(expected, Muted), "expected"},
+	track.StartWindow:     {ink(expected, Accent), "next start"},
+	track.Unseen:          {ink(unseen, Muted), "unseen"},
+	track.Repeating:       {ink(repeating, Muted), "repeats"},
+}
+
+var markLooks = map[track.Happening]look{
+	track.Failed:    {ink(failed, Alarm), "failed"},
+	track.Completed: {ink(completed, Good), "done"},
+	track.Stopped:   {ink(stopped, Plain), "stopped"},
+	track.Warning:   {ink(warning, Warn), "warning"},
+	track.Normal:    {ink(normal, Muted), "event"},
+}
+
+var (
+	rampLook     = look{ink('▄', Warn), "time waited"}
+	inferredLook = look{ink('~', Plain), "inferred"}
+)
+
+// looks are in the legend's order, the most common first.
+var looks = []look{
+	stateLooks[track.Running], stateLooks[track.Unready], stateLooks[track.BackOff], rampLook,
+	markLooks[track.Failed], markLooks[track.Completed], markLooks[track.Stopped],
+	stateLooks[track.NotStarted], stateLooks[track.Blocked], stateLooks[track.Expected], stateLooks[track.StartWindow],
+	stateLooks[track.Unseen], stateLooks[track.ReadinessUnseen],
+	markLooks[track.Warning], markLooks[track.Normal], stateLooks[track.Repeating], inferredLook,
+}
+
+// Drawn collects what has been drawn, for the legend. The zero value is empty.
+type Drawn struct {
+	looks map[look]bool
+	// letters has the letter of each STATUS that had no room for its name.
+	letters map[string]rune
+}
+
+func (d *Drawn) note(l look) {
+	if d.looks == nil {
+		d.looks = map[look]bool{}
+	}
+	d.looks[l] = true
+}
+
+// Legend returns the meaning of each shape and letter that has been drawn.
+func (d *Drawn) Legend() (items []Line) {
+	for _, l := range looks {
+		if d.looks[l] {
+			items = append(items, l.item())
+		}
+	}
+	for _, status := range slices.Sorted(maps.Keys(d.letters)) {
+		items = append(items, Text(bandOf(track.StatusState(status)), string(d.letters[status])).Add(Muted, " "+status))
+	}
+	return items
+}
+
+func (l look) item() Line {
+	if l == stateLooks[track.StartWindow] {
+		return Text(l.role, "( )").Add(Muted, " "+l.meaning)
+	}
+	return Text(l.role, string(l.glyph)).Add(Muted, " "+l.meaning)
+}
+
+// Legend returns the meaning of every shape.
+func Legend() (items []Line) {
+	for _, l := range looks {
+		items = append(items, l.item())
+	}
+	return items
+}
+
+// StateMeaning returns what a legend calls a state, or nothing if its spans name themselves.
+func StateMeaning(state track.State) string { return stateLooks[state].meaning }
+
+// HappeningMeaning returns what a legend calls a mark.
+func HappeningMeaning(happening track.Happening) string { return markLooks[happening].meaning }

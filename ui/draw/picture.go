@@ -1,0 +1,117 @@
+package draw
+
+import (
+	"time"
+
+	"podtimeline/ui/internal/track"
+	"podtimeline/watch/timeline"
+)
+
+// Picture is tracks laid out under one ruler. The screen and the text report draw it in
+// cells, and the SVG in shapes.
+type Picture struct {
+	// Axis is for the caller to set, Room cells wide.
+	Axis Axis
+	// Gutter is the width of the titles.
+	Gutter  int
+	Heading Line // beside the ruler
+	Rows    []Row
+	// Lives after the first are marked on the ruler.
+	Lives []*timeline.Pod
+
+	width int
+}
+
+// Row is one track in a picture.
+type Row struct {
+	Track track.Track
+	Title Line
+	// Height is its own lines, and Space the blank ones above it.
+	Height, Space int
+	// Groups, for events, are the reasons that have a line each. The last also takes the rest.
+	Groups []string
+	// Index says which of the caller's lanes or pods it stands for.
+	Index int
+}
+
+// RulerRows is the height of the ruler.
+const RulerRows = 2
+
+// Room returns the width that is left for the axis.
+func (p Picture) Room() int { return p.width - p.Gutter }
+
+// Height returns the number of lines.
+func (p Picture) Height() int {
+	height := RulerRows
+	for _, row := range p.Rows {
+		height += row.Space + row.Height
+	}
+	return height
+}
+
+// RowAt returns the row on a line of the picture, or nil.
+func (p Picture) RowAt(y int) *Row {
+	y -= RulerRows
+	for i, row := range p.Rows {
+		if y >= 0 && y < row.Space+row.Height {
+			return &p.Rows[i]
+		}
+		y -= row.Space + row.Height
+	}
+	return nil
+}
+
+// Window returns the axis as a window with some grains to each cell.
+func (a Axis) Window(grainsPerCell int) track.Window {
+	return track.Window{From: a.From, Grain: a.Cell / time.Duration(grainsPerCell), Grains: a.Width * grainsPerCell}
+}
+
+// Lines draws the picture in cells. The cursor is zero when there is none.
+func (p Picture) Lines(cursor time.Time, drawn *Drawn) []Line {
+	ruler := p.Axis.Ruler(cursor, p.Lives)
+	lines := []Line{Blank(p.Gutter).Join(ruler[0]), p.Heading.Fit(p.Gutter).Join(ruler[1])}
+	for _, row := range p.Rows {
+		lines = append(lines, make([]Line, row.Space)...)
+		slice := row.Track.In(p.Axis.Window(1))
+		titles := row.Titles(slice, p.Gutter)
+		for y, painted := range row.paint(painter{p.Axis, drawn}, slice) {
+			lines = append(lines, titles[y].Fit(p.Gutter).Join(painted.line()))
+		}
+	}
+	return lines
+}
+
+func (r Row) paint(p painter, slice track.Slice) []cells {
+	switch r.Track.Title().Topic {
+	case track.OfStatus:
+		return p.band(slice, r.Height)
+	case track.OfEvents:
+		return p.events(slice, r.Groups)
+	default:
+		return p.container(slice, r.Height)
+	}
+}
+
+// Titles returns what stands in the gutter beside each of the row's lines.
+func (r Row) Titles(slice track.Slice, gutter int) []Line {
+	titles := make([]Line, r.Height)
+	switch r.Track.Title().Topic {
+	case track.OfStatus:
+		titles[(r.Height-1)/2] = r.Title
+	case track.OfEvents:
+		for y, group := range r.Groups {
+			titles[y] = Text(Muted, group).Right(gutter - 1)
+		}
+		if room := gutter - r.Title.Width() - 1; r.Height > 1 {
+			titles[0] = r.Title.Join(Text(Muted, r.Groups[0]).Right(room))
+		} else {
+			titles[0] = r.Title
+		}
+	default:
+		if r.Height >= 3 && slice.Series.Top != "" {
+			titles[1] = Text(Muted, slice.Series.Top).Right(gutter - 1)
+		}
+		titles[r.Height-1] = r.Title
+	}
+	return titles
+}

@@ -1,0 +1,130 @@
+package draw
+
+import (
+	"slices"
+
+	"podtimeline/ui/internal/track"
+	"podtimeline/watch/timeline"
+)
+
+// The most lines that a row grows to.
+const (
+	mostWithWaits = 10
+	mostWithRuns  = mostBarRows + 2
+	mostStatus    = 3
+	mostReasons   = 7
+	// reasonsFrom is the width from which the gutter has room for events' reasons.
+	reasonsFrom = 100
+)
+
+// Frame is the room for a picture, and which part of it to show.
+type Frame struct {
+	Width, Height int
+	// First is the first track or pod in view, and Picked the one marked, or -1.
+	First, Picked int
+}
+
+func (s Subject) history() track.Pod { return track.Pod{Timeline: s.Timeline, Lives: s.Lives} }
+
+// Tracks returns the pod's STATUS, each of its containers, and its events.
+func (s Subject) Tracks() []track.Track { return s.history().Tracks() }
+
+// TrackTitle returns a track's name within width.
+func TrackTitle(title track.Title, role Role, width int) Line {
+	if title.Note == "" {
+		return Text(role, Elide(title.Name, width))
+	}
+	return Text(role, Elide(title.Name, width-len(title.Note)-1)).Add(Muted, " "+title.Note)
+}
+
+// marked puts the cursor's mark, or room for it, before a title. With nothing picked there is no room.
+func (f Frame) marked(index int, title func(Role) Line) Line {
+	switch {
+	case f.Picked < 0:
+		return title(Plain)
+	case f.Picked == index:
+		return Text(Accent, "▸").Join(title(Strong))
+	}
+	return Blank(1).Join(title(Plain))
+}
+
+// Picture lays out as many of the pod's tracks as fit, and grows them into the room that is left.
+func (s Subject) Picture(f Frame) Picture {
+	tracks := s.Tracks()
+	p := Picture{Lives: s.Lives, width: f.Width}
+	for i, t := range tracks {
+		title := f.marked(i, func(role Role) Line { return TrackTitle(t.Title(), role, f.Width/4) })
+		p.Gutter = max(p.Gutter, title.Width()+1)
+		if inView := i >= f.First && i < f.First+f.Height-RulerRows; inView {
+			p.Rows = append(p.Rows, Row{Track: t, Title: title, Height: 1, Groups: []string{""}, Index: i})
+		}
+	}
+	if len(p.Rows) < len(tracks) {
+		p.Heading = Line{}.Addf(Muted, " ↑%d ↓%d", f.First, len(tracks)-len(p.Rows)-f.First)
+		return p
+	}
+	var reasons []string
+	if f.Width >= reasonsFrom {
+		reasons = track.Reasons(s.history())
+	}
+	s.grow(p.Rows, f.Height-p.Height(), min(len(reasons), mostReasons))
+	if events := &p.Rows[len(p.Rows)-1]; events.Height > 1 {
+		events.Groups = slices.Clone(reasons[:events.Height])
+		if len(reasons) > events.Height {
+			events.Groups[events.Height-1] = "others"
+		}
+		p.Gutter = max(p.Gutter, min(groupsWidth(*events), f.Width/6))
+	}
+	return p
+}
+
+func groupsWidth(r Row) (width int) {
+	for _, group := range r.Groups {
+		width = max(width, Width(group)+3)
+	}
+	return max(width, r.Title.Width()+Width(r.Groups[0])+2)
+}
+
+// grow shares out spare lines, in the order of what they add to the story.
+func (s Subject) grow(rows []Row, spare, reasons int) {
+	status, containers, events := &rows[0], rows[1:len(rows)-1], &rows[len(rows)-1]
+	raise := func(r *Row, to int) {
+		if by := min(to-r.Height, spare); by > 0 {
+			r.Height, spare = r.Height+by, spare-by
+		}
+	}
+	raiseContainers := func(most int) {
+		for level := 2; level <= most; level++ {
+			for i, c := range s.Pod.Containers {
+				if c == s.Main || spare > len(containers) {
+					raise(&containers[i], min(level, mostRowsFor(c)))
+				}
+			}
+		}
+	}
+	raiseContainers(4)
+	raise(events, min(reasons, 3))
+	if spare >= len(rows) {
+		for i := 1; i < len(rows); i++ {
+			rows[i].Space, spare = 1, spare-1
+		}
+	}
+	raiseContainers(6)
+	raise(events, reasons)
+	if spare >= mostStatus-1 {
+		raise(status, mostStatus)
+	}
+	raiseContainers(mostWithWaits)
+}
+
+func mostRowsFor(c *timeline.Container) int {
+	last := c.Runs.Last()
+	mayWait := c.Runs.Len() > 1 || c.Pulls.Len() > 0 || last != nil && last.Failed()
+	switch {
+	case mayWait:
+		return mostWithWaits
+	case last != nil:
+		return mostWithRuns
+	}
+	return 1
+}

@@ -1,0 +1,204 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"podtimeline/ui/draw"
+	"podtimeline/ui/internal/track"
+)
+
+// grainsPerCell makes a grain two pixels.
+const grainsPerCell = cellWidth / 2
+
+// fill is how a state is drawn. With no height it is a dotted line.
+type fill struct {
+	ink             string
+	opacity, height float64
+}
+
+var fills = map[track.State]fill{
+	track.Running: {green, 0.9, 17}, track.Unready: {blue, 0.55, 17}, track.ReadinessUnseen: {grey, 0.55, 17},
+	track.BackOff: {yellow, 0.25, 17}, track.NotStarted: {grey, 0.6, 1}, track.Blocked: {red, 0.8, 2},
+	track.StartWindow: {blue, 0.25, 11}, track.Unseen: {grey, 0.12, 17}, track.Expected: {ink: grey}, track.Repeating: {ink: grey},
+	track.Healthy: {green, 1, 17}, track.Changing: {blue, 1, 17}, track.Waiting: {yellow, 1, 17}, track.Failing: {red, 1, 17},
+}
+
+// axisBox maps time to pixels.
+type axisBox struct {
+	draw.Axis
+	left float64
+}
+
+func (a axisBox) x(at time.Time) float64 {
+	return a.left + cellWidth*min(max(float64(at.Sub(a.From))/float64(a.Cell), 0), float64(a.Width))
+}
+
+func (c *canvas) picture(p *draw.Picture) {
+	a := axisBox{p.Axis, float64(svgMargin + p.Gutter*cellWidth)}
+	c.ruler(p, a)
+	for _, row := range p.Rows {
+		c.y += float64(row.Space * cellHeight)
+		slice := row.Track.In(p.Axis.Window(grainsPerCell))
+		for y, title := range row.Titles(slice, p.Gutter) {
+			c.lineAt(title, c.y+float64(y*cellHeight))
+		}
+		c.row(row, slice, a)
+		c.y += float64(row.Height * cellHeight)
+	}
+}
+
+func (c *canvas) ruler(p *draw.Picture, a axisBox) {
+	line := c.y + 1.5*cellHeight
+	depth := (float64(p.Height()) - 1.5) * cellHeight
+	for _, tick := range a.Ticks() {
+		c.rect(box{a.x(tick.At), line, 1, depth}, grey, 0.2)
+		if a.Column(tick.At)+len(tick.Label) <= a.Width {
+			c.text(a.x(tick.At), c.y, tick.Label, grey, false)
+		}
+	}
+	c.rect(box{a.left, line, float64(a.Width * cellWidth), 1}, grey, 0.6)
+	for _, life := range p.Lives[min(len(p.Lives), 1):] {
+		c.text(a.x(life.Created)-cellWidth/2, c.y+cellHeight/2, "◆ new pod", blue, false)
+	}
+	if x := a.Column(a.Now); x >= 0 && x < a.Width {
+		c.stroke(fmt.Sprintf("M%.1f %.1fv%.1f", a.x(a.Now), line, depth), black, 1, "3 3")
+	}
+	c.lineAt(p.Heading, c.y+cellHeight)
+	c.y += draw.RulerRows * cellHeight
+}
+
+func (c *canvas) row(row draw.Row, slice track.Slice, a axisBox) {
+	// lineOf returns the line of the row that a group is on. Containers have their last.
+	lineOf := func(group string) box {
+		y := row.Height - 1
+		if row.Track.Title().Topic == track.OfEvents {
+			y = draw.RowOfGroup(row.Groups, group)
+		}
+		return box{top: c.y + float64(y*cellHeight), height: cellHeight}
+	}
+	base := lineOf("")
+	c.series(slice.Series, box{a.left, c.y + cellHeight, 0, base.top + 2 - c.y - cellHeight})
+	for _, span := range slice.Spans {
+		b := lineOf(span.Group)
+		if row.Track.Title().Topic == track.OfStatus {
+			b.top, b.height = c.y, float64(row.Height*cellHeight)
+		}
+		b.left, b.width = a.x(span.From), max(a.x(span.To)-a.x(span.From), 1)
+		c.span(span, b)
+	}
+	free := a.x(a.Time(a.Width))
+	for _, mark := range slices.Backward(slice.Marks) {
+		b := lineOf(mark.Group)
+		b.left = a.x(mark.At)
+		c.mark(mark.Happening, b)
+		if width := float64((len(mark.Label) + 1) * cellWidth); row.Height >= 3 && mark.Label != "" && b.left+width <= free {
+			c.rect(box{b.left, c.y + 4, 1, b.top - c.y}, grey, 0.6)
+			c.text(b.left+4, c.y, mark.Label, markInks[mark.Happening], false)
+			free = b.left
+		}
+	}
+}
+
+func (c *canvas) span(span track.Span, b box) {
+	f, visible := fills[span.State]
+	ink, opacity := black, f.opacity
+	switch {
+	case !visible:
+		c.text(b.left, b.top, span.Label, grey, false)
+		return
+	case f.height == 0:
+		c.dotted(b, f.ink)
+	default:
+		c.rect(b.centred(f.height+b.height-cellHeight), f.ink, opacity)
+	}
+	c.use(draw.StateMeaning(span.State))
+	width := float64(draw.Width(span.Label) * cellWidth)
+	if span.Label == "" || width+2*cellWidth > b.width {
+		return
+	}
+	label := box{b.left + (b.width-width)/2, b.top, width, b.height}.centred(cellHeight)
+	if opacity > 0.8 {
+		ink = paper
+	} else if f.height < cellHeight/2 { // the line would strike it through
+		c.rect(label, paper, 1)
+	}
+	c.text(label.left, label.top, span.Label, ink, false)
+}
+
+func (c *canvas) series(series track.Series, b box) {
+	if len(series.Values) == 0 || b.height < cellHeight {
+		return
+	}
+	var path strings.Builder
+	bottom := b.top + b.height
+	for grain, value := range series.Values {
+		fmt.Fprintf(&path, "V%.1fH%.1f", bottom-value*b.height, b.left+float64((grain+1)*cellWidth/grainsPerCell))
+	}
+	fmt.Fprintf(&c.body, `<path d="M%.1f %.1f%sV%.1fZ" fill="%s" opacity="0.55"/>`+"\n", b.left, bottom, &path, bottom, yellow)
+	c.use(rampMeaning)
+}
+
+var markInks = map[track.Happening]string{
+	track.Failed: red, track.Completed: green, track.Stopped: black, track.Warning: yellow, track.Normal: grey,
+}
+
+// markPaths are drawn about a mark's point.
+var markPaths = map[track.Happening]string{
+	track.Failed:    "m-4-4l8 8m0-8l-8 8",
+	track.Completed: "m-4 0l3 4l5-8",
+	track.Stopped:   "m-3-3h6v6h-6z",
+	track.Warning:   "m0-6v8m0 2v2",
+	track.Normal:    "m-1-1h2v2h-2z",
+}
+
+func (c *canvas) mark(happening track.Happening, b box) {
+	path, visible := markPaths[happening]
+	if !visible {
+		return
+	}
+	path = fmt.Sprintf("M%.1f %.1f%s", b.left, b.top+b.height/2, path)
+	c.stroke(path, paper, 5, "none") // so that it shows on a bar
+	c.stroke(path, markInks[happening], 2.2, "none")
+	c.use(draw.HappeningMeaning(happening))
+}
+
+const rampMeaning = "time waited"
+
+func (c *canvas) use(meaning string) {
+	if c.used == nil {
+		c.used = map[string]bool{}
+	}
+	c.used[meaning] = true
+}
+
+// legend explains the shapes that were used.
+func (c *canvas) legend() {
+	const swatch = 2 * cellWidth
+	left := float64(svgMargin)
+	item := func(meaning string, drawSwatch func(box)) {
+		if meaning == "" || !c.used[meaning] {
+			return
+		}
+		width := float64(swatch + (len(meaning)+3)*cellWidth)
+		if left+width > svgColumns*cellWidth {
+			left, c.y = svgMargin, c.y+cellHeight
+		}
+		drawSwatch(box{left, c.y, swatch, cellHeight})
+		c.text(left+swatch+cellWidth, c.y, meaning, grey, false)
+		left += width
+	}
+	for state := range track.Repeating + 1 {
+		item(draw.StateMeaning(state), func(b box) { c.span(track.Span{State: state}, b) })
+	}
+	item(rampMeaning, func(b box) { c.rect(b.centred(13), yellow, 0.55) })
+	for happening := range track.Failed + 1 {
+		item(draw.HappeningMeaning(happening), func(b box) {
+			b.left += swatch / 2
+			c.mark(happening, b)
+		})
+	}
+	c.y += cellHeight
+}

@@ -2,6 +2,7 @@ package draw
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"podtimeline/watch/timeline"
@@ -15,18 +16,20 @@ const (
 
 // scales are the times that a cell can stand for. They are round, so that history
 // stays still between steps.
-var scales = []time.Duration{
-	100 * time.Millisecond, 200 * time.Millisecond, 250 * time.Millisecond, 500 * time.Millisecond, 750 * time.Millisecond,
-	time.Second, 1500 * time.Millisecond, 2 * time.Second, 3 * time.Second, 4 * time.Second, 5 * time.Second, 6 * time.Second, 8 * time.Second,
-	10 * time.Second, 12 * time.Second, 15 * time.Second, 20 * time.Second, 30 * time.Second, 40 * time.Second,
-	time.Minute, 90 * time.Second, 2 * time.Minute, 3 * time.Minute, 5 * time.Minute, 10 * time.Minute, 15 * time.Minute, 20 * time.Minute, 30 * time.Minute,
-	time.Hour, 2 * time.Hour, 3 * time.Hour, 6 * time.Hour, 12 * time.Hour, day, 2 * day, 5 * day, 10 * day, 30 * day, 90 * day,
-}
+var scales = durations(`32ms 50ms 80ms 100ms 150ms 200ms 250ms 300ms 400ms 500ms 600ms 750ms 1s 1250ms 1500ms 2s 2500ms 3s 4s 5s 6s 7500ms
+	10s 12s 15s 20s 25s 30s 40s 50s 1m 90s 2m 3m 5m 10m 15m 20m 30m 1h 2h 3h 6h 12h 24h 48h 120h 240h 720h 2160h`)
 
-var tickSteps = []time.Duration{
-	time.Second, 2 * time.Second, 5 * time.Second, 10 * time.Second, 15 * time.Second, 30 * time.Second,
-	time.Minute, 2 * time.Minute, 5 * time.Minute, 10 * time.Minute, 15 * time.Minute, 30 * time.Minute,
-	time.Hour, 2 * time.Hour, 3 * time.Hour, 6 * time.Hour, 12 * time.Hour, day, 2 * day, 7 * day, 30 * day, 90 * day, 360 * day, 1080 * day,
+var tickSteps = durations(`1s 2s 5s 10s 15s 30s 1m 2m 5m 10m 15m 30m 1h 2h 3h 6h 12h 24h 48h 168h 720h 2160h 8640h 25920h`)
+
+func durations(list string) (all []time.Duration) {
+	for text := range strings.FieldsSeq(list) {
+		d, err := time.ParseDuration(text)
+		if err != nil {
+			panic(err)
+		}
+		all = append(all, d)
+	}
+	return all
 }
 
 // Times is a way of telling times.
@@ -80,12 +83,17 @@ type Axis struct {
 	Width int
 }
 
-// Fit returns the closest axis that shows from to to, with a little room after.
+// Fit returns the closest axis that shows from to to, with a little room after. What is
+// still to come gives way where it would take over a third from a history of some length.
 func Fit(clock Clock, from, to time.Time, width int) Axis {
+	const leastAhead = 20 * time.Second
+	if most := clock.Now.Add(max(clock.Now.Sub(from)*2/5, leastAhead)); to.After(most) {
+		to = most
+	}
 	a := Axis{Clock: clock, Width: max(width, 1)}
-	room := max(a.Width-max(a.Width/12, 2), 1)
+	room := max(a.Width-max(a.Width/16, 2), 1)
 	for _, a.Cell = range scales {
-		if a = a.Starting(from); a.Column(to) < room && a.Cell*time.Duration(a.Width) >= 12*time.Second {
+		if a = a.Starting(from); a.Column(to) < room && a.Cell*time.Duration(a.Width) >= 4*time.Second {
 			break
 		}
 	}

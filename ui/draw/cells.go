@@ -1,6 +1,9 @@
 package draw
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // cell is one column of a lane.
 type cell struct {
@@ -49,13 +52,13 @@ func (row cells) label(from, to int, text string, role Role) {
 	}
 }
 
-// blank reports whether nothing has been drawn between two columns, which must be in the row.
-func (row cells) blank(from, to int) bool {
+// holdsOnly reports whether two columns are in the row, and there is no other glyph between them.
+func (row cells) holdsOnly(from, to int, glyphs ...rune) bool {
 	if from < 0 || to > len(row) {
 		return false
 	}
 	for _, c := range row[from:to] {
-		if c.glyph != ' ' {
+		if !slices.Contains(glyphs, c.glyph) {
 			return false
 		}
 	}

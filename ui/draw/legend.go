@@ -3,6 +3,7 @@ package draw
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"podtimeline/ui/internal/track"
 )
@@ -20,7 +21,7 @@ var stateLooks = map[track.State]look{
 	track.BackOff:         {ink(BackOff, Warn), "back-off"},
 	track.NotStarted:      {ink(starting, Muted), "not started"},
 	track.Blocked:         {ink(starting, Bad), "cannot start"},
-	track.Expected:        {ink(expected, Muted), "expected"},
+	track.Expected:        {ink(expected, Muted), "next start"},
 	track.StartWindow:     {ink(expected, Accent), "next start"},
 	track.Unseen:          {ink(unseen, Muted), "unseen"},
 	track.Repeating:       {ink(repeating, Muted), "repeats"},
@@ -35,7 +36,7 @@ var markLooks = map[track.Happening]look{
 }
 
 var (
-	rampLook     = look{ink('▄', Warn), "time waited"}
+	rampLook     = look{ink('▄', Warn), "back-off"}
 	inferredLook = look{ink('~', Plain), "inferred"}
 )
 
@@ -53,6 +54,8 @@ type Drawn struct {
 	looks map[look]bool
 	// letters has the letter of each STATUS that had no room for its name.
 	letters map[string]rune
+	// spelled has those that were written in full somewhere.
+	spelled []string
 }
 
 func (d *Drawn) note(l look) {
@@ -63,29 +66,32 @@ func (d *Drawn) note(l look) {
 }
 
 // Legend returns the meaning of each shape and letter that has been drawn.
-func (d *Drawn) Legend() (items []Line) {
-	for _, l := range looks {
-		if d.looks[l] {
-			items = append(items, l.item())
-		}
-	}
+func (d *Drawn) Legend() []Line {
+	items := explain(func(l look) bool { return d.looks[l] })
 	for _, status := range slices.Sorted(maps.Keys(d.letters)) {
-		items = append(items, Text(bandOf(track.StatusState(status)), string(d.letters[status])).Add(Muted, " "+status))
+		letter := string(d.letters[status])
+		if explainsItself := strings.HasPrefix(status, letter) && slices.Contains(d.spelled, status); !explainsItself {
+			items = append(items, Text(bandOf(track.StatusState(status)), letter).Add(Muted, " "+status))
+		}
 	}
 	return items
 }
 
-func (l look) item() Line {
-	if l == stateLooks[track.StartWindow] {
-		return Text(l.role, "( )").Add(Muted, " "+l.meaning)
-	}
-	return Text(l.role, string(l.glyph)).Add(Muted, " "+l.meaning)
-}
-
 // Legend returns the meaning of every shape.
-func Legend() (items []Line) {
-	for _, l := range looks {
-		items = append(items, l.item())
+func Legend() []Line { return explain(func(look) bool { return true }) }
+
+// explain gives shapes that follow each other with one meaning one item.
+func explain(wanted func(look) bool) (items []Line) {
+	var shapes Line
+	all := slices.DeleteFunc(slices.Clone(looks), func(l look) bool { return !wanted(l) })
+	for i, l := range all {
+		glyph := string(l.glyph)
+		if l == stateLooks[track.StartWindow] {
+			glyph = "( )"
+		}
+		if shapes = shapes.Add(l.role, glyph); i == len(all)-1 || all[i+1].meaning != l.meaning {
+			items, shapes = append(items, shapes.Add(Muted, " "+l.meaning)), nil
+		}
 	}
 	return items
 }

@@ -86,6 +86,11 @@ func (p painter) span(row cells, span placed) {
 	p.drawn.note(l)
 	row.fill(span.from, span.to, l.cell)
 	switch length := span.to - span.from; {
+	case isAhead(span.Span) && p.Column(span.To) == p.Width: // it goes on past the edge
+		if span.State == track.StartWindow {
+			row.set(span.from, ink('(', l.role))
+		}
+		row.set(span.to-1, ink('→', l.role))
 	case span.State == track.StartWindow:
 		row.set(span.from, ink('(', l.role))
 		row.set(span.to-1, ink(')', l.role))
@@ -95,12 +100,16 @@ func (p painter) span(row cells, span placed) {
 				row.set(x, ink(' ', l.role))
 			}
 		}
-	case span.State == track.Running && length > 1 && span.To.Equal(p.Now) && p.Column(p.Now) < p.Width:
-		row.set(span.to-1, ink(fromLeft[p.eighths(p.Now)%8+1], l.role))
 	}
 }
 
 func label(row cells, from, to int, span track.Span) {
+	if width := len(span.Label) + 2; span.Cause && to-from < width+2 {
+		if row.holdsOnly(from-width, from, ' ', starting) {
+			row.write(from-width, " "+span.Label+" ", Bad)
+		}
+		return
+	}
 	switch span.State {
 	case track.NeverStarted:
 		row.write(from, span.Label, Muted)

@@ -48,7 +48,11 @@ func (p painter) band(slice track.Slice, height int) []cells {
 		if span.State == track.Unseen {
 			label(labelled, span.from, span.to, span.Span)
 		} else {
-			labelled.write(span.from, p.statusLabel(span, spans), bandOf(span.State))
+			text := p.statusLabel(span, spans)
+			labelled.write(span.from, text, bandOf(span.State))
+			if strings.TrimSpace(text) == span.Label {
+				p.drawn.spelled = append(p.drawn.spelled, span.Label)
+			}
 		}
 	}
 	return rows
@@ -112,7 +116,8 @@ func isDistinct(prefix, status string, all []placed) bool {
 var usualLetters = map[string]rune{
 	"Running": 'R', "Error": 'E', "CrashLoopBackOff": 'B', "OOMKilled": 'O', "Pending": 'P', "ContainerCreating": 'C',
 	"Completed": 'D', "Terminating": 'T', "PodInitializing": 'I', "ErrImagePull": 'F', "ImagePullBackOff": 'W',
-	"Init:Error": 'e', "Init:CrashLoopBackOff": 'b',
+	"Init:Error": 'e', "Init:CrashLoopBackOff": 'b', "Init:ErrImagePull": 'f', "Init:ImagePullBackOff": 'w',
+	"StartError": 'S', "RunContainerError": 'X',
 }
 
 // letter returns a STATUS's own letter, which the legend then explains.

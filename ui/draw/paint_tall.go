@@ -24,7 +24,15 @@ func (p painter) container(slice track.Slice, height int) []cells {
 		above = above[1:]
 	}
 	p.ramps(above, slice.Series)
-	p.bars(above[max(len(above)-mostBarRows, 0):], slice.Spans, markColumns)
+	p.bars(above[max(len(above)-mostBarRows, 0):], slice.Spans)
+	// The column of each end stays open, so that runs with no wait between them stay apart.
+	for i, x := range markColumns {
+		for _, row := range above {
+			if slice.Marks[i].Happening != track.Began {
+				row[x] = ink(' ', Plain)
+			}
+		}
+	}
 	if height >= 3 {
 		p.endings(rows[:height-1], slice.Marks, markColumns)
 	}
@@ -32,8 +40,9 @@ func (p painter) container(slice track.Slice, height int) []cells {
 }
 
 func (p painter) ramps(rows []cells, series track.Series) {
+	const headroom = 2 // eighths, to keep clear of the line above
 	for x, value := range series.Values {
-		eighths := int(math.Ceil(value * float64(8*len(rows))))
+		eighths := int(math.Ceil(value * float64(8*len(rows)-headroom)))
 		for y := len(rows) - 1; y >= 0 && eighths > 0; y, eighths = y-1, eighths-8 {
 			rows[y].set(x, ink(fromBottom[min(eighths, 8)], rampLook.role))
 			p.drawn.note(rampLook)
@@ -41,32 +50,18 @@ func (p painter) ramps(rows []cells, series track.Series) {
 	}
 }
 
-// bars leave the column of each mark open, so that runs with no wait between them stay apart.
-func (p painter) bars(rows []cells, spans []track.Span, markColumns []int) {
-	if len(rows) == 0 {
-		return
-	}
+// bars end in half a row where they can, so that they do not run into the lane above.
+func (p painter) bars(rows []cells, spans []track.Span) {
 	for _, span := range p.place(spans) {
 		if span.State != track.Running && span.State != track.Unready && span.State != track.ReadinessUnseen {
 			continue
 		}
-		for _, row := range rows {
-			p.span(row, span)
-		}
-	}
-	for _, x := range markColumns {
-		for _, row := range rows {
-			if row[x].role != rampLook.role && !p.runGoesOnAt(spans, x) {
-				row[x] = ink(' ', Plain)
+		for y, row := range rows {
+			if p.span(row, span); y == 0 && span.State == track.Running {
+				row.fill(span.from, span.to, ink(fromBottom[4], Good))
 			}
 		}
 	}
-}
-
-// runGoesOnAt reports whether a mark in column x is the start of the run that goes on, and not an end.
-func (p painter) runGoesOnAt(spans []track.Span, x int) bool {
-	last := spans[len(spans)-1]
-	return last.To.Equal(p.Now) && last.State != track.BackOff && p.Column(last.From) < x
 }
 
 // endings writes how each run ended in the top row, with a stem down to its mark. Where they
@@ -75,7 +70,7 @@ func (p painter) endings(rows []cells, marks []track.Mark, columns []int) {
 	top := rows[0]
 	for i, mark := range slices.Backward(marks) {
 		x, width := columns[i], len(mark.Label)
-		if width == 0 || !top.blank(x, min(x+width+1, len(top))) || x+width > len(top) {
+		if width == 0 || !top.holdsOnly(x, min(x+width+1, len(top)), ' ') || x+width > len(top) {
 			continue
 		}
 		role := map[track.Happening]Role{track.Failed: Bad, track.Completed: Good}[mark.Happening]
@@ -114,4 +109,12 @@ func RowOfGroup(groups []string, group string) int {
 		return i
 	}
 	return len(groups) - 1
+}
+
+func slim(row cells) {
+	for x, c := range row {
+		if c.glyph == Running || c.role == GoodBand {
+			row[x] = ink(fromBottom[7], Good)
+		}
+	}
 }

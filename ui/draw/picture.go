@@ -30,6 +30,8 @@ type Row struct {
 	Height, Space int
 	// Groups, for events, are the reasons that have a line each. The last also takes the rest.
 	Groups []string
+	// Slim keeps a run clear of the line above, which may be the same colour.
+	Slim bool
 	// Index says which of the caller's lanes or pods it stands for.
 	Index int
 }
@@ -88,7 +90,11 @@ func (r Row) paint(p painter, slice track.Slice) []cells {
 	case track.OfEvents:
 		return p.events(slice, r.Groups)
 	default:
-		return p.container(slice, r.Height)
+		rows := p.container(slice, r.Height)
+		if r.Slim {
+			slim(rows[0])
+		}
+		return rows
 	}
 }
 

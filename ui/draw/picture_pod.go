@@ -11,7 +11,7 @@ import (
 const (
 	mostWithWaits = 10
 	mostWithRuns  = mostBarRows + 2
-	mostStatus    = 3
+	mostStatus    = 2
 	mostReasons   = 7
 	// reasonsFrom is the width from which the gutter has room for events' reasons.
 	reasonsFrom = 100
@@ -93,10 +93,11 @@ func (s Subject) grow(rows []Row, spare, reasons int) {
 			r.Height, spare = r.Height+by, spare-by
 		}
 	}
+	leading := s.leadingContainer()
 	raiseContainers := func(most int) {
 		for level := 2; level <= most; level++ {
 			for i, c := range s.Pod.Containers {
-				if c == s.Main || spare > len(containers) {
+				if c == leading || spare > len(containers) {
 					raise(&containers[i], min(level, mostRowsFor(c)))
 				}
 			}
@@ -111,10 +112,19 @@ func (s Subject) grow(rows []Row, spare, reasons int) {
 	}
 	raiseContainers(6)
 	raise(events, reasons)
-	if spare >= mostStatus-1 {
-		raise(status, mostStatus)
-	}
+	raise(status, mostStatus)
 	raiseContainers(mostWithWaits)
+}
+
+// leadingContainer is the main one, unless only another has had to wait.
+func (s Subject) leadingContainer() *timeline.Container {
+	waited := func(c *timeline.Container) bool {
+		return c.Kind != timeline.Ephemeral && mostRowsFor(c) == mostWithWaits
+	}
+	if i := slices.IndexFunc(s.Pod.Containers, waited); i >= 0 && s.Main != nil && !waited(s.Main) {
+		return s.Pod.Containers[i]
+	}
+	return s.Main
 }
 
 func mostRowsFor(c *timeline.Container) int {

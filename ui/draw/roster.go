@@ -113,16 +113,13 @@ func (s Subject) rosterRows(title Line, index, height int) []Row {
 		return []Row{status}
 	}
 	lane := Row{Track: track.Container(s.history(), s.Main), Title: title, Height: 1, Index: index}
-	if height == 1 {
+	// With fewer lines than these, nothing would part one pod's two rows from the next's.
+	const statusAndSpace = 2
+	if lane.Slim = height <= statusAndSpace; lane.Slim {
 		return []Row{lane}
 	}
-	if height >= 5 && index > 0 {
-		status.Space = 1
-	}
-	if height >= 5 {
-		height--
-	}
-	lane.Height = min(height-1, mostRowsFor(s.Main))
+	status.Space, lane.Height = min(index, 1), min(height-statusAndSpace, mostRowsFor(s.Main))
+	lane.Slim = lane.Height == 1
 	lane.Title = Blank(5).Join(TrackTitle(lane.Track.Title(), Muted, title.Width()-6))
 	return []Row{status, lane}
 }

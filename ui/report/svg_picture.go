@@ -114,7 +114,7 @@ func (c *canvas) span(span track.Span, b box) {
 	default:
 		c.rect(b.centred(f.height+b.height-cellHeight), f.ink, opacity)
 	}
-	c.use(draw.StateMeaning(span.State))
+	c.use(meaningOf(span.State))
 	width := float64(draw.Width(span.Label) * cellWidth)
 	if span.Label == "" || width+2*cellWidth > b.width {
 		return
@@ -167,6 +167,13 @@ func (c *canvas) mark(happening track.Happening, b box) {
 
 const rampMeaning = "time waited"
 
+func meaningOf(state track.State) string {
+	if state == track.Expected {
+		return "wait to come"
+	}
+	return draw.StateMeaning(state)
+}
+
 func (c *canvas) use(meaning string) {
 	if c.used == nil {
 		c.used = map[string]bool{}
@@ -191,7 +198,7 @@ func (c *canvas) legend() {
 		left += width
 	}
 	for state := range track.Repeating + 1 {
-		item(draw.StateMeaning(state), func(b box) { c.span(track.Span{State: state}, b) })
+		item(meaningOf(state), func(b box) { c.span(track.Span{State: state}, b) })
 	}
 	item(rampMeaning, func(b box) { c.rect(b.centred(13), yellow, 0.55) })
 	for happening := range track.Failed + 1 {

@@ -66,6 +66,7 @@ func (l life) describe(at time.Time) (span Span) {
 	i := l.container.RunAt(at)
 	if r := l.container.Runs.At(i); r != nil && (!r.Ended || at.Before(r.To)) {
 		span = l.duringRun(r, at)
+		span.run = i
 	} else if why := l.whyUnseen(i); why != "" {
 		span = Span{State: Unseen, Label: why}
 	} else {
@@ -126,9 +127,9 @@ func (l life) betweenRuns(i int, at time.Time) Span {
 	case pull >= 0:
 		return Span{State: BackOff, Label: l.waitAfterPull(pull)}
 	case hold != nil && hold.PullFailing():
-		return Span{State: BackOff}
+		return Span{State: BackOff, Label: hold.Reason, Cause: true}
 	case hold != nil && hold.Blocked():
-		return Span{State: Blocked, Label: hold.Reason}
+		return Span{State: Blocked, Label: hold.Reason, Cause: true}
 	case i < 0:
 		return l.beforeFirstRun(hold != nil)
 	}

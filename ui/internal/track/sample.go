@@ -25,11 +25,15 @@ func sample(w Window, from, to time.Time, describe describer) (spans []Span) {
 
 // extend adds a span, or lengthens the last if it says the same.
 func extend(spans []Span, span Span) []Span {
-	if n := len(spans); n > 0 && spans[n-1].State == span.State && spans[n-1].Label == span.Label {
+	if n := len(spans); n > 0 && spans[n-1].saysTheSame(span) {
 		spans[n-1].To = span.To
 		return spans
 	}
 	return append(spans, span)
+}
+
+func (s Span) saysTheSame(other Span) bool {
+	return s.State == other.State && s.Label == other.Label && s.run == other.run
 }
 
 func later(a, b time.Time) time.Time {

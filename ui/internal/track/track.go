@@ -101,8 +101,12 @@ type Span struct {
 	From, To time.Time
 	State    State
 	Label    string
+	// Cause means that the label says why, and so is worth showing however short the span.
+	Cause bool
 	// Group tells the rows of a tall lane apart.
 	Group string
+
+	run int // tells apart the spans of two runs that say the same
 }
 
 // Happening is what a mark stands for.

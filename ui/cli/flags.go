@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"math"
 	"os"
@@ -123,6 +124,7 @@ func (a *app) addPlaybackFlags(cmd *cobra.Command) {
 // check refuses values that the flags' types let through, and settles the output format.
 func (a *app) check() error {
 	onTerminal := a.terminalWidth() > 0
+	a.ascii = a.ascii || !localeIsUTF8()
 	switch {
 	case a.stop.For < 0:
 		return usagef("--for must be positive, as in --for 90s")
@@ -138,6 +140,12 @@ func (a *app) check() error {
 		a.output = textFormat
 	}
 	return nil
+}
+
+// localeIsUTF8 takes no locale at all for UTF-8, as it nearly always is in a container and on Windows.
+func localeIsUTF8() bool {
+	locale := strings.ToLower(cmp.Or(os.Getenv("LC_ALL"), os.Getenv("LC_CTYPE"), os.Getenv("LANG")))
+	return locale == "" || strings.Contains(locale, "utf-8") || strings.Contains(locale, "utf8")
 }
 
 // terminalWidth returns the width of standard output, or 0 if it is not a terminal.

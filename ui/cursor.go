@@ -5,82 +5,105 @@ import (
 	"time"
 
 	"podtimeline/ui/draw"
-	"podtimeline/watch/timeline"
+	"podtimeline/ui/internal/track"
 )
 
-// cursor is a change in one lane: a STATUS, a run or an event. It holds the index
+// cursor is a stop in one lane: a STATUS, a run or an event. It holds the index
 // as well as the time because two runs can share a second. The zero cursor is now.
 type cursor struct {
 	at          time.Time
 	life, index int
 }
 
-// stops returns the number of changes that a lane has in one life, and the time of each.
-func stops(p *timeline.Pod, lane draw.Lane) (int, func(int) time.Time) {
-	if lane.Events {
-		return p.Marks.Len(), func(i int) time.Time { return p.Marks.At(i).Last }
-	}
-	if lane.Container == nil {
-		return p.Statuses.Len(), func(i int) time.Time { return p.Statuses.At(i).At }
-	}
-	switch c := p.Container(lane.Container.Name); {
-	case c == nil:
-		return 0, nil
-	case c.Runs.Len() == 0:
-		return c.Holds.Len(), func(i int) time.Time { return c.Holds.At(i).From }
-	default:
-		return c.Runs.Len(), func(i int) time.Time { return c.Runs.At(i).End(time.Time{}) }
-	}
+func (c cursor) isNow() bool { return c.at.IsZero() }
+
+// lanes is a pod, and the one of its tracks that the cursor moves along.
+type lanes struct {
+	draw.Subject
+	track track.Track
 }
 
-// in returns the cursor's place among the subject's lives as they now are. The
-// index is -1 when the lane has no change by then.
-func (c cursor) in(s draw.Subject, lane draw.Lane) cursor {
-	if c.at.IsZero() || c.at.After(s.Timeline.Now) || c.life >= len(s.Lives) {
-		n, _ := stops(s.Pod, lane)
-		return cursor{life: len(s.Lives) - 1, index: n - 1}
+func (l lanes) stops(life int) track.Stops { return l.track.Stops(l.Lives[life]) }
+
+// settled returns the cursor's place among the pod's lives as they now are. The
+// index is -1 when the lane has no stop by then.
+func (l lanes) settled(c cursor) cursor {
+	if rewoundPast := c.at.After(l.Timeline.Now) || c.life >= len(l.Lives); c.isNow() || rewoundPast {
+		return l.now()
 	}
-	n, _ := stops(s.Lives[c.life], lane)
-	c.index = min(c.index, n-1)
+	c.index = min(c.index, l.stops(c.life).Len-1)
 	return c
 }
 
-// moved returns the cursor in another lane, at the same time.
-func (c cursor) moved(s draw.Subject, lane draw.Lane) cursor {
-	if c = c.in(s, lane); c.at.IsZero() {
-		return c
-	}
-	p := s.Lives[c.life]
-	n, at := stops(p, lane)
-	c.index = sort.Search(n, func(i int) bool { return at(i).After(c.at) }) - 1
-	if n > 0 && lane.Container != nil && p.Container(lane.Container.Name).Runs.Len() > 0 {
-		c.index = p.Container(lane.Container.Name).RunAt(c.at)
-	}
-	return c
-}
-
-// stepped returns the cursor one change back (-1) or forward (1). Past the last is now.
-func (c cursor) stepped(s draw.Subject, lane draw.Lane, direction int) cursor {
-	c = c.in(s, lane)
-	for life, index := c.life, c.index+direction; life >= 0 && life < len(s.Lives); life += direction {
-		n, at := stops(s.Lives[life], lane)
-		if life != c.life {
-			index = map[int]int{-1: n - 1, 1: 0}[direction]
+// now is the lane's latest stop, or the run that the headline speaks of.
+func (l lanes) now() cursor {
+	life := len(l.Lives) - 1
+	if title := l.track.Title(); title.Topic == track.OfContainer {
+		if c := l.Pod.Container(title.Name); c.Runs.Len() > 0 {
+			return cursor{life: life, index: l.HeadlineRun(c)}
 		}
-		if index >= 0 && index < n {
-			return cursor{at(index), life, index}
+	}
+	return cursor{life: life, index: l.stops(life).Len - 1}
+}
+
+// atSameTime brings a cursor over from another lane.
+func (l lanes) atSameTime(c cursor) cursor {
+	if c = l.settled(c); !c.isNow() {
+		c.index = l.indexAt(c.life, c.at)
+	}
+	return c
+}
+
+// indexAt returns the stop that stands for a time: the run in progress, or else the last stop by then.
+func (l lanes) indexAt(life int, at time.Time) int {
+	if title := l.track.Title(); title.Topic == track.OfContainer {
+		if c := l.Lives[life].Container(title.Name); c != nil && c.Runs.Len() > 0 {
+			return c.RunAt(at)
+		}
+	}
+	stops := l.stops(life)
+	return sort.Search(stops.Len, func(i int) bool { return stops.At(i).After(at) }) - 1
+}
+
+// nearest returns the cursor for a click in a cell: on a stop in that cell, or else on the one that stands for it.
+func (l lanes) nearest(middle time.Time, cell time.Duration) cursor {
+	at := middle.Add(cell/2 - 1)
+	life := max(sort.Search(len(l.Lives), func(i int) bool { return l.Lives[i].Created.After(at) })-1, 0)
+	stops := l.stops(life)
+	if stops.Len == 0 || middle.Add(-cell).After(l.Timeline.Now) {
+		return cursor{}
+	}
+	index := max(l.indexAt(life, at), 0)
+	if index > 0 && stops.At(index).After(at) && stops.At(index-1).After(at.Add(-cell)) {
+		index--
+	}
+	return cursor{stops.At(index), life, index}
+}
+
+// stepped returns the cursor one stop back (-1) or forward (1). Past the last is now.
+func (l lanes) stepped(c cursor, direction int) cursor {
+	c = l.settled(c)
+	for life := c.life; life >= 0 && life < len(l.Lives); life += direction {
+		stops, index := l.stops(life), c.index+direction
+		if life < c.life {
+			index = stops.Len - 1
+		} else if life > c.life {
+			index = 0
+		}
+		if index >= 0 && index < stops.Len {
+			return cursor{stops.At(index), life, index}
 		}
 	}
 	if direction > 0 {
 		return cursor{}
 	}
-	return firstStop(s, lane)
+	return l.first()
 }
 
-func firstStop(s draw.Subject, lane draw.Lane) cursor {
-	for life, p := range s.Lives {
-		if n, at := stops(p, lane); n > 0 {
-			return cursor{at(0), life, 0}
+func (l lanes) first() cursor {
+	for life := range l.Lives {
+		if stops := l.stops(life); stops.Len > 0 {
+			return cursor{stops.At(0), life, 0}
 		}
 	}
 	return cursor{}

@@ -1,36 +1,118 @@
 package ui
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/charmbracelet/bubbles/key"
 	tea "github.com/charmbracelet/bubbletea"
+
+	"podtimeline/ui/draw"
 )
 
-func bind(keys ...string) key.Binding { return key.NewBinding(key.WithKeys(keys...)) }
+// action is some keys, their help, and what they do. A page's actions are the only
+// list of its keys: the footer, the help page and the manual's test all read them.
+type action struct {
+	key.Binding
+	// hint is its word in the footer. Without one it is only in the help.
+	hint string
+	do   func(tea.KeyMsg) tea.Cmd
+}
 
-var (
-	keyLeft, keyRight       = bind("left", "h"), bind("right", "l")
-	keyUp, keyDown          = bind("up", "k"), bind("down", "j")
-	keyPageUp, keyPageDown  = bind("pgup", "ctrl+u"), bind("pgdown", "ctrl+d")
-	keyFirst, keyLast       = bind("home", "g"), bind("end", "G")
-	keyPanLeft, keyPanRight = bind("shift+left", "H"), bind("shift+right", "L")
-	keyZoomIn, keyZoomOut   = bind("+", "="), bind("-")
-	keyFit, keyFollow       = bind("0"), bind("f")
+type keyMap []action
 
-	keyOpen, keyBack   = bind("enter"), bind("esc")
-	keyLog, keyEvents  = bind("o"), bind("e")
-	keyYAML, keyInfo   = bind("y"), bind("i")
-	keySearch, keyWrap = bind("/"), bind("w")
-	keyNext, keyPrev   = bind("n"), bind("p", "N")
+// on binds keys, which are parted by spaces, to something that returns a command.
+func on(keys, shown, does string, do func() tea.Cmd) action {
+	names := strings.Fields(keys)
+	if i := slices.Index(names, "space"); i >= 0 {
+		names[i] = " "
+	}
+	binding := key.NewBinding(key.WithKeys(names...), key.WithHelp(shown, does))
+	return action{Binding: binding, do: func(tea.KeyMsg) tea.Cmd { return do() }}
+}
 
-	keyPause              = bind(" ")
-	keySlower, keyFaster  = bind("<", ","), bind(">", ".")
-	keyRewind, keyForward = bind("["), bind("]")
-	keySave, keyRecreate  = bind("s"), bind("r")
-	keyDemo, keySwitch    = bind("d"), bind("tab")
-	keyHelp, keyQuit      = bind("?"), bind("q", "ctrl+c")
-	keySuspend            = bind("ctrl+z")
-	keyConfirm            = bind("y")
-)
+// simply is for what returns no command.
+func simply(do func()) func() tea.Cmd {
+	return func() tea.Cmd {
+		do()
+		return nil
+	}
+}
+
+// onPair binds keys that go back, with -1, and keys that go forward, with 1.
+func onPair(back, forward, shown, does string, do func(direction int)) action {
+	a := on(back+" "+forward, shown, does, nil)
+	a.do = func(msg tea.KeyMsg) tea.Cmd {
+		if slices.Contains(strings.Fields(back), msg.String()) {
+			do(-1)
+		} else {
+			do(1)
+		}
+		return nil
+	}
+	return a
+}
+
+func (a action) hinted(hint string) action {
+	a.hint = hint
+	return a
+}
+
+// when keeps an action only while it applies.
+func (a action) when(applies bool) action {
+	a.SetEnabled(applies)
+	return a
+}
+
+// listKeys move through rows, of which a page shows some number.
+func listKeys(does, hint string, page int, move func(rows int)) keyMap {
+	const all = 1 << 30
+	return keyMap{
+		onPair("up k", "down j", "↑↓ k j", does, move).hinted(hint),
+		onPair("pgup ctrl+u", "pgdown ctrl+d", "PgUp PgDn", "a page at a time", func(direction int) { move(direction * page) }),
+		onPair("home g", "end G", "g G", "first, last", func(direction int) { move(direction * all) }),
+	}
+}
+
+// press runs the first action that has the key.
+func (k keyMap) press(msg tea.KeyMsg) tea.Cmd {
+	for _, a := range k {
+		if key.Matches(msg, a.Binding) {
+			return a.do(msg)
+		}
+	}
+	return nil
+}
+
+// inForce leaves out the actions that do not apply, or whose keys an earlier one has taken.
+func (k keyMap) inForce() (actions keyMap) {
+	var taken []string
+	for _, a := range k {
+		if a.Enabled() && !slices.Contains(taken, a.Keys()[0]) {
+			actions, taken = append(actions, a), append(taken, a.Keys()...)
+		}
+	}
+	return actions
+}
+
+// footer returns as many hints as fit. The last two, help and quit, always do.
+func (k keyMap) footer(width int) draw.Line {
+	var items []draw.Line
+	for _, a := range k.inForce() {
+		if a.hint == "" {
+			continue
+		}
+		shown := a.Help().Key
+		if arrows, _, _ := strings.Cut(shown, " "); strings.ContainsAny(arrows, "←↑") {
+			shown = arrows
+		}
+		items = append(items, draw.Text(draw.Accent, shown).Add(draw.Muted, " "+a.hint))
+	}
+	last := max(len(items)-2, 0)
+	tail, _ := draw.Pack(items[last:], "  ", width)
+	head, _ := draw.Pack(items[:last], "  ", width-tail.Width()-2)
+	return draw.Spread(head, tail, width)
+}
 
 // eachKey splits keys that arrived in one read, as they do when typed fast or held down.
 func eachKey(msg tea.KeyMsg, press func(tea.KeyMsg) tea.Cmd) tea.Cmd {
@@ -44,18 +126,12 @@ func eachKey(msg tea.KeyMsg, press func(tea.KeyMsg) tea.Cmd) tea.Cmd {
 	return tea.Batch(cmds...)
 }
 
-// vertical returns how many rows a key moves in a list that shows page of them.
-func vertical(msg tea.KeyMsg, page int) (rows int, ok bool) {
-	const all = 1 << 30
-	for _, move := range []struct {
-		binding key.Binding
-		rows    int
-	}{{keyUp, -1}, {keyDown, 1}, {keyPageUp, -page}, {keyPageDown, page}, {keyFirst, -all}, {keyLast, all}} {
-		if key.Matches(msg, move.binding) {
-			return move.rows, true
-		}
+// programKeys work on every screen.
+func programKeys() keyMap {
+	return keyMap{
+		on("ctrl+z", "Ctrl+Z", "suspend", func() tea.Cmd { return suspend }),
+		on("q ctrl+c", "q", "quit", func() tea.Cmd { return tea.Quit }).hinted("quit"),
 	}
-	return 0, false
 }
 
 // wheel returns -1 for up, 1 for down and 0 for any other use of the mouse.
@@ -63,4 +139,8 @@ func wheel(msg tea.MouseMsg) int {
 	return map[tea.MouseButton]int{
 		tea.MouseButtonWheelUp: -1, tea.MouseButtonWheelLeft: -1, tea.MouseButtonWheelDown: 1, tea.MouseButtonWheelRight: 1,
 	}[msg.Button]
+}
+
+func isClick(msg tea.MouseMsg) bool {
+	return msg.Button == tea.MouseButtonLeft && msg.Action == tea.MouseActionPress
 }

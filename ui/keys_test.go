@@ -3,26 +3,41 @@ package ui
 import (
 	"fmt"
 	"os"
-	"regexp"
+	"slices"
 	"strings"
 	"testing"
 )
 
-func TestTheManualListsTheRealKeys(t *testing.T) {
-	table, explained := "|---|---|---|\n", 0
-	for _, row := range keyHelpRows {
-		var all []string
-		for _, binding := range row.bindings {
-			all, explained = append(all, binding.Keys()...), explained+1
+func TestTheManualListsTheKeysOfEveryPage(t *testing.T) {
+	m := atEnd(demo("init-retry"), 80, 24)
+	roster := atEnd(sample("pods/sidecar-running.json", "pods/starterror-1970.json"), 80, 24)
+	var actions keyMap
+	for _, keys := range []string{"", "left", "o / x enter"} {
+		press(m, keys)
+		actions = append(actions, m.keysOf(m.top())...)
+	}
+	actions = slices.Concat(actions, roster.keysOf(roster.top()), testPicker(t).keys())
+
+	var order []string
+	names, meanings := map[string]string{}, map[string][]string{}
+	for _, a := range actions {
+		shown := a.Help().Key
+		if names[shown] == "" {
+			order = append(order, shown)
 		}
-		table += fmt.Sprintf("| `%s` | %s | %s |\n", row.shown, row.does, "`"+strings.Join(all, "` `")+"`")
+		if names[shown] = strings.Join(a.Keys(), "` `"); names[shown] == " " {
+			names[shown] = "space"
+		}
+		if !slices.Contains(meanings[shown], a.Help().Desc) {
+			meanings[shown] = append(meanings[shown], a.Help().Desc)
+		}
 	}
-	table = strings.ReplaceAll(table, "| ` ` |", "| `space` |")
-	if !strings.Contains(string(must(os.ReadFile("../docs/commands.md"))), table+"\n") {
-		t.Errorf("docs/commands.md must have this table:\n%s", table)
+	var table []string
+	for _, shown := range order {
+		table = append(table, fmt.Sprintf("| `%s` | %s | `%s` |\n", shown, strings.Join(meanings[shown], "; "), names[shown]))
 	}
-	// All but the y of a question, which the question itself names.
-	if bound := len(regexp.MustCompile(`bind\("`).FindAll(must(os.ReadFile("keys.go")), -1)); explained != bound-1 {
-		t.Errorf("%d keys are bound and %d explained", bound, explained)
+	want := "|---|---|---|\n" + strings.Join(table, "") + "\n"
+	if !strings.Contains(string(must(os.ReadFile("../docs/commands.md"))), want) {
+		t.Errorf("docs/commands.md must have this table:\n%s", want)
 	}
 }

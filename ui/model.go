@@ -2,36 +2,48 @@ package ui
 
 import (
 	"context"
+	"slices"
 
-	"github.com/charmbracelet/bubbles/key"
 	tea "github.com/charmbracelet/bubbletea"
-	"k8s.io/apimachinery/pkg/types"
 
 	"podtimeline/ui/draw"
 )
 
-// model is the timeline screen: one pod, or a roster of pods that open one at a time.
+// page is what fills the screen between the header and the footer.
+type page interface {
+	// refresh reads the timeline again. It returns false if what the page shows is no longer there.
+	refresh() bool
+	// layout also settles what depends on the size, such as how far a list has scrolled.
+	layout(width, height int, drawn *draw.Drawn) []draw.Line
+	keys() keyMap
+	// mouse gets Y in the lines that layout returned.
+	mouse(tea.MouseMsg)
+	// subjects returns the pods that it shows, and whether that is one pod's own page.
+	subjects() (_ []draw.Subject, single bool)
+	// query returns its search or filter, or nil.
+	query() *query
+}
+
+// model is the timeline screen: a stack of pages, of which the top one is drawn and gets the keys.
+// Update lays the frame out after every message and every key, so View changes nothing.
 type model struct {
 	screen
 	terminal Terminal
 	source   source
+	pages    []page
+	times    draw.Times
+	yaml     yamlText
 
-	// subjects is what is drawn, gathered when the timeline changes: every pod on
-	// the roster, or the one that is open.
-	subjects []draw.Subject
-	opened   types.NamespacedName // from the roster
-	roster   rosterView
-	pod      podView
-	pane     pane
-
-	notice    draw.Line
-	confirmed func() // runs if the next key is y
-	back      bool
+	notice        draw.Line
+	confirmed     func() // runs if the next key is y
+	mouseReleased bool
+	back          bool
 }
 
 func newModel(t Terminal, s source) *model {
 	m := &model{screen: newScreen(t), terminal: t, source: s}
-	m.gather()
+	m.refresh()
+	m.redraw()
 	return m
 }
 
@@ -42,158 +54,145 @@ func (m *model) run(ctx context.Context) error {
 	return ErrBack
 }
 
-// many reports whether the source has, or can have, more than one pod.
-func (m *model) many() bool {
-	t := m.source.timeline()
-	return t.Source.Workload || t.Names() > 1
+func (m *model) top() page { return m.pages[len(m.pages)-1] }
+
+func (m *model) push(p page) {
+	m.pages = append(m.pages, p)
+	m.refresh()
 }
 
-func (m *model) gather() {
-	t := m.source.timeline()
-	if p := t.Latest(m.opened); p != nil {
-		m.subjects = []draw.Subject{draw.SubjectOf(t, p)}
+func (m *model) pop() {
+	m.pages = m.pages[:len(m.pages)-1]
+	m.refresh()
+}
+
+// refresh takes off the pages whose subject has gone, as it has after a rewind.
+func (m *model) refresh() {
+	if len(m.pages) == 0 || !m.isHome(m.pages[0]) {
+		m.pages = []page{m.newHome()}
+	}
+	for !m.top().refresh() && len(m.pages) > 1 {
+		m.pages = m.pages[:len(m.pages)-1]
+	}
+	if subjects, single := m.top().subjects(); single {
+		m.source.focus(subjects[0].Pod)
 	} else {
-		m.subjects, m.opened = draw.Subjects(t), types.NamespacedName{}
+		m.source.focus(nil)
 	}
-	s, _ := m.subject()
-	m.source.focus(s.Pod)
 }
 
-// subject returns the pod on screen, if the screen shows one.
-func (m *model) subject() (draw.Subject, bool) {
-	if len(m.subjects) == 0 || m.many() && m.opened.Name == "" {
-		return draw.Subject{}, false
+// showsOnePod reports whether the source has a pod, and can have no other.
+func (m *model) showsOnePod() bool {
+	t := m.source.timeline()
+	return !t.Source.Workload && t.Names() == 1
+}
+
+func (m *model) isHome(p page) bool {
+	pod, isPod := p.(*podPage)
+	if !m.showsOnePod() {
+		return !isPod
 	}
-	return m.subjects[0], true
+	return isPod && m.source.timeline().Latest(pod.name) != nil
+}
+
+func (m *model) newHome() page {
+	if m.showsOnePod() {
+		return newPodPage(m, m.source.timeline().Pods[0].Name)
+	}
+	return &rosterPage{model: m}
 }
 
 func (m *model) Init() tea.Cmd { return m.source.start() }
 
-func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+func (m *model) Update(msg tea.Msg) (_ tea.Model, cmd tea.Cmd) {
 	switch msg := msg.(type) {
-	case tea.WindowSizeMsg:
-		m.width, m.height = msg.Width, msg.Height
 	case tea.KeyMsg:
 		return m, eachKey(msg, m.press)
+	case tea.WindowSizeMsg:
+		m.width, m.height = msg.Width, msg.Height
 	case tea.MouseMsg:
-		m.roll(msg)
+		msg.Y -= headerRows
+		m.top().mouse(msg)
 	case notice:
 		m.notice, m.confirmed = draw.Line(msg), nil
 	default:
-		cmd, _ := m.tell(msg)
-		return m, cmd
+		cmd = m.source.update(msg)
+		m.refresh()
 	}
-	return m, nil
+	m.redraw()
+	return m, cmd
 }
 
-// tell offers a message to the source.
-func (m *model) tell(msg tea.Msg) (tea.Cmd, bool) {
-	cmd, handled := m.source.update(msg)
-	if handled {
-		m.gather()
-	}
-	return cmd, handled
-}
-
-// press offers a key to each part in turn, the innermost first.
-func (m *model) press(msg tea.KeyMsg) tea.Cmd {
+func (m *model) press(msg tea.KeyMsg) (cmd tea.Cmd) {
 	confirmed := m.confirmed
 	m.notice, m.confirmed = nil, nil
-	s, single := m.subject()
-	switch {
-	case confirmed != nil && msg.Type != tea.KeyCtrlC:
-		if key.Matches(msg, keyConfirm) {
-			confirmed()
-		}
-	case m.pane.kind != noPane && m.pane.press(msg):
-	case m.pane.kind != noPane && key.Matches(msg, keyBack):
-		m.pane = pane{}
-	case single && m.pod.press(msg, s):
-	case !single && m.pane.kind == noPane && m.roster.press(msg, m.subjects):
-	case m.open(msg):
-	case key.Matches(msg, keyBack):
-		return m.leave()
-	case key.Matches(msg, keyQuit):
-		return tea.Quit
-	case key.Matches(msg, keySearch) && single:
-		m.show(logPane)
-		m.pane.press(msg)
-	case key.Matches(msg, keySave):
-		return m.save()
-	case key.Matches(msg, keyRecreate) && single:
-		m.notice = draw.Text(draw.Warn, "Only a pod that `run` made can be recreated from here.")
-		if m.confirmed = m.source.recreate(s.Pod); m.confirmed != nil {
-			m.notice = draw.Text(draw.Warn, "Delete "+s.Pod.Name.Name+" and create it again? ").Add(draw.Strong, "y/n")
-		}
+	switch q := m.top().query(); {
+	case confirmed != nil && msg.String() == "y":
+		confirmed()
+	case confirmed != nil && msg.Type != tea.KeyCtrlC: // any other key is a no
+	case q != nil && q.takes(msg):
+		q.edit(msg)
 	default:
-		cmd, _ := m.tell(msg)
-		return cmd
+		cmd = m.keysOf(m.top()).press(msg)
 	}
+	m.refresh()
+	m.redraw()
+	return cmd
+}
+
+// keysOf returns all that works on a page: the earlier an action, the greater its claim to a key.
+func (m *model) keysOf(p page) keyMap {
+	canGoBack := len(m.pages) > 1 || m.terminal.Picked
+	first, second := p.keys(), m.source.keys()
+	if len(m.pages) == 1 { // nothing else on the first screen says that a recording has keys
+		first, second = second, first
+	}
+	return slices.Concat(
+		first,
+		second,
+		keyMap{
+			on("esc", "esc", "go back", m.goBack).hinted("back").when(canGoBack),
+			on("t", "t", "relative or clock time", simply(m.switchTimes)),
+			on("m", "m", "release or take the mouse", m.switchMouse),
+			on("s", "s", "save all seen so far", m.save),
+			on("?", "?", "help", simply(m.switchHelp)).hinted("help"),
+		},
+		programKeys(),
+	)
+}
+
+func (m *model) goBack() tea.Cmd {
+	if m.back = len(m.pages) == 1; m.back {
+		return tea.Quit
+	}
+	m.pop()
 	return nil
 }
 
-// open handles the keys that open a pod or a pane. A pane's key also closes it.
-func (m *model) open(msg tea.KeyMsg) bool {
-	kind := noPane
-	for candidate, binding := range map[paneKind]key.Binding{
-		detailPane: keyOpen, logPane: keyLog, eventsPane: keyEvents, yamlPane: keyYAML, infoPane: keyInfo, helpPane: keyHelp,
-	} {
-		if key.Matches(msg, binding) {
-			kind = candidate
-		}
-	}
-	if kind == noPane {
-		return false
-	}
-	if _, single := m.subject(); !single && kind != helpPane {
-		shown, picked := m.roster.shown(m.subjects)
-		if len(shown) == 0 {
-			return true
-		}
-		m.opened, m.roster.picked, m.pod, m.pane = shown[picked].Pod.Name, shown[picked].Pod.Name, podView{}, pane{}
-		if m.gather(); kind == detailPane {
-			return true
-		}
-	}
-	if kind == m.pane.kind {
-		kind = noPane
-	}
-	m.show(kind)
-	return true
+func (m *model) switchTimes() {
+	subjects, _ := m.top().subjects()
+	m.times = draw.ClockOf(subjects, m.source.timeline().Now).Other()
 }
 
-// show opens a pane. A log needs a container's lane.
-func (m *model) show(kind paneKind) {
-	if s, single := m.subject(); single && kind == logPane && m.pod.moment(s).lane.Container == nil {
-		m.pod.lane = 0
-		m.pod.chooseLane(s, m.pod.laneIndex(s))
+func (m *model) switchMouse() tea.Cmd {
+	m.mouseReleased = !m.mouseReleased
+	m.notice = draw.Text(draw.Accent, "The mouse is podtimeline's again.")
+	if m.mouseReleased {
+		m.notice = draw.Text(draw.Accent, "The mouse is the terminal's, so text can be selected. m takes it back.")
 	}
-	m.pane = openPane(kind)
+	wanted := takeMouse(!m.mouseReleased)
+	return func() tea.Msg { return wanted }
 }
 
-func (m *model) leave() tea.Cmd {
-	switch {
-	case m.opened.Name != "":
-		m.opened = types.NamespacedName{}
-		m.gather()
-	case m.terminal.Picked:
-		m.back = true
-		return tea.Quit
+func (m *model) switchHelp() {
+	if _, open := m.top().(*helpPage); open {
+		m.pop()
+		return
 	}
-	return nil
+	m.push(&helpPage{beneath: m.top(), actions: m.keysOf(m.top()).inForce()})
 }
 
-func (m *model) roll(msg tea.MouseMsg) {
-	const notch = 3
-	switch s, single := m.subject(); {
-	case wheel(msg) == 0:
-	case m.pane.kind != noPane:
-		m.pane.scroll(notch * wheel(msg))
-	case single:
-		m.pod.roll(msg, s)
-	case msg.Shift:
-		m.roster.view.pan(wheel(msg))
-	default:
-		m.roster.move(m.subjects, wheel(msg))
-	}
+// confirm asks a question in place of the legend.
+func (m *model) confirm(question string, do func()) {
+	m.notice, m.confirmed = draw.Text(draw.Warn, question+" ").Add(draw.Strong, "y/n"), do
 }

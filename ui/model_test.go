@@ -78,10 +78,9 @@ var namedKeys = map[string]tea.KeyType{
 	"tab": tea.KeyTab, "pgup": tea.KeyPgUp, "pgdown": tea.KeyPgDown, "space": tea.KeySpace,
 }
 
-// press sends keys, drawing after each as the program does, and returns the screen.
+// press sends keys with no View between them, and returns the screen.
 func press(m tea.Model, keys string) string {
 	for name := range strings.FieldsSeq(keys) {
-		m.View()
 		msg := tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune(name)}
 		if named, ok := namedKeys[name]; ok {
 			msg = tea.KeyMsg{Type: named}
@@ -101,6 +100,7 @@ func TestGoldenScreens(t *testing.T) {
 	crash := func(width, height int) *model { return atEnd(sample("traces/v1.36/crash.jsonl"), width, height) }
 	ascii := crash(80, 24)
 	ascii.ascii = true
+	ascii.redraw()
 	for name, got := range map[string]string{
 		"crash":    press(crash(80, 24), ""),
 		"wide":     press(crash(160, 45), "left left"),
@@ -195,7 +195,7 @@ func TestTheFirstScreenSaysWhatIsWrong(t *testing.T) {
 func TestOddPodsShowWhatTheyMust(t *testing.T) {
 	musts := map[string][]string{
 		"sidecar-running.json":              {"relay sidecar", "Ready 9s after creation"},
-		"starterror-1970.json":              {"could not start", "executable file not found", "12s"},
+		"starterror-1970.json":              {"could not start", "executable file not found", "4s 5s"},
 		"status-unknown-null-times.json":    {"was evicted", "times unknown", "137 in the status is a placeholder", "not: memory", "not: crashing"},
 		"finished-before-started.json":      {"cannot be created (CreateContainerError)", "clock stepped", "not: Next restart"},
 		"error-137-no-oom-reason.json":      {"SIGKILL, cause not recorded", "OOM is possible (limit 128Mi)", "the back-off is 40s"},
@@ -299,8 +299,7 @@ func BenchmarkFrame(b *testing.B) {
 				m := atEnd(replay, 200, 50)
 				press(m, keys)
 				for b.Loop() {
-					m.gather()
-					m.View()
+					m.Update(second{})
 				}
 			})
 		}

@@ -8,13 +8,16 @@ import (
 	"time"
 
 	"podtimeline/ui/draw"
+	"podtimeline/ui/internal/track"
 	"podtimeline/watch/timeline"
 )
 
 // moment is what the cursor points at.
 type moment struct {
 	draw.Subject
-	lane  draw.Lane
+	topic track.Topic
+	// isNow means that the cursor is away.
+	isNow bool
 	life  *timeline.Pod
 	at    time.Time
 	index int
@@ -25,25 +28,37 @@ type moment struct {
 	runIndex  int
 }
 
-func momentAt(s draw.Subject, lane draw.Lane, c cursor) moment {
-	c = c.in(s, lane)
-	m := moment{Subject: s, lane: lane, life: s.Lives[c.life], at: cmp.Or(c.at, s.Timeline.Now), index: c.index, runIndex: -1}
-	if chosen := cmp.Or(lane.Container, s.Main); chosen != nil {
-		m.container = m.life.Container(chosen.Name)
+func (l lanes) moment(c cursor) moment {
+	c = l.settled(c)
+	title := l.track.Title()
+	m := moment{
+		Subject: l.Subject, topic: title.Topic, isNow: c.isNow(),
+		life: l.Lives[c.life], at: cmp.Or(c.at, l.Timeline.Now), index: c.index, runIndex: -1,
+	}
+	switch {
+	case title.Topic == track.OfContainer:
+		m.container, m.runIndex = m.life.Container(title.Name), c.index
+	case l.Main != nil:
+		if m.container = m.life.Container(l.Main.Name); m.container != nil {
+			m.runIndex = m.container.RunAt(m.at)
+		}
 	}
 	if m.container != nil {
-		if m.runIndex = m.container.RunAt(m.at); lane.Container != nil {
-			m.runIndex = c.index
-		}
 		m.run = m.container.Runs.At(m.runIndex)
 	}
 	return m
 }
 
+// showsEvents reports whether the moment's detail has the events in it.
+func (m moment) showsEvents() bool {
+	hasNoRun := m.topic == track.OfContainer && m.container != nil && m.run == nil
+	return m.topic == track.OfEvents || hasNoRun
+}
+
 // version returns the observed state of the pod that first showed the moment.
 func (m moment) version() *timeline.Version {
 	at := m.at
-	if m.lane.Container != nil && m.run != nil && at.Equal(m.run.End(time.Time{})) {
+	if m.topic == track.OfContainer && m.run != nil && at.Equal(m.run.End(time.Time{})) {
 		at = m.run.Observed()
 	}
 	versions := &m.life.Versions
@@ -63,13 +78,13 @@ func (m moment) runTitle() draw.Line {
 // detail returns a title and up to height lines about the moment.
 func (m moment) detail(width, height int) (draw.Line, []draw.Line) {
 	switch {
-	case m.lane.Events:
-		return draw.Text(draw.Strong, "events"), m.eventsUpTo(m.index, width, height)
-	case m.lane.Container == nil || m.container == nil:
+	case m.topic == track.OfEvents:
+		return draw.Text(draw.Strong, "events"), lastEvents(m.events(), m.Clock(), width, height)
+	case m.topic == track.OfStatus || m.container == nil:
 		return draw.Text(draw.Strong, "at "+m.Clock().Tell(m.at)), clipped(m.state(width), height, width)
 	case m.run == nil:
 		lines := clipped(m.hold(width), height, width)
-		return m.runTitle(), append(lines, m.eventsUpTo(m.life.Marks.Len()-1, width, height-len(lines))...)
+		return m.runTitle(), append(lines, lastEvents(m.events(), m.Clock(), width, height-len(lines))...)
 	}
 	log := draw.LogLines(m.run, height)
 	var words []draw.Line
@@ -114,7 +129,7 @@ func (m moment) hold(width int) []draw.Line {
 func (m moment) state(width int) []draw.Line {
 	line := draw.Text(draw.Muted, "STATUS was not seen at this time.")
 	i := m.life.StatusAt(m.at)
-	if m.lane == (draw.Lane{}) {
+	if m.topic == track.OfStatus {
 		i = m.index
 	}
 	if status := m.life.Statuses.At(i); status != nil && !m.Timeline.InGap(m.at) {
@@ -156,20 +171,28 @@ func (m moment) doing(c *timeline.Container) string {
 	return words
 }
 
-// eventsUpTo returns the latest occurrences up to a mark that fit in height.
-func (m moment) eventsUpTo(last, width, height int) (lines []draw.Line) {
-	for i := last; i >= 0; i-- {
-		event := draw.EventLines(m.life.Marks.At(i), m.Clock(), width)
-		if i == last {
+// events returns those up to the cursor if it is on one, and else all.
+func (m moment) events() []timeline.Event {
+	if m.topic == track.OfEvents && !m.isNow {
+		return draw.FoldedEventsUpTo(m.life, m.index)
+	}
+	return draw.FoldedEvents(m.life)
+}
+
+// lastEvents returns as many of the latest as fit in height.
+func lastEvents(events []timeline.Event, clock draw.Clock, width, height int) (lines []draw.Line) {
+	if len(events) == 0 && height > 0 {
+		return []draw.Line{draw.Text(draw.Muted, "(no events seen)")}
+	}
+	for _, e := range slices.Backward(events) {
+		event := draw.EventLines(&e, clock, width)
+		if len(lines) == 0 {
 			event = clipped(event, height, width)
 		}
-		if len(lines)+len(event) > height || len(event) == 0 {
+		if len(lines)+len(event) > height {
 			break
 		}
 		lines = slices.Concat(event, lines)
-	}
-	if last < 0 && height > 0 {
-		return []draw.Line{draw.Text(draw.Muted, "(no events seen)")}
 	}
 	return lines
 }
@@ -177,7 +200,7 @@ func (m moment) eventsUpTo(last, width, height int) (lines []draw.Line) {
 // full returns everything known about the moment, nothing cut.
 func (m moment) full(log *logText, width int) []draw.Line {
 	lines := m.state(width)
-	if m.lane.Events && m.index >= 0 {
+	if m.topic == track.OfEvents && m.index >= 0 {
 		return slices.Concat(draw.EventLines(m.life.Marks.At(m.index), m.Clock(), width), []draw.Line{nil}, lines)
 	}
 	if m.container == nil {
@@ -203,8 +226,8 @@ func (m moment) full(log *logText, width int) []draw.Line {
 	if m.run.Ended {
 		facts = append(facts, "Finished  "+stamp(m.run.Finished))
 	}
-	lines = slices.Concat(lines, []draw.Line{nil, m.runTitle()}, m.evidence(width), draw.Wrap(draw.Muted, strings.Join(facts, "\n"), width), []draw.Line{nil})
-	return append(lines, log.lines(m.run, width, true)...)
+	lines = slices.Concat(lines, []draw.Line{nil, m.runTitle()}, m.evidence(width), draw.Wrap(draw.Muted, strings.Join(facts, "\n"), width))
+	return slices.Concat(lines, []draw.Line{nil}, log.lines(m.run, width, true))
 }
 
 func (m moment) containerName() string {

@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -59,8 +60,8 @@ func logLines(r *timeline.Run, width int, wrap bool) (lines []draw.Line) {
 }
 
 func eventLines(m moment, width int) (lines []draw.Line) {
-	for i := range m.life.Events {
-		lines = append(lines, draw.EventLines(&m.life.Events[i], m.Clock(), width)...)
+	for _, e := range draw.FoldedEvents(m.life) {
+		lines = append(lines, draw.EventLines(&e, m.Clock(), width)...)
 	}
 	if len(lines) == 0 {
 		return draw.Wrap(draw.Muted, "(no events seen; a cluster keeps them for about an hour)", width)
@@ -70,62 +71,73 @@ func eventLines(m moment, width int) (lines []draw.Line) {
 
 // yamlText remembers the last state turned into YAML.
 type yamlText struct {
-	seq  int
-	text string
+	seq   int
+	text  string
+	width int
+	laid  []draw.Line
 }
 
 var yamlConditions = regexp.MustCompile(`(?m)^  conditions:\n(  [- ] .*\n)+`)
 
 // lines returns one state of a pod. The containers' statuses come first, since they are what changes.
-func (y *yamlText) lines(journal *recording.Journal, seq, width int) (lines []draw.Line) {
+func (y *yamlText) lines(journal *recording.Journal, seq, width int) []draw.Line {
 	if y.text == "" || y.seq != seq {
-		o, err := journal.At(seq)
-		var text []byte
-		if err == nil {
-			text, err = yaml.Marshal(o.Pod)
-		}
+		text, err := stateAsYAML(journal, seq)
 		if err != nil {
 			return draw.Wrap(draw.Muted, "(this state cannot be shown: "+err.Error()+")", width)
 		}
-		rest, status, _ := strings.Cut(string(text), "\nstatus:\n")
-		conditions := yamlConditions.FindString(status)
-		*y = yamlText{seq, "status:\n" + strings.Replace(status, conditions, "", 1) + conditions + rest}
+		*y = yamlText{seq: seq, text: text}
 	}
-	for line := range strings.Lines(y.text) {
-		name, value, keyed := strings.Cut(strings.TrimSuffix(line, "\n"), ":")
-		if !keyed || draw.Width(name) > width/2 {
-			lines = append(lines, draw.Wrap(draw.Plain, line, width)...)
-			continue
+	if y.width != width {
+		y.width, y.laid = width, nil
+		for line := range strings.Lines(y.text) {
+			y.laid = append(y.laid, yamlLine(line, width)...)
 		}
-		lead := draw.Text(draw.Accent, name).Add(draw.Muted, ":")
-		if rest, spaced := strings.CutPrefix(value, " "); spaced {
-			lead, value = lead.Add(draw.Plain, " "), rest
-		}
-		lines = append(lines, draw.Hang(lead, draw.Plain, value, width)...)
 	}
-	return lines
+	return y.laid
 }
 
-// section returns lines under a title and before a blank line, or nothing for no lines.
-func section(title string, lines []draw.Line) []draw.Line {
+func stateAsYAML(journal *recording.Journal, seq int) (string, error) {
+	o, err := journal.At(seq)
+	if err != nil {
+		return "", err
+	}
+	text, err := yaml.Marshal(o.Pod)
+	rest, status, _ := strings.Cut(string(text), "\nstatus:\n")
+	conditions := yamlConditions.FindString(status)
+	return "status:\n" + strings.Replace(status, conditions, "", 1) + conditions + rest, err
+}
+
+func yamlLine(line string, width int) []draw.Line {
+	name, value, keyed := strings.Cut(strings.TrimSuffix(line, "\n"), ":")
+	if !keyed || draw.Width(name) > width/2 {
+		return draw.Wrap(draw.Plain, line, width)
+	}
+	lead := draw.Text(draw.Accent, name).Add(draw.Muted, ":")
+	if rest, spaced := strings.CutPrefix(value, " "); spaced {
+		lead, value = lead.Add(draw.Plain, " "), rest
+	}
+	return draw.Hang(lead, draw.Plain, value, width)
+}
+
+// section returns lines under a rule and before a blank line, or nothing for no lines.
+func section(title string, lines []draw.Line, width int) []draw.Line {
 	if len(lines) == 0 {
 		return nil
 	}
-	return slices.Concat([]draw.Line{draw.Text(draw.Strong, title)}, lines, []draw.Line{nil})
+	return slices.Concat([]draw.Line{draw.Rule(draw.Text(draw.Strong, title), width)}, lines, []draw.Line{nil})
 }
 
-// figureSections are the wide screen's side panel, and part of the info pane.
-func figureSections(m moment, progress *scenarios.Progress, width int) []draw.Line {
-	var figures, expectations []draw.Line
-	columns, times := m.Figures(m.current())
-	for _, f := range slices.Concat(columns, times) {
-		figures = append(figures, draw.Text(draw.Muted, f.Name).Fit(10).Join(f.Value))
-	}
+// sideSections are the wide screen's side panel, and part of the info pane. Where height
+// is short, the smaller shares give way, which the figures above also have.
+func sideSections(m moment, progress *scenarios.Progress, width, height int) []draw.Line {
+	var expected []draw.Line
 	if progress != nil {
-		expectations = draw.Expectations(progress, m.Timeline.Now)
+		expected = section("Expected", draw.Expectations(progress, m.Timeline.Now), width)
 	}
-	return slices.Concat(figures, []draw.Line{nil}, section("Expected", expectations),
-		section("Share of time seen", m.ShareBars(width)), section("Start-up", m.StartupBars(width)))
+	startup, shares := section("Start-up", m.StartupBars(width), width), m.ShareBars(width)
+	shares = shares[:min(len(shares), max(height-len(expected)-len(startup)-1, 0))]
+	return slices.Concat(expected, section("Share of time seen", shares, width), startup)
 }
 
 func infoLines(m moment, progress *scenarios.Progress, warnings []string, width int) []draw.Line {
@@ -133,5 +145,28 @@ func infoLines(m moment, progress *scenarios.Progress, warnings []string, width 
 	for _, warning := range warnings {
 		caveats = append(caveats, draw.Hang(draw.Text(draw.Warn, "! "), draw.Plain, warning, width)...)
 	}
-	return slices.Concat(m.FindingLines(width), []draw.Line{nil}, section("Not seen", caveats), figureSections(m, progress, width))
+	return slices.Concat(
+		m.FindingLines(width), []draw.Line{nil},
+		m.FigureLines(m.current(), width), []draw.Line{nil},
+		section("Not seen", caveats, width),
+		section("Belongs to", belongings(m, width), width),
+		sideSections(m, progress, width, math.MaxInt),
+	)
+}
+
+// belongings names the pod's owners and its node, with the events of those that were observed.
+func belongings(m moment, width int) (lines []draw.Line) {
+	add := func(kind, name string, r *timeline.Resource) {
+		lines = append(lines, draw.Text(draw.Muted, kind+" ").Add(draw.Plain, name))
+		for i := 0; r != nil && i < len(r.Events); i++ {
+			lines = append(lines, draw.EventLines(&r.Events[i], m.Clock(), width)...)
+		}
+	}
+	for _, owner := range m.Timeline.Owners(m.Pod.Object) {
+		add(owner.Kind, owner.Name, owner.Resource)
+	}
+	if node := m.Timeline.NodeOf(m.Pod); node != nil {
+		add(node.Kind, node.Name.Name, node)
+	}
+	return lines
 }

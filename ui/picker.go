@@ -5,7 +5,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/charmbracelet/bubbles/key"
 	tea "github.com/charmbracelet/bubbletea"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
@@ -64,7 +63,9 @@ type opened struct {
 }
 
 func newPicker(ctx context.Context, t Terminal, menu Menu) *picker {
-	return &picker{screen: newScreen(t), Menu: menu, terminal: t, ctx: ctx, at: Choice{Pod: menu.Last.Pod, Scenario: menu.Last.Scenario}}
+	p := &picker{screen: newScreen(t), Menu: menu, terminal: t, ctx: ctx, at: Choice{Pod: menu.Last.Pod, Scenario: menu.Last.Scenario}}
+	p.render(p.layout)
+	return p
 }
 
 func (p *picker) Init() tea.Cmd {
@@ -83,6 +84,7 @@ func (p *picker) Init() tea.Cmd {
 func nextSecond() tea.Cmd { return tea.Tick(time.Second, func(time.Time) tea.Msg { return second{} }) }
 
 func (p *picker) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	defer p.render(p.layout)
 	switch msg := msg.(type) {
 	case tea.WindowSizeMsg:
 		p.width, p.height = msg.Width, msg.Height
@@ -142,28 +144,50 @@ func (p *picker) move(by int) {
 }
 
 func (p *picker) press(msg tea.KeyMsg) tea.Cmd {
-	l, asking := p.listing(), p.asking
-	p.asking = false
-	by, moves := vertical(msg, p.height/3)
-	switch {
-	case asking && key.Matches(msg, keyConfirm):
-		p.chosen = Choice{Scenario: p.at.Scenario, Launch: true}
-		return tea.Quit
-	case asking && !key.Matches(msg, keyDemo, keyQuit), p.filter.press(msg):
-	case key.Matches(msg, keyQuit):
-		return tea.Quit
-	case len(l.choices) == 0:
-	case moves:
-		p.move(by)
-	case key.Matches(msg, keySwitch) && l.index < len(l.scenarios) && len(l.pods) > 0:
-		p.at = l.choices[len(l.scenarios)]
-	case key.Matches(msg, keySwitch):
-		p.at = l.choices[0]
-	case key.Matches(msg, keyOpen) && l.index < len(l.scenarios) && p.answered():
-		p.at, p.asking = l.choices[l.index], true
-	case key.Matches(msg, keyOpen), key.Matches(msg, keyDemo) && l.index < len(l.scenarios):
-		p.chosen = l.choices[l.index]
-		return tea.Quit
+	if p.filter.takes(msg) {
+		p.filter.edit(msg)
+		return nil
 	}
-	return nil
+	keys := p.keys()
+	p.asking = false // any other key is a no
+	return keys.press(msg)
+}
+
+func (p *picker) keys() keyMap {
+	l := p.listing()
+	var at Choice
+	if len(l.choices) > 0 {
+		at = l.choices[l.index]
+	}
+	choose := func(choice Choice) func() tea.Cmd {
+		return func() tea.Cmd {
+			p.chosen = choice
+			return tea.Quit
+		}
+	}
+	onScenario := at.Scenario != ""
+	play := on("d", "d", "picker: play the recording", choose(at)).hinted("play the recording").when(onScenario)
+	if p.asking {
+		launch := on("y", "y", "create the pod", choose(Choice{Scenario: p.at.Scenario, Launch: true})).hinted("create it")
+		return slices.Concat(keyMap{launch, play}, programKeys())
+	}
+	ask := simply(func() { p.at, p.asking = at, true })
+	return slices.Concat(
+		listKeys("choose a row", "choose", p.height/3, p.move),
+		keyMap{
+			on("enter", "enter", "run or play the scenario", ask).hinted("open").when(onScenario && p.answered()),
+			on("enter", "enter", "run or play the scenario", choose(at)).hinted("open").when(onScenario),
+			on("enter", "enter", "open the pod", choose(at)).hinted("attach").when(at.Pod != ""),
+			play,
+			on("tab", "tab", "picker: scenarios or pods", simply(func() { p.switchList(l) })).hinted("switch list").when(len(l.choices) > 0),
+		},
+		p.filter.keys("filter"),
+		programKeys(),
+	)
+}
+
+func (p *picker) switchList(l listing) {
+	if p.at = l.choices[0]; l.index < len(l.scenarios) && len(l.pods) > 0 {
+		p.at = l.choices[len(l.scenarios)]
+	}
 }

@@ -11,8 +11,6 @@ import (
 	"podtimeline/watch/timeline"
 )
 
-func (p *picker) View() string { return p.frame(p.layout) }
-
 func (p *picker) layout() []draw.Line {
 	l := p.listing()
 	const fixed = 7 // header, three rules, two lines of words, keys
@@ -22,9 +20,9 @@ func (p *picker) layout() []draw.Line {
 		scenarioRows = min(len(p.Scenarios), room-2)
 	}
 	header := draw.Text(draw.Strong, "podtimeline").Add(draw.Muted, " · a pod's whole life").Join(p.filter.label())
-	keys := []string{"↑↓", "choose", "enter", "attach"}
-	if l.index < len(l.scenarios) {
-		keys = []string{"↑↓", "choose", "enter", "open", "d", "play the recording"}
+	footer := p.keys().footer(p.width)
+	if p.filter.typing {
+		footer = p.filter.footer(p.width)
 	}
 	return slices.Concat(
 		[]draw.Line{draw.Spread(header, p.connection(), p.width)},
@@ -32,7 +30,7 @@ func (p *picker) layout() []draw.Line {
 		rows(p.podList(l, room-scenarioRows), room-scenarioRows+1),
 		[]draw.Line{draw.Text(draw.Muted, strings.Repeat("─", p.width))},
 		rows(p.words(l), 2),
-		[]draw.Line{p.filter.footer(hints(p.width, append(keys, "tab", "switch list", "/", "filter", "q", "quit")...), p.width)},
+		[]draw.Line{footer},
 	)
 }
 

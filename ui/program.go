@@ -5,8 +5,9 @@ import (
 	"context"
 	"errors"
 	"io"
+	"os"
+	"os/signal"
 
-	"github.com/charmbracelet/bubbles/key"
 	tea "github.com/charmbracelet/bubbletea"
 
 	"podtimeline/ui/draw"
@@ -41,28 +42,36 @@ func (t Terminal) prompt(width int) []draw.Line {
 	return clipped(draw.Hang(draw.Text(draw.Warn, "Sign in: "), draw.Strong, text, width), mostRows, width)
 }
 
-// suspendable lets Ctrl+Z stop the program, as it would without raw mode.
-type suspendable struct{ tea.Model }
-
-func (s suspendable) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
-	if pressed, ok := msg.(tea.KeyMsg); ok && key.Matches(pressed, keySuspend) {
-		return s, tea.Suspend
-	}
-	if _, resumed := msg.(tea.ResumeMsg); resumed {
-		return s, tea.EnableMouseCellMotion // Bubble Tea restores all but that
-	}
-	model, cmd := s.Model.Update(msg)
-	return suspendable{model}, cmd
-}
-
-// run shows a model until it quits or ctx ends. Bubble Tea restores the terminal
-// on every way out, a panic included.
+// run shows a model until it quits or ctx ends, and restores the terminal on every way out.
 func run(ctx context.Context, t Terminal, m tea.Model) error {
-	p := tea.NewProgram(&eager{Model: suspendable{m}, out: t.Out},
-		tea.WithOutput(t.Out), tea.WithFPS(rendererFPS), tea.WithAltScreen(), tea.WithMouseCellMotion(), tea.WithoutSignalHandler())
-	defer context.AfterFunc(ctx, p.Quit)()
-	if _, err := p.Run(); ctx.Err() == nil { // after SIGHUP there is no terminal to fail on
+	keys, err := openKeyboard(t.Out)
+	if err != nil {
 		return err
 	}
-	return nil
+	defer keys.close()
+	screen := &painter{Model: m, out: t.Out, console: keys, mouse: true}
+	program := tea.NewProgram(screen, tea.WithInput(keys.File), tea.WithOutput(t.Out), tea.WithoutRenderer(), tea.WithoutSignalHandler())
+	defer context.AfterFunc(ctx, program.Quit)()
+	defer sendResizes(program, t.Out)()
+	if err = screen.enter(); err == nil {
+		_, err = program.Run()
+	}
+	if err = errors.Join(err, screen.leave(), screen.err); ctx.Err() != nil { // after SIGHUP there is no terminal to fail on
+		return nil
+	}
+	return err
+}
+
+func sendResizes(program *tea.Program, out io.Writer) (stop func()) {
+	resized := make(chan os.Signal, 1)
+	notifyResize(resized)
+	go func() {
+		for range resized {
+			program.Send(sizeOf(out))
+		}
+	}()
+	return func() {
+		signal.Stop(resized)
+		close(resized)
+	}
 }

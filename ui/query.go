@@ -1,9 +1,9 @@
 package ui
 
 import (
-	"strings"
+	"regexp"
+	"slices"
 
-	"github.com/charmbracelet/bubbles/key"
 	"github.com/charmbracelet/bubbles/textinput"
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -12,39 +12,59 @@ import (
 
 // query is the text after "/": a search in a pane, or a filter on a list.
 type query struct {
-	input  textinput.Model
-	typing bool
+	input   textinput.Model
+	typing  bool
+	pattern *regexp.Regexp // nil while the text is empty
 }
 
-// press handles a key and reports whether it was the query's.
-func (q *query) press(msg tea.KeyMsg) bool {
-	switch {
-	case !q.typing && key.Matches(msg, keySearch):
-		q.input, q.typing = textinput.New(), true
-		q.input.Focus()
-	case key.Matches(msg, keyBack) && (q.typing || q.text() != ""):
+func (q *query) keys(verb string) keyMap {
+	return keyMap{
+		on("/", "/", verb+": text or a pattern", simply(q.begin)).hinted(verb),
+		on("esc", "esc", "clear the "+verb, simply(func() { *q = query{} })).when(q.text() != ""),
+	}
+}
+
+func (q *query) begin() {
+	*q = query{input: textinput.New(), typing: true}
+	q.input.Focus()
+}
+
+// takes reports whether a key is part of the typing.
+func (q *query) takes(msg tea.KeyMsg) bool {
+	return q.typing && !slices.Contains([]tea.KeyType{tea.KeyCtrlC, tea.KeyCtrlZ, tea.KeyUp, tea.KeyDown}, msg.Type)
+}
+
+func (q *query) edit(msg tea.KeyMsg) {
+	switch msg.Type {
+	case tea.KeyEscape:
 		*q = query{}
-	case !q.typing, msg.Type == tea.KeyCtrlC, msg.Type == tea.KeyUp, msg.Type == tea.KeyDown:
-		return false
-	case key.Matches(msg, keyOpen):
+	case tea.KeyEnter:
 		q.typing = false
 	default:
 		q.input, _ = q.input.Update(msg) // its command only blinks a cursor that is not drawn
+		q.pattern = patternOf(q.text())
 	}
-	return true
+}
+
+// patternOf finds the text itself and, if that is one, the regular expression. Case is ignored.
+func patternOf(text string) *regexp.Regexp {
+	if text == "" {
+		return nil
+	}
+	literal := "(?i)" + regexp.QuoteMeta(text)
+	if either, err := regexp.Compile(literal + "|" + text); err == nil {
+		return either
+	}
+	pattern, _ := regexp.Compile(literal) // nil only for what is not UTF-8, which no text has
+	return pattern
 }
 
 func (q *query) text() string { return q.input.Value() }
 
-func (q *query) matches(text string) bool {
-	return q.text() == "" || strings.Contains(strings.ToLower(text), strings.ToLower(q.text()))
-}
+func (q *query) matches(text string) bool { return q.pattern == nil || q.pattern.MatchString(text) }
 
-// footer returns the query as it is typed, or else the keys.
-func (q *query) footer(keys draw.Line, width int) draw.Line {
-	if !q.typing {
-		return keys
-	}
+// footer returns the query as it is typed.
+func (q *query) footer(width int) draw.Line {
 	typed := draw.Text(draw.Accent, "/").Add(draw.Plain, q.text()).Add(draw.Accent, string(draw.Edge))
 	return draw.Spread(typed, draw.Text(draw.Muted, "enter keeps it  esc clears it"), width)
 }

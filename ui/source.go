@@ -12,16 +12,16 @@ import (
 // source is all that differs between a live watch and a recording.
 type source interface {
 	start() tea.Cmd
-	// update handles the source's own messages and keys, and reports whether msg was one.
-	update(msg tea.Msg) (tea.Cmd, bool)
+	// update handles the source's own messages.
+	update(msg tea.Msg) tea.Cmd
+	keys() keyMap
 	timeline() *timeline.Timeline
 	guides() scenarios.Guides
 	journal() *recording.Journal
 	// focus tells the source which pod is open, or nil.
 	focus(*timeline.Pod)
-	// state is the right of the header, and hints are the source's keys.
+	// state is the right of the header.
 	state(draw.Clock) draw.Line
-	hints() []string
 	// loading reports whether the pods that were there at the start are still arriving.
 	loading() bool
 	// warnings say what is wrong with the source itself.

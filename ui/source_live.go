@@ -108,7 +108,7 @@ func (s *liveSource) drain() { gathered(s.live.Observations, s.loading, s.apply)
 
 func (s *liveSource) loading() bool { return s.live.Stream.Listing() }
 
-func (s *liveSource) update(msg tea.Msg) (cmd tea.Cmd, handled bool) {
+func (s *liveSource) update(msg tea.Msg) (cmd tea.Cmd) {
 	switch msg := msg.(type) {
 	case timeline.Observation:
 		s.apply(msg)
@@ -120,13 +120,11 @@ func (s *liveSource) update(msg tea.Msg) (cmd tea.Cmd, handled bool) {
 		cmd = s.tick()
 	case failure:
 		cmd = tea.Batch(notify(draw.Alarm, msg.Error()), s.awaitFailure)
-	default:
-		return nil, false
 	}
 	if s.live.Due() {
-		return tea.Quit, true
+		return tea.Quit
 	}
-	return cmd, true
+	return cmd
 }
 
 func (s *liveSource) timeline() *timeline.Timeline { return &s.live.Timeline }
@@ -154,7 +152,7 @@ func (s *liveSource) state(clock draw.Clock) draw.Line {
 	return draw.Text(draw.Good, "● live").Add(draw.Plain, "  "+clock.Tell(clock.Now))
 }
 
-func (s *liveSource) hints() []string { return nil }
+func (*liveSource) keys() keyMap { return nil }
 
 func (s *liveSource) warnings() (warnings []string) {
 	for _, err := range []error{s.live.RecordError(), s.keptErr} {

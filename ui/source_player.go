@@ -6,7 +6,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/charmbracelet/bubbles/key"
 	tea "github.com/charmbracelet/bubbletea"
 	"k8s.io/apimachinery/pkg/types"
 
@@ -85,53 +84,64 @@ func (p *player) start() tea.Cmd {
 	return tea.Tick(frameEvery, func(at time.Time) tea.Msg { return frame(at) })
 }
 
-func (p *player) update(msg tea.Msg) (tea.Cmd, bool) {
-	switch msg := msg.(type) {
-	case frame:
-		if !p.paused {
-			p.seek(p.now.Now.Add(time.Duration(float64(min(time.Since(p.last), time.Second)) * p.speed)))
-		}
-		p.last = time.Time{}
-	case tea.KeyMsg:
-		if !p.press(msg) {
-			return nil, false
-		}
-	default:
-		return nil, false
+func (p *player) update(msg tea.Msg) tea.Cmd {
+	if _, due := msg.(frame); !due {
+		return nil
 	}
-	return p.start(), true
+	if !p.paused {
+		p.seek(p.now.Now.Add(time.Duration(float64(min(time.Since(p.last), time.Second)) * p.speed)))
+	}
+	p.last = time.Time{}
+	return p.start()
 }
 
-func (p *player) press(msg tea.KeyMsg) bool {
+func (p *player) keys() keyMap {
+	if whole := p.replay.Timeline; whole.Now.Equal(whole.Start) {
+		return nil
+	}
+	verb := "pause"
+	if p.ended() {
+		verb = "again"
+	} else if p.paused {
+		verb = "play"
+	}
+	stepHint, speedHint := "", "speed"
+	if p.replay.Guides[p.opened] != nil {
+		stepHint, speedHint = "step", ""
+	}
+	keys := keyMap{
+		on("space", "space", "pause or play the recording", simply(p.switchPause)).hinted(verb),
+		onPair("p N", "n", "n p", "next, previous step", p.step).hinted(stepHint),
+		onPair("[", "]", "[ ]", "seek back, forward", p.skip).hinted("seek"),
+		onPair("< ,", "> .", "< >", "play slower, faster", p.changeSpeed).hinted(speedHint),
+	}
+	// Any of them can set a recording going that had stopped.
+	for i, a := range keys {
+		keys[i].do = func(msg tea.KeyMsg) tea.Cmd { return tea.Batch(a.do(msg), p.start()) }
+	}
+	return keys
+}
+
+func (p *player) switchPause() {
+	if p.paused = !p.paused; p.ended() {
+		p.seek(p.replay.Timeline.Start)
+		p.paused = false
+	}
+}
+
+func (p *player) skip(direction int) {
 	whole := p.replay.Timeline
 	stride := max(whole.Now.Sub(whole.Start)/20, time.Second)
-	slower, _ := slices.BinarySearch(speeds, p.speed)
-	switch {
-	case key.Matches(msg, keyPause) && p.ended():
-		p.seek(whole.Start)
-		p.paused = false
-	case key.Matches(msg, keyPause):
-		p.paused = !p.paused
-	case key.Matches(msg, keySlower):
-		p.speed = speeds[max(slower-1, 0)]
-	case key.Matches(msg, keyFaster):
-		p.speed = speeds[min(slower+1, len(speeds)-1)]
-	case key.Matches(msg, keyRewind):
-		p.seek(p.now.Now.Add(-stride))
-	case key.Matches(msg, keyForward):
-		p.seek(p.now.Now.Add(stride))
-	case key.Matches(msg, keyNext):
-		p.step(true)
-	case key.Matches(msg, keyPrev):
-		p.step(false)
-	default:
-		return false
-	}
-	return true
+	p.seek(p.now.Now.Add(time.Duration(direction) * stride))
+}
+
+func (p *player) changeSpeed(direction int) {
+	i, _ := slices.BinarySearch(speeds, p.speed)
+	p.speed = speeds[min(max(i+direction, 0), len(speeds)-1)]
 }
 
 // step pauses at the scenario's next or previous step, or at an end of the recording.
-func (p *player) step(forward bool) {
+func (p *player) step(direction int) {
 	stops := []time.Time{p.beginning(), p.replay.Timeline.Now}
 	if progress := p.replay.Guides[p.opened]; progress != nil {
 		stops = append(stops, slices.DeleteFunc(slices.Clone(progress.StepAt), time.Time.IsZero)...)
@@ -139,7 +149,7 @@ func (p *player) step(forward bool) {
 	slices.SortFunc(stops, time.Time.Compare)
 	stops = slices.CompactFunc(stops, time.Time.Equal)
 	i, exact := slices.BinarySearchFunc(stops, p.now.Now, time.Time.Compare)
-	if !forward {
+	if direction < 0 {
 		i--
 	} else if exact {
 		i++
@@ -180,23 +190,9 @@ func (p *player) state(clock draw.Clock) draw.Line {
 	default:
 		line = line.Addf(draw.Accent, "▶ ×%g", p.speed)
 	}
-	return line.Join(draw.Text(draw.Plain, clock.Tell(clock.Now)).Right(max(len(clock.Tell(whole.Now)), len("+1m00s"), len(clock.Tell(clock.Now))) + 1))
-}
-
-func (p *player) hints() []string {
-	whole, verb := p.replay.Timeline, "pause"
-	switch {
-	case whole.Now.Equal(whole.Start):
-		return nil
-	case p.ended():
-		verb = "again"
-	case p.paused:
-		verb = "play"
-	}
-	if p.replay.Guides[p.opened] != nil {
-		return []string{"space", verb, "n p", "step", "[ ]", "seek"}
-	}
-	return []string{"space", verb, "[ ]", "seek", "< >", "speed"}
+	// The time has a steady width, so that what stands before it does not move.
+	now := clock.Tell(clock.Now)
+	return line.Join(draw.Text(draw.Plain, now).Right(max(len(clock.Tell(whole.Now)), len("+1m00s"), len(now)) + 1))
 }
 
 func (p *player) warnings() []string {

@@ -3,7 +3,6 @@ package ui
 import (
 	"time"
 
-	"github.com/charmbracelet/bubbles/key"
 	tea "github.com/charmbracelet/bubbletea"
 
 	"podtimeline/ui/draw"
@@ -41,31 +40,30 @@ func (v *viewport) resolve(subjects []draw.Subject, now time.Time, width int) dr
 	return v.axis
 }
 
-// press handles zoom, pan, fit and follow. cursor is zero when there is none.
-func (v *viewport) press(msg tea.KeyMsg, cursor time.Time) bool {
-	switch {
-	case key.Matches(msg, keyZoomIn):
-		v.zoom(1, cursor)
-	case key.Matches(msg, keyZoomOut):
-		v.zoom(-1, cursor)
-	case key.Matches(msg, keyPanLeft):
-		v.pan(-1)
-	case key.Matches(msg, keyPanRight):
-		v.pan(1)
-	case key.Matches(msg, keyFit):
-		v.mode = fitAll
-	case key.Matches(msg, keyFollow) && v.mode == parked:
-		v.mode = following
-	case key.Matches(msg, keyFollow):
-		v.mode = fitRecent
-	default:
-		return false
+// keys zoom about a time, or with the zero time about now. beforeFollow is for putting a cursor away.
+func (v *viewport) keys(about time.Time, beforeFollow func()) keyMap {
+	return keyMap{
+		onPair("-", "+ =", "+ -", "zoom in, out", func(direction int) { v.zoom(direction, about) }).hinted("zoom"),
+		onPair("shift+left H", "shift+right L", "H L", "pan left, right", v.pan),
+		on("0", "0", "fit the whole life", simply(func() { v.mode = fitAll })).hinted("fit"),
+		on("f", "f", "follow now", simply(func() {
+			beforeFollow()
+			v.follow()
+		})).hinted("follow"),
 	}
-	return true
 }
 
-// roll zooms with the wheel, or pans with shift or a sideways wheel.
-func (v *viewport) roll(msg tea.MouseMsg, about time.Time) {
+// follow keeps the user's scale the first time, and gives it up the second.
+func (v *viewport) follow() {
+	if v.mode == parked {
+		v.mode = following
+	} else {
+		v.mode = fitRecent
+	}
+}
+
+// wheel zooms, or pans with shift or a sideways wheel.
+func (v *viewport) wheel(msg tea.MouseMsg, about time.Time) {
 	if msg.Shift || msg.Button == tea.MouseButtonWheelLeft || msg.Button == tea.MouseButtonWheelRight {
 		v.pan(wheel(msg))
 	} else {

@@ -1,0 +1,113 @@
+package ui
+
+import (
+	"slices"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"podtimeline/ui/draw"
+)
+
+type paneKind int
+
+const (
+	detailPane paneKind = iota
+	logPane
+	eventsPane
+	yamlPane
+	infoPane
+)
+
+// paneKeys open the panes.
+func paneKeys(open func(paneKind)) keyMap {
+	opens := func(kind paneKind) func() tea.Cmd { return simply(func() { open(kind) }) }
+	return keyMap{
+		on("o", "o", "the run's log", opens(logPane)).hinted("log"),
+		on("e", "e", "events", opens(eventsPane)).hinted("events"),
+		on("i", "i", "findings and figures", opens(infoPane)).hinted("info"),
+		on("y", "y", "YAML at the cursor", opens(yamlPane)).hinted("yaml"),
+		on("enter", "enter", "the cursor's moment in full", opens(detailPane)),
+	}
+}
+
+// panePage is long text about a pod, under its picture so that the cursor stays in sight.
+type panePage struct {
+	*podPage
+	kind   paneKind
+	text   pager
+	nowrap bool
+	log    logText
+}
+
+func newPanePage(pod *podPage, kind paneKind) *panePage {
+	if kind == logPane {
+		pod.chooseContainer()
+	}
+	p := &panePage{podPage: pod, kind: kind}
+	if kind == logPane || kind == eventsPane {
+		p.text.end = followsEnd
+	}
+	return p
+}
+
+func (p *panePage) query() *query { return &p.text.search }
+
+func (p *panePage) keys() keyMap {
+	stepHint := map[paneKind]string{logPane: "run", yamlPane: "step", detailPane: "step"}[p.kind]
+	others := slices.Concat(paneKeys(p.switchTo), p.viewKeys())
+	for i := range others {
+		others[i].hint = ""
+	}
+	return slices.Concat(
+		p.text.keys(),
+		p.stepKeys(stepHint),
+		keyMap{on("w", "w", "wrap long lines", simply(func() { p.nowrap = !p.nowrap })).hinted("wrap").when(p.kind == logPane)},
+		others,
+	)
+}
+
+// switchTo opens another pane in place of this one. A pane's own key closes it.
+func (p *panePage) switchTo(kind paneKind) {
+	if p.pop(); kind != p.kind {
+		p.push(newPanePage(p.podPage, kind))
+	}
+}
+
+func (p *panePage) mouse(msg tea.MouseMsg) {
+	if isClick(msg) && p.kind != infoPane {
+		p.podPage.mouse(msg)
+	}
+	p.text.wheel(msg)
+}
+
+func (p *panePage) layout(width, height int, drawn *draw.Drawn) (lines []draw.Line) {
+	m := p.moment()
+	if p.kind != infoPane {
+		everyLane := draw.RulerRows + len(m.Tracks())
+		lines = p.drawPicture(0, width, max(height/4, min(everyLane, height/3), draw.RulerRows+1), drawn)
+	}
+	if p.kind == yamlPane {
+		lines = append(lines, guide(m, p.progress(), false, width)...)
+	}
+	title, text := p.content(m, width)
+	return append(lines, p.text.layout(title, text, width, height-len(lines))...)
+}
+
+func (p *panePage) content(m moment, width int) (title draw.Line, lines []draw.Line) {
+	switch p.kind {
+	case logPane:
+		if title = m.runTitle(); m.run != nil {
+			title = title.Add(draw.Muted, ": "+m.run.Ending())
+		}
+		return title, p.log.lines(m.run, width, !p.nowrap)
+	case eventsPane:
+		return draw.Text(draw.Strong, "events"), eventLines(m, width)
+	case yamlPane:
+		version := m.version()
+		return draw.Text(draw.Strong, "the pod as seen at "+m.Clock().Tell(version.At)), p.yaml.lines(p.source.journal(), version.Seq, width)
+	case infoPane:
+		return draw.Text(draw.Strong, "findings and figures"), infoLines(m, p.progress(), p.source.warnings(), width)
+	default:
+		return draw.Text(draw.Strong, "at "+m.Clock().Tell(m.at)), m.full(&p.log, width)
+	}
+}

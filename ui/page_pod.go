@@ -1,0 +1,192 @@
+package ui
+
+import (
+	"slices"
+	"time"
+
+	tea "github.com/charmbracelet/bubbletea"
+	"k8s.io/apimachinery/pkg/types"
+
+	"podtimeline/ui/draw"
+	"podtimeline/ui/internal/track"
+)
+
+// ledgerScope is whose runs the ledger lists.
+type ledgerScope int
+
+const (
+	byStory ledgerScope = iota // all the containers' if the story is in the init containers
+	oneContainer
+	allContainers
+)
+
+// followMain is the lane that keeps to the container that matters most.
+const followMain = -1
+
+// podPage is one pod's picture, ledger and detail.
+type podPage struct {
+	*model
+	name    types.NamespacedName
+	subject draw.Subject
+
+	lane   int
+	cursor cursor
+	view   viewport
+	scope  ledgerScope
+
+	// These are as last laid out.
+	firstLane, firstRow int
+	picture             draw.Picture
+	pictureTop          int
+}
+
+func newPodPage(m *model, name types.NamespacedName) *podPage {
+	return &podPage{model: m, name: name, lane: followMain}
+}
+
+func (p *podPage) refresh() bool {
+	t := p.source.timeline()
+	pod := t.Latest(p.name)
+	if pod != nil {
+		p.subject = draw.SubjectOf(t, pod)
+		p.subject.Times = p.times
+	}
+	return pod != nil
+}
+
+func (p *podPage) subjects() ([]draw.Subject, bool) { return []draw.Subject{p.subject}, true }
+func (*podPage) query() *query                      { return nil }
+
+func (p *podPage) laneIndex() int {
+	if p.lane != followMain {
+		return min(p.lane, len(p.subject.Tracks())-1)
+	}
+	return slices.Index(p.subject.Pod.Containers, p.subject.Main) + 1 // after STATUS
+}
+
+func (p *podPage) lanes() lanes { return lanes{p.subject, p.subject.Tracks()[p.laneIndex()]} }
+
+func (p *podPage) moment() moment { return p.lanes().moment(p.cursor) }
+
+func (p *podPage) keys() keyMap {
+	return slices.Concat(
+		p.stepKeys("run"),
+		keyMap{
+			onPair("up k", "down j", "↑↓ k j", "choose a lane", func(direction int) { p.chooseLane(p.laneIndex() + direction) }).hinted("lane"),
+			onPair("pgup ctrl+u", "pgdown ctrl+d", "PgUp PgDn", "step ten at a time", func(direction int) { p.step(direction, 10) }),
+			onPair("home g", "end G", "g G", "first, latest", p.jump),
+			on("esc", "esc", "put the cursor away", simply(func() { p.place(cursor{}) })).when(!p.cursor.isNow()),
+		},
+		paneKeys(func(kind paneKind) { p.push(newPanePage(p, kind)) }),
+		keyMap{
+			on("/", "/", "search the run's log", simply(p.searchLog)),
+			on("a", "a", "ledger: one container or all", simply(p.switchScope)).when(len(p.subject.Pod.Containers) > 1),
+		},
+		p.viewKeys(),
+		keyMap{on("r", "r", "recreate a pod that run made", simply(p.recreate))},
+	)
+}
+
+func (p *podPage) stepKeys(hint string) keyMap {
+	return keyMap{onPair("left h", "right l", "←→ h l", "step back, forward", func(direction int) { p.step(direction, 1) }).hinted(hint)}
+}
+
+func (p *podPage) viewKeys() keyMap {
+	return p.view.keys(p.cursor.at, func() { p.cursor = cursor{} })
+}
+
+func (p *podPage) chooseLane(index int) {
+	p.lane = min(max(index, 0), len(p.subject.Tracks())-1)
+	p.cursor = p.lanes().atSameTime(p.cursor)
+}
+
+// place puts the cursor somewhere in the current lane, which then stays chosen.
+func (p *podPage) place(c cursor) {
+	p.lane, p.cursor = p.laneIndex(), c
+	if !c.isNow() {
+		p.view.reveal(c.at)
+	} else if p.view.mode == parked {
+		p.view.mode = following
+	}
+}
+
+func (p *podPage) step(direction, times int) {
+	c := p.cursor
+	for range times {
+		c = p.lanes().stepped(c, direction)
+	}
+	p.place(c)
+}
+
+func (p *podPage) jump(direction int) {
+	if direction < 0 {
+		p.place(p.lanes().first())
+	} else {
+		p.place(cursor{})
+	}
+}
+
+func (p *podPage) searchLog() {
+	pane := newPanePage(p, logPane)
+	pane.text.search.begin()
+	p.push(pane)
+}
+
+func (p *podPage) listsAllContainers() bool {
+	return p.scope == allContainers || p.scope == byStory && p.subject.InitTellsTheStory()
+}
+
+func (p *podPage) switchScope() {
+	if p.listsAllContainers() {
+		p.scope = oneContainer
+	} else {
+		p.scope = allContainers
+	}
+}
+
+func (p *podPage) recreate() {
+	if do := p.source.recreate(p.subject.Pod); do != nil {
+		p.confirm("Delete "+p.name.Name+" and create it again?", do)
+	} else {
+		p.notice = draw.Text(draw.Warn, "Only a pod that `run` made can be recreated from here.")
+	}
+}
+
+// mouse zooms about the pointer when it is over the picture, and steps elsewhere.
+func (p *podPage) mouse(msg tea.MouseMsg) {
+	y := msg.Y - p.pictureTop
+	overPicture := y >= 0 && y < p.picture.Height()
+	switch {
+	case isClick(msg) && overPicture:
+		p.click(msg.X, p.picture.RowAt(y))
+	case wheel(msg) == 0:
+	case overPicture || msg.Shift:
+		p.view.wheel(msg, p.timeAt(msg.X))
+	default:
+		p.step(wheel(msg), 1)
+	}
+}
+
+// timeAt returns the time in the middle of a column of the screen.
+func (p *podPage) timeAt(x int) time.Time {
+	axis := p.picture.Axis
+	return axis.Time(max(x-p.picture.Gutter, 0)).Add(axis.Cell / 2)
+}
+
+// click chooses a lane, unless it is on the ruler, and moves the cursor, unless it is on a title.
+func (p *podPage) click(x int, row *draw.Row) {
+	if row != nil {
+		p.chooseLane(row.Index)
+	}
+	if x >= p.picture.Gutter {
+		p.place(p.lanes().nearest(p.timeAt(x), p.picture.Axis.Cell))
+	}
+}
+
+// chooseContainer moves to the main container's lane, unless the cursor is on a container's.
+func (p *podPage) chooseContainer() {
+	if p.lanes().track.Title().Topic != track.OfContainer {
+		p.lane = followMain
+		p.chooseLane(p.laneIndex())
+	}
+}

@@ -1,0 +1,193 @@
+package ui
+
+import (
+	"slices"
+
+	"podtimeline/scenarios"
+	"podtimeline/ui/draw"
+)
+
+const (
+	// From wideFrom columns the figures stand beside the ledger.
+	wideFrom  = 130
+	sideWidth = 52
+	// From tallFrom rows of body the parts get space between them.
+	tallFrom = 27
+	wordRows = 3
+	// leastBelow is the room for a ledger of two rows and a line of log, each under its heading.
+	leastBelow = 5
+)
+
+func (p *podPage) progress() *scenarios.Progress { return p.source.guides()[p.name] }
+
+func (p *podPage) layout(width, height int, drawn *draw.Drawn) []draw.Line {
+	m, wide := p.moment(), width >= wideFrom
+	guide := guide(m, p.progress(), !wide, width)
+	height -= len(guide)
+	var space []draw.Line
+	if height >= tallFrom {
+		space = []draw.Line{nil}
+	}
+	lines := slices.Concat(m.FigureLines(m.current(), width), space, words(m, width), space)
+
+	// The picture gets over half of what is left, and more if it needs that to show every lane.
+	room := height - len(lines)
+	everyLane := min(draw.RulerRows+len(m.Tracks()), room-leastBelow)
+	share := min(room*5/9, room-p.neededBelow(width))
+	lines = append(lines, p.drawPicture(len(lines), width, max(share, everyLane, draw.RulerRows+1), drawn)...)
+	if height-len(lines) > leastBelow+2 {
+		lines = append(lines, nil)
+	}
+
+	room = height - len(lines)
+	if wide {
+		lines = append(lines, p.besideFigures(m, width, room, drawn)...)
+	} else {
+		lines = append(lines, p.below(m, width, room, drawn)...)
+	}
+	return append(rows(lines, height), guide...)
+}
+
+// neededBelow is the room that is worth more than taller lanes: a start-up's few runs, or why the
+// last run died. It does not go by the cursor, so that stepping moves nothing.
+func (p *podPage) neededBelow(width int) int {
+	if p.listsAllContainers() {
+		return leastBelow + 2
+	}
+	if p.subject.Main == nil || p.subject.Main.LastEnded() == nil {
+		return leastBelow
+	}
+	death := moment{life: p.subject.Pod, container: p.subject.Main, run: p.subject.Main.LastEnded()}
+	const mostLog, mostEvidence = 3, 5
+	needed := leastBelow + max(min(len(death.run.Log.Lines), mostLog)-1, 0)
+	if !plainExit(death.run) {
+		needed += min(len(death.evidence(width)), mostEvidence)
+	}
+	return needed
+}
+
+// words are always wordRows high, so that the picture stays put as they change.
+func words(m moment, width int) []draw.Line {
+	role, headline := m.Headline()
+	var after []draw.Line
+	if len(m.Findings) > 0 {
+		next := draw.Text(draw.Muted, "→ "+m.Findings[0].Next)
+		if more := len(m.Findings) - 1; more > 0 {
+			next = draw.Spread(next, draw.Line{}.Addf(draw.Warn, "i: %d more", more), width)
+		}
+		after = append(after, next)
+	}
+	countdown := m.Countdown(m.current())
+	if countdown == "" {
+		countdown = m.Countdown(m.Main)
+	}
+	if countdown != "" {
+		after = append(after, draw.Text(draw.Accent, countdown))
+	}
+	lines := clipped(draw.Wrap(role, headline, width), wordRows-min(len(after), 1), width)
+	return rows(append(lines, after[max(len(lines)+len(after)-wordRows, 0):]...), wordRows)
+}
+
+// drawPicture returns at most height lines, which begin at line top of the page.
+func (p *podPage) drawPicture(top, width, height int, drawn *draw.Drawn) []draw.Line {
+	s, picked := p.subject, p.laneIndex()
+	lanes := len(s.Tracks())
+	p.firstLane = scrolled(p.firstLane, picked, min(lanes, height-draw.RulerRows), lanes)
+	p.picture, p.pictureTop = s.Picture(draw.Frame{Width: width, Height: height, First: p.firstLane, Picked: picked}), top
+	p.picture.Axis = p.view.resolve([]draw.Subject{s}, s.Timeline.Now, p.picture.Room())
+	return p.picture.Lines(p.lanes().settled(p.cursor).at, drawn)
+}
+
+func (p *podPage) besideFigures(m moment, width, height int, drawn *draw.Drawn) []draw.Line {
+	const between = 3
+	width -= sideWidth + between
+	left, side := p.below(m, width, height, drawn), sideSections(m, p.progress(), sideWidth, height)
+	lines := rows(left, min(max(len(left), len(side)), height))
+	for i := range min(len(lines), len(side)) {
+		lines[i] = lines[i].Fit(width + between).Join(side[i])
+	}
+	return lines
+}
+
+// below is the ledger, and under it the detail of the moment.
+func (p *podPage) below(m moment, width, height int, drawn *draw.Drawn) []draw.Line {
+	lines := p.drawLedger(m, width, ledgerRows(m, height), drawn)
+	if len(lines) > 0 && height-len(lines) > 2*leastBelow {
+		lines = append(lines, nil)
+	}
+	lines = append(lines, details(m, width, height-len(lines))...)
+	// A pod that has never run has little else to show, and its conditions say the most.
+	if room := height - len(lines); room > leastBelow+2 {
+		lines = append(lines, nil, draw.Rule(draw.Text(draw.Strong, "the pod"), width))
+		lines = append(lines, clipped(p.yaml.lines(p.source.journal(), m.version().Seq, width), room-2, width)...)
+	}
+	return lines
+}
+
+// ledgerRows gives the ledger half the room, and more while the runs have little to
+// say. It goes by the latest runs, not the cursor's, so that stepping moves nothing.
+func ledgerRows(m moment, room int) int {
+	half := max((room+1)/2, min(room, 2))
+	if m.container == nil || m.container.Runs.Len() == 0 || room > 2*leastBelow {
+		return half
+	}
+	lines := len(m.container.Runs.Last().Log.Lines)
+	if r := m.container.LastEnded(); r != nil {
+		if !plainExit(r) {
+			return half
+		}
+		lines = max(lines, len(r.Log.Lines))
+	}
+	return max(half, room-1-max(lines, 1))
+}
+
+func (p *podPage) drawLedger(m moment, width, height int, drawn *draw.Drawn) []draw.Line {
+	ledger := m.LedgerOf(m.containerName())
+	if p.listsAllContainers() {
+		ledger = m.WholeLedger()
+	}
+	count := min(ledger.Len(), height-1)
+	if count <= 0 {
+		return nil
+	}
+	picked := ledger.RowOf(m.container, m.runIndex)
+	if p.firstRow = scrolled(p.firstRow, picked, count, ledger.Len()); picked < 0 || p.cursor.isNow() {
+		p.firstRow = scrolled(ledger.Len()-count, max(picked, ledger.Len()-count), count, ledger.Len())
+	}
+	return ledger.Draw(p.firstRow, count, picked, width, drawn)
+}
+
+// details fills some room with the moment and, if that leaves any, the events.
+func details(m moment, width, height int) []draw.Line {
+	if height < 2 {
+		return nil
+	}
+	const leastForEvents = 3
+	reserved := 0
+	if height > 2*leastBelow && !m.showsEvents() {
+		reserved = height / 3
+	}
+	title, body := m.detail(width, height-reserved-1)
+	lines := append([]draw.Line{draw.Rule(title, width)}, body...)
+	room := height - len(lines)
+	if room < leastForEvents || m.showsEvents() || len(m.life.Events) == 0 {
+		return lines
+	}
+	events := lastEvents(draw.FoldedEvents(m.life), m.Clock(), width, room-1)
+	return slices.Concat(lines, []draw.Line{draw.Rule(draw.Text(draw.Strong, "events"), width)}, events)
+}
+
+// guide returns the scenario's caption for now, and its expectations if asked.
+func guide(m moment, progress *scenarios.Progress, expectations bool, width int) []draw.Line {
+	if progress == nil {
+		return nil
+	}
+	now, steps := m.Timeline.Now, progress.Scenario.Steps
+	step := max(progress.Step(now), 0)
+	lines := []draw.Line{draw.Line{}.Addf(draw.Picked, " %d/%d ", step+1, len(steps)).Add(draw.Strong, " "+steps[step].Say)}
+	if expectations {
+		line, _ := draw.Pack(draw.Expectations(progress, now), "  ", 2*width)
+		lines = append(lines, line)
+	}
+	return lines
+}

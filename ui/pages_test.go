@@ -1,0 +1,215 @@
+package ui
+
+import (
+	"bytes"
+	"io"
+	"slices"
+	"strings"
+	"testing"
+
+	tea "github.com/charmbracelet/bubbletea"
+	"github.com/charmbracelet/lipgloss"
+	"github.com/muesli/termenv"
+
+	"podtimeline/scenarios"
+	"podtimeline/watch/timeline"
+	"podtimeline/watch/timeline/timelinetest"
+)
+
+func podOf(m *model) *podPage { return m.top().(*podPage) }
+
+// find returns the cell at which some text first stands on the screen.
+func find(t *testing.T, m *model, text string) (x, y int) {
+	t.Helper()
+	for y, line := range strings.Split(m.View(), "\n") {
+		if before, _, found := strings.Cut(line, text); found {
+			return len([]rune(before)), y
+		}
+	}
+	t.Fatalf("no %q in\n%s", text, m.View())
+	return 0, 0
+}
+
+func mouse(m *model, button tea.MouseButton, x, y int) {
+	m.Update(tea.MouseMsg{X: x, Y: y, Button: button, Action: tea.MouseActionPress})
+}
+
+func TestKeysInOneReadActAsTheyDoApart(t *testing.T) {
+	apart, together := atEnd(demo("crash"), 80, 24), atEnd(demo("crash"), 80, 24)
+	want := press(apart, "y G")
+	if got := press(together, "yG"); got != want || together.top().(*panePage).text.first == 0 {
+		t.Errorf("got\n%s\nwant\n%s", got, want)
+	}
+}
+
+func TestAPageWhosePodIsRewoundAwayGivesUpTheKeys(t *testing.T) {
+	late := timelinetest.Pod(timelinetest.Ended(0, 90, 91, 1))
+	late.Name, late.UID = "late", "late"
+	m := atEnd(taped([]timeline.Observation{
+		{At: timelinetest.At(0), Source: &timeline.Source{Workload: true}},
+		timelinetest.Seen(0, timelinetest.Pod(timelinetest.Running(0, 0))), timelinetest.Seen(100, late),
+	}), 80, 24)
+	if press(m, "e"); len(m.pages) != 3 {
+		t.Fatalf("got %d pages", len(m.pages))
+	}
+	if press(m, "[ / x"); len(m.pages) != 1 || m.top().query().text() != "x" {
+		t.Errorf("got %d pages, and the filter %q", len(m.pages), m.top().query().text())
+	}
+}
+
+func TestAClickMovesTheCursorAndTheWheelZooms(t *testing.T) {
+	m := atEnd(demo("crash"), 160, 45)
+	x, y := find(t, m, "░1m27s░")
+	if mouse(m, tea.MouseButtonLeft, x, y); podOf(m).moment().run.Number != 4 {
+		t.Errorf("a click on the wait after run 4 chose run %d", podOf(m).moment().run.Number)
+	}
+	x, y = find(t, m, "━CrashLoopBackOff")
+	mouse(m, tea.MouseButtonLeft, x+3, y)
+	if at := podOf(m).moment(); podOf(m).laneIndex() != 0 || at.life.Statuses.At(at.index).Status != "CrashLoopBackOff" {
+		t.Errorf("a click on the band chose lane %d, stop %d", podOf(m).laneIndex(), at.index)
+	}
+	before, under := podOf(m).picture.Axis, podOf(m).timeAt(x)
+	mouse(m, tea.MouseButtonWheelUp, x, y)
+	if after := podOf(m).picture.Axis; after.Cell >= before.Cell || podOf(m).timeAt(x).Sub(under).Abs() > 2*before.Cell {
+		t.Errorf("zoomed from %v to %v, and %v moved to %v", before.Cell, after.Cell, under, podOf(m).timeAt(x))
+	}
+}
+
+func TestAClickPicksAPodAndTheWheelScrollsAPane(t *testing.T) {
+	m := atEnd(sample("pods/sidecar-running.json", "pods/starterror-1970.json"), 80, 24)
+	x, y := find(t, m, "storefront")
+	if mouse(m, tea.MouseButtonLeft, x, y); m.top().(*rosterPage).picked.Name != "storefront" {
+		t.Errorf("picked %v", m.top().(*rosterPage).picked)
+	}
+	press(m, "y")
+	if mouse(m, tea.MouseButtonWheelDown, 0, 20); m.top().(*panePage).text.first != 3 {
+		t.Errorf("scrolled to line %d", m.top().(*panePage).text.first)
+	}
+}
+
+func TestTheBandHasItsColoursAndSharedEdges(t *testing.T) {
+	m := atEnd(demo("init-retry"), 160, 45)
+	renderer := lipgloss.NewRenderer(io.Discard)
+	renderer.SetColorProfile(termenv.ANSI)
+	m.palette = newPalette(renderer)
+	m.redraw()
+	// 7 is reverse, 31 red, 32 green, 34 blue, and 43 a yellow ground.
+	for _, want := range []string{"\x1b[7;31m Init:Error", "\x1b[7;34m", "\x1b[32m█", "\x1b[31;43m"} {
+		if !strings.Contains(m.View(), want) {
+			t.Errorf("no %q", want)
+		}
+	}
+}
+
+func TestThePictureFillsALargeScreen(t *testing.T) {
+	for _, name := range scenarios.Names() {
+		m := atEnd(demo(name), 160, 45)
+		blank := 0
+		for line := range strings.SplitSeq(m.View(), "\n") {
+			if strings.TrimSpace(line) == "" {
+				blank++
+			}
+		}
+		if pod := podOf(m); blank >= 45/3 || pod.subject.Main.Runs.Len() > 1 && pod.picture.Height() < 45/3 {
+			t.Errorf("%s: %d blank lines, and a picture of %d", name, blank, pod.picture.Height())
+		}
+	}
+}
+
+func TestASmallRosterGivesThePictureHalfAndShowsTheTrouble(t *testing.T) {
+	var seen []timeline.Observation
+	for _, name := range []string{"5qdrh", "h9s7f", "x2k4j", "m8c2p", "a", "b", "c", "d", "e", "f", "g", "h", "i", "j", "k"} {
+		pod := timelinetest.Pod(timelinetest.Running(0, 0))
+		pod.Name, pod.UID = "storefront-checkout-6bd58c7f9-"+name, ""
+		seen = append(seen, timelinetest.Seen(1, pod))
+	}
+	bad := timelinetest.Pod(timelinetest.BackingOff(timelinetest.Ended(3, 40, 41, 1), "40s"))
+	bad.Name = "storefront-checkout-6bd58c7f9-zzzzz"
+	m := atEnd(taped(append(seen, timelinetest.Seen(50, bad), timelinetest.Log(50, 3, "FATAL no database"))), 80, 24)
+	shows(t, m.View(), "▸! …zzzzz CrashLoopBackOff", "…5qdrh", "│ FATAL no database")
+	if room := m.top().(*rosterPage).picture.Room(); room < 40 {
+		t.Errorf("the lanes have %d columns", room)
+	}
+}
+
+func TestTheLedgerHasAllContainersWhenInitTellsTheStory(t *testing.T) {
+	m := atEnd(demo("init-retry"), 80, 24)
+	shows(t, m.View(), "flaky 0 ", "flaky 2 ", "▸app 0 ")
+	shows(t, press(m, "a"), "not: CONTAINER", "▸ 0 ")
+	shows(t, atEnd(demo("init-once"), 80, 24).View(), "not: CONTAINER")
+}
+
+func TestTheLogIsThatOfTheHeadlinesRun(t *testing.T) {
+	crashed := timelinetest.Ended(0, 0, 5, 1)
+	m := atEnd(taped([]timeline.Observation{
+		timelinetest.Seen(6, timelinetest.Pod(timelinetest.After(crashed, timelinetest.Running(1, 6)))),
+		timelinetest.Log(6, 0, "the reason"), timelinetest.Log(6, 1, "starting again"),
+	}), 80, 24)
+	shows(t, press(m, "o"), "the reason", "not: starting again")
+	shows(t, press(m, "right"), "starting again")
+}
+
+func TestRepeatedEventsAreOneRowWithoutTheUID(t *testing.T) {
+	m := atEnd(demo("crash"), 160, 45)
+	uid := string(podOf(m).subject.Pod.Object.UID)
+	for _, keys := range []string{"down", "left left", "e"} {
+		if screen := press(m, keys); strings.Count(screen, "Back-off restarting") != 1 || strings.Contains(screen, uid) {
+			t.Errorf("after %q:\n%s", keys, screen)
+		}
+	}
+}
+
+func TestAKeySwitchesBetweenRelativeAndClockTime(t *testing.T) {
+	m := atEnd(taped(slices.Collect(timelinetest.CrashLoop(3))), 80, 24)
+	shows(t, m.View(), "+5m05s", " 5m ", "not: 09:05")
+	shows(t, press(m, "t"), "09:05:05", " 09:05 ", "not: +5m05s")
+	shows(t, press(m, "t"), "+5m05s")
+}
+
+func TestSearchFindsWhatWrapsAndTakesAPattern(t *testing.T) {
+	long := strings.Repeat("pad ", 14) + "connection refused by " + strings.Repeat("x", 70) + "yz (code 7)"
+	seen := []timeline.Observation{timelinetest.Seen(5, timelinetest.Pod(timelinetest.Ended(0, 0, 5, 1))), timelinetest.Log(5, 0, long, "code 12")}
+	for text, want := range map[string]int{"Connection refused": 1, strings.Repeat("x", 70) + "y": 1, `code \d+`: 2, "(code": 1, "^absent": 0, "q*": 0} {
+		m := atEnd(taped(seen), 80, 24)
+		press(m, "/")
+		m.Update(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune(text)})
+		if got := m.top().(*panePage).text.matches; len(got) != want {
+			t.Errorf("%q: got %v in\n%s", text, got, m.View())
+		}
+	}
+}
+
+func TestTheLegendListsWhatIsOnScreen(t *testing.T) {
+	shows(t, atEnd(sample("pods/events-null-timestamps.json"), 80, 24).View(), "┄ repeats", "─ not started", "not: running", "not: back-off")
+	shows(t, atEnd(demo("readiness"), 80, 24).View(), "▒ not ready", "P Pending", "not: repeats", "not: failed")
+}
+
+// fakeConsole counts how many times it is in raw mode.
+type fakeConsole struct{ raw *int }
+
+func (c fakeConsole) makeRaw() error { *c.raw++; return nil }
+func (c fakeConsole) restore() error { *c.raw--; return nil }
+
+func TestThePainterWritesOnlyWhatChangedAndHandsTheMouseBack(t *testing.T) {
+	var out bytes.Buffer
+	raw := 0
+	p := &painter{Model: atEnd(demo("crash"), 80, 24), out: &out, console: fakeConsole{&raw}, mouse: true}
+	written := func(msg tea.Msg) string {
+		out.Reset()
+		if _, cmd := p.Update(msg); cmd != nil {
+			p.Update(cmd())
+		}
+		return out.String()
+	}
+	must(0, p.enter())
+	if text := written(second{}); text != "" || p.View() != "" {
+		t.Errorf("with no change it wrote %q", text)
+	}
+	if text := written(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune("m")}); !strings.Contains(text, mouseOff) || strings.Contains(text, "STATUS") {
+		t.Errorf("m wrote %q", text)
+	}
+	must(0, p.leave())
+	if text := written(tea.ResumeMsg{}); strings.Contains(text, mouseOn) || strings.Count(text, "keeps crashing") != 1 || raw != 1 {
+		t.Errorf("on resuming it wrote %q", text)
+	}
+}

@@ -1,0 +1,142 @@
+package ui
+
+import (
+	"io"
+	"strings"
+
+	tea "github.com/charmbracelet/bubbletea"
+	"github.com/charmbracelet/x/ansi"
+)
+
+// takeMouse says whether the program or the terminal gets the mouse.
+type takeMouse bool
+
+type suspendMsg struct{}
+
+func suspend() tea.Msg { return suspendMsg{} }
+
+// painter is the only thing that writes to the terminal. It paints the lines of a model
+// that have changed, the moment they have. Bubble Tea's renderer is not used: it paints
+// on a ticker, and no rate is both quick enough and idle enough (docs/figures.md).
+type painter struct {
+	tea.Model
+	out     io.Writer
+	console console
+	mouse   takeMouse
+	entered bool
+	painted []string
+	err     error
+}
+
+// console is the terminal's modes, apart from those that escape sequences set.
+type console interface {
+	makeRaw() error
+	restore() error
+}
+
+const (
+	mouseOn  = ansi.SetModeMouseButtonEvent + ansi.SetModeMouseExtSgr
+	mouseOff = ansi.ResetModeMouseButtonEvent + ansi.ResetModeMouseExtSgr
+)
+
+func (p *painter) write(text string) {
+	if _, err := io.WriteString(p.out, text); p.err == nil {
+		p.err = err
+	}
+}
+
+func (p *painter) enter() error {
+	if err := p.console.makeRaw(); err != nil {
+		return err
+	}
+	p.entered, p.painted = true, nil
+	p.write(ansi.SetModeAltScreenSaveCursor + ansi.EraseEntireScreen + ansi.HideCursor + ansi.SetModeBracketedPaste)
+	p.setMouse(p.mouse)
+	p.paint()
+	return p.err
+}
+
+// leave is safe to repeat.
+func (p *painter) leave() error {
+	if !p.entered {
+		return nil
+	}
+	p.entered = false
+	p.write(mouseOff + ansi.ResetModeBracketedPaste + ansi.ShowCursor + ansi.ResetModeAltScreenSaveCursor)
+	return p.console.restore()
+}
+
+func (p *painter) setMouse(taken takeMouse) {
+	if p.mouse = taken; taken {
+		p.write(mouseOn)
+	} else {
+		p.write(mouseOff)
+	}
+}
+
+func (p *painter) Update(msg tea.Msg) (_ tea.Model, cmd tea.Cmd) {
+	// Bubble Tea prints a panic, which must not be lost with the alternate screen.
+	finished := false
+	defer func() {
+		if !finished {
+			_ = p.leave() // the panic says more
+		}
+	}()
+	cmd = p.update(msg)
+	if finished = true; p.err != nil {
+		return p, tea.Quit
+	}
+	return p, cmd
+}
+
+func (p *painter) update(msg tea.Msg) (cmd tea.Cmd) {
+	switch msg := msg.(type) {
+	case takeMouse:
+		p.setMouse(msg)
+		return nil
+	case suspendMsg:
+		if !canSuspend {
+			return nil
+		}
+		p.err = p.leave()
+		return tea.Suspend
+	case tea.ResumeMsg:
+		p.err = p.enter()
+		return func() tea.Msg { return sizeOf(p.out) }
+	case tea.WindowSizeMsg:
+		p.painted = nil
+	}
+	p.Model, cmd = p.Model.Update(msg)
+	p.paint()
+	return cmd
+}
+
+// View gives Bubble Tea nothing to draw.
+func (*painter) View() string { return "" }
+
+func (p *painter) paint() {
+	if !p.entered {
+		return
+	}
+	lines := strings.Split(p.Model.View(), "\n")
+	var changes strings.Builder
+	for y, line := range lines {
+		switch {
+		case y >= len(p.painted):
+			changes.WriteString(ansi.CursorPosition(1, y+1) + ansi.EraseEntireLine + line)
+		case p.painted[y] != line:
+			// Erasing first would flicker, and erasing after a full line would take its last cell.
+			changes.WriteString(ansi.CursorPosition(1, y+1) + line)
+			if ansi.StringWidth(line) < ansi.StringWidth(p.painted[y]) {
+				changes.WriteString(ansi.EraseLineRight)
+			}
+		}
+	}
+	text := changes.String()
+	if p.painted == nil {
+		text = ansi.EraseEntireScreen + text
+	}
+	if p.painted = lines; text != "" {
+		p.write(ansi.SetModeSynchronizedOutput + text + ansi.ResetModeSynchronizedOutput)
+	}
+}

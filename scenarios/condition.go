@@ -41,7 +41,7 @@ type Condition struct {
 	Log       map[string]int    `json:"log"`      // the latest run printed each line this often
 }
 
-func (c Condition) holds(lives []*timeline.Pod, now time.Time) bool {
+func (c Condition) met(lives []*timeline.Pod, now time.Time) bool {
 	if len(lives) == 0 || c.Life > len(lives) {
 		return false
 	}
@@ -49,12 +49,12 @@ func (c Condition) holds(lives []*timeline.Pod, now time.Time) bool {
 	if c.Life > 0 {
 		p = lives[c.Life-1]
 	}
-	return c.holdsForPod(p, now) &&
-		(c.Container == "" || p.Container(c.Container) != nil && c.holdsForContainer(p, p.Container(c.Container))) &&
-		!slices.ContainsFunc(c.All, func(part Condition) bool { return !part.holds(lives, now) })
+	return c.metByPod(p, now) &&
+		(c.Container == "" || p.Container(c.Container) != nil && c.metByContainer(p, p.Container(c.Container))) &&
+		!slices.ContainsFunc(c.All, func(part Condition) bool { return !part.met(lives, now) })
 }
 
-func (c Condition) holdsForPod(p *timeline.Pod, now time.Time) bool {
+func (c Condition) metByPod(p *timeline.Pod, now time.Time) bool {
 	statuses := c.Statuses
 	for _, change := range p.Statuses.From(0) {
 		if len(statuses) == 0 {
@@ -75,30 +75,48 @@ func (c Condition) holdsForPod(p *timeline.Pod, now time.Time) bool {
 		now.Sub(p.Created) >= c.Age.Duration
 }
 
-func (c Condition) holdsForContainer(p *timeline.Pod, container *timeline.Container) bool {
+func (c Condition) metByContainer(p *timeline.Pod, container *timeline.Container) bool {
+	return c.countsMatch(container) && c.lastEndMatches(container.LastEnded()) && c.waitsFit(container) && c.logMatches(container) &&
+		(c.After == "" || startedAfter(container, p.Container(c.After)))
+}
+
+func (c Condition) countsMatch(container *timeline.Container) bool {
 	started, ended, pulls := container.Runs.Len()+container.UnseenRuns(), 0, 0
-	last := container.LastEnded()
-	if last != nil {
+	if last := container.LastEnded(); last != nil {
 		ended = last.Number + 1
 	}
 	if pull := container.Pulls.Last(); pull != nil {
 		pulls = pull.Number
 	}
+	enough := started >= c.Started && ended >= c.Ended && pulls >= c.Pulls && container.Flaps >= c.Flaps
+	return enough && (c.Runs == nil || started == *c.Runs)
+}
+
+func (c Condition) lastEndMatches(last *timeline.Run) bool {
+	if last == nil {
+		return c.Cause == "" && c.ExitCode == nil
+	}
+	causeMatches := c.Cause == "" || last.Cause == c.Cause
+	codeMatches := c.ExitCode == nil || last.Exited && last.ExitCode == *c.ExitCode
+	return causeMatches && codeMatches
+}
+
+func (c Condition) waitsFit(container *timeline.Container) bool {
 	for i, nominal := range c.BackOffs {
 		if wait, ok := container.WaitBefore(i + 1); !ok || !(timeline.BackOff{Wait: nominal.Duration}).Fits(wait) {
 			return false
 		}
 	}
+	return true
+}
+
+func (c Condition) logMatches(container *timeline.Container) bool {
 	for text, times := range c.Log {
 		if printed(container.Runs.Last(), text) != times {
 			return false
 		}
 	}
-	return started >= c.Started && ended >= c.Ended && pulls >= c.Pulls && container.Flaps >= c.Flaps &&
-		(c.Runs == nil || started == *c.Runs) &&
-		(c.Cause == "" || last != nil && last.Cause == c.Cause) &&
-		(c.ExitCode == nil || last != nil && last.Exited && last.ExitCode == *c.ExitCode) &&
-		(c.After == "" || startedAfter(container, p.Container(c.After)))
+	return true
 }
 
 func printed(r *timeline.Run, text string) (times int) {

@@ -9,9 +9,9 @@ import (
 	"podtimeline/watch/timeline"
 )
 
-// lastWord is how long after its end a scenario waits for an expectation that
+// lateEvidence is how long after its end a scenario waits for an expectation that
 // needs a log or an event still on its way.
-const lastWord = 5 * time.Second
+const lateEvidence = 5 * time.Second
 
 // Progress is how far one pod has come through its scenario. It holds the time at
 // which each cue came true, so that a recording can show it as of any moment.
@@ -58,7 +58,7 @@ func (g Guides) Update(t *timeline.Timeline, changed *timeline.Pod) (due []Due) 
 
 func (p *Progress) update(lives []*timeline.Pod, now time.Time) (due Verb) {
 	latch := func(at *time.Time, c Condition) {
-		if at.IsZero() && c.holds(lives, now) {
+		if at.IsZero() && c.met(lives, now) {
 			*at = now
 		}
 	}
@@ -69,7 +69,7 @@ func (p *Progress) update(lives []*timeline.Pod, now time.Time) (due Verb) {
 		latch(&p.MetAt[i], expectation.When)
 	}
 	latch(&p.ended, p.Scenario.End)
-	if actions := p.Scenario.Actions; p.acted < len(actions) && actions[p.acted].When.holds(lives, now) {
+	if actions := p.Scenario.Actions; p.acted < len(actions) && actions[p.acted].When.met(lives, now) {
 		p.acted++
 		return actions[p.acted-1].Do
 	}
@@ -104,7 +104,7 @@ func (p *Progress) Unmet(at time.Time) (unmet []string) {
 // Over reports whether the scenario had ended, or run out of time, by a time.
 func (p *Progress) Over(at time.Time) bool {
 	if !p.ended.IsZero() && !p.ended.After(at) {
-		return len(p.Unmet(at)) == 0 || at.Sub(p.ended) > lastWord
+		return len(p.Unmet(at)) == 0 || at.Sub(p.ended) > lateEvidence
 	}
 	return at.Sub(p.began) > p.Scenario.Timeout.Duration
 }

@@ -281,12 +281,23 @@ func TestStoppingLosesNoLog(t *testing.T) {
 	})
 }
 
+// linesOrRefusals counts the lines read, and checks that each run without one says why.
+func (w *world) linesOrRefusals() (lines int) {
+	for _, p := range w.Pods {
+		for _, r := range p.Containers[0].Runs.From(0) {
+			if lines += len(r.Log.Lines); (len(r.Log.Lines) == 0) != strings.Contains(r.Log.Lost, "no right") {
+				w.Errorf("%s run %d: got %+v", p.Name, r.Number, r.Log)
+			}
+		}
+	}
+	return lines
+}
+
 func TestARefusalCoversOneNamespaceAndIsTriedAgain(t *testing.T) {
 	inWorld(t, func(w *world) {
-		for _, namespace := range []string{"closed", "open"} {
-			for _, name := range []string{"a", "b", "c"} {
-				w.Set(named(namespace, name, Pod(After(Ended(0, -9, -5, 1), Running(1, 0)))))
-			}
+		for _, name := range []string{"a", "b", "c"} {
+			w.Set(named("closed", name, Pod(After(Ended(0, -9, -5, 1), Running(1, 0)))))
+			w.Set(named("open", name, Pod(After(Ended(0, -9, -5, 1), Running(1, 0)))))
 		}
 		inClosed := func(r apiserver.Request) bool { return r.Verb == apiserver.Log && r.Namespace == "closed" }
 		w.SetFault(apiserver.Refuse(http.StatusForbidden, "").Only(inClosed))
@@ -298,25 +309,16 @@ func TestARefusalCoversOneNamespaceAndIsTriedAgain(t *testing.T) {
 			printLine(rw, At(0), "running")
 			<-r.Context().Done()
 		})
-		read := func() (n int) {
-			for _, p := range w.Pods {
-				for _, r := range p.Containers[0].Runs.From(0) {
-					if n += len(r.Log.Lines); (len(r.Log.Lines) == 0) != strings.Contains(r.Log.Lost, "no right") {
-						w.Errorf("%s run %d: got %+v", p.Name, r.Number, r.Log)
-					}
-				}
-			}
-			return n
-		}
 		w.watch(allPods, 10)
 		w.pass(5 * time.Minute)
-		if asked := len(w.Requests(inClosed)); read() != 6 || len(w.Notes) != 1 || !strings.Contains(w.Notes[0], "closed") || asked > 35 || w.stream.Busy() {
-			w.Errorf("got %d logs and notes %q after %d refusals", read(), w.Notes, asked)
+		asked, noted := len(w.Requests(inClosed)), len(w.Notes) == 1 && strings.Contains(w.Notes[0], "closed")
+		if w.linesOrRefusals() != 6 || !noted || asked > 35 || w.stream.Busy() {
+			w.Errorf("got %d logs and notes %q after %d refusals", w.linesOrRefusals(), w.Notes, asked)
 		}
 		w.SetFault(nil)
 		w.pass(25 * time.Second)
-		if read() != 12 || len(w.Notes) > 0 {
-			w.Errorf("once allowed, got %d logs and notes %q", read(), w.Notes)
+		if w.linesOrRefusals() != 12 || len(w.Notes) > 0 {
+			w.Errorf("once allowed, got %d logs and notes %q", w.linesOrRefusals(), w.Notes)
 		}
 	})
 }

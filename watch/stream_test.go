@@ -29,6 +29,15 @@ func TestTheServerFilters(t *testing.T) {
 	}, Pod(Running(0, 0)), named("default", "other", Pod(Running(0, 0))))
 }
 
+func (w *world) receiveList(pods int) {
+	for len(w.Pods) < pods {
+		if !w.stream.Listing() {
+			w.Fatalf("the list ended after %d pods", len(w.Pods))
+		}
+		w.Apply(<-w.stream.C)
+	}
+}
+
 func TestALongListIsPagedAndIsLoadingUntilAllOfItIsRead(t *testing.T) {
 	const pods = 1201
 	for format, fault := range map[string]apiserver.Fault{"protobuf": nil, "JSON": apiserver.JSONOnly()} {
@@ -38,12 +47,7 @@ func TestALongListIsPagedAndIsLoadingUntilAllOfItIsRead(t *testing.T) {
 			}
 			w.SetFault(fault)
 			w.watchUntil(w.Context(), allPods, 0)
-			for len(w.Pods) < pods {
-				if !w.stream.Listing() {
-					w.Fatalf("%s: the list ended after %d pods", format, len(w.Pods))
-				}
-				w.Apply(<-w.stream.C)
-			}
+			w.receiveList(pods)
 			w.Set(named("default", "later", Pod(Running(0, 0))))
 			w.pass(time.Second)
 			lists := w.Requests(apiserver.To(apiserver.List, "pods"))

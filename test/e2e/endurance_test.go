@@ -124,6 +124,10 @@ func (w *world) checkRuns(name string, got report, started []string) {
 			w.Errorf("%s: run %s, one of %d, is missing", name, id, len(started))
 		}
 	}
+	w.checkCaptured(name, logs, started)
+}
+
+func (w *world) checkCaptured(name string, logs map[string][]string, started []string) {
 	file, err := os.Open(filepath.Join(w.dir, name))
 	if err != nil {
 		w.Fatal(err)

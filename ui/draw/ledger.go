@@ -51,21 +51,12 @@ func (s Subject) ledger(wanted func(*timeline.Container) bool) Ledger {
 	l := Ledger{subject: s}
 	for i, p := range s.Lives {
 		part := ledgerPart{pod: p}
+		part.containers = slices.DeleteFunc(slices.Clone(p.Containers), func(c *timeline.Container) bool { return !wanted(c) })
 		var notes []string
 		if i > 0 {
 			notes = append(notes, "created again at "+s.Clock().Tell(p.Created))
 		}
-		unseen := 0
-		for _, c := range p.Containers {
-			if !wanted(c) {
-				continue
-			}
-			part.containers = append(part.containers, c)
-			if first := c.Runs.At(0); first != nil {
-				unseen += first.Number
-			}
-		}
-		if unseen > 0 {
+		if unseen := part.unseenAtStart(); unseen > 0 {
 			notes = append(notes, timeline.Plural(unseen, "earlier run")+" unseen")
 		}
 		if part.heading = strings.Join(notes, ", "); len(part.containers) > 0 {
@@ -73,6 +64,15 @@ func (s Subject) ledger(wanted func(*timeline.Container) bool) Ledger {
 		}
 	}
 	return l
+}
+
+func (p ledgerPart) unseenAtStart() (runs int) {
+	for _, c := range p.containers {
+		if first := c.Runs.At(0); first != nil {
+			runs += first.Number
+		}
+	}
+	return runs
 }
 
 // entries returns how many rows a container has, and when each began.

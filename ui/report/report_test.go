@@ -33,11 +33,7 @@ func TestAnyHistoryPrintsAsPlainText(t *testing.T) {
 		if err := errors.Join(text.Summary(&tl, nil), SVG(&picture, &tl, nil), JSON(&report, &tl, nil)); err != nil {
 			t.Fatal(err)
 		}
-		for line := range strings.SplitSeq(changes.String()+summary.String()+picture.String()+report.String(), "\n") {
-			if strings.ContainsFunc(line, unicode.IsControl) || strings.Contains(line, "1970-") || strings.Contains(line, "0001-") {
-				t.Fatalf("%q", line)
-			}
-		}
+		checkPlain(t, changes.String()+summary.String()+picture.String()+report.String())
 		for line := range strings.SplitSeq(summary.String(), "\n") {
 			if ansi.StringWidth(line) > 80 {
 				t.Fatalf("too wide: %q", line)
@@ -48,6 +44,14 @@ func TestAnyHistoryPrintsAsPlainText(t *testing.T) {
 		}
 		checkSVG(t, &picture)
 	})
+}
+
+func checkPlain(t *rapid.T, text string) {
+	for line := range strings.SplitSeq(text, "\n") {
+		if strings.ContainsFunc(line, unicode.IsControl) || strings.Contains(line, "1970-") || strings.Contains(line, "0001-") {
+			t.Fatalf("%q", line)
+		}
+	}
 }
 
 func checkSVG(t *rapid.T, picture io.Reader) {

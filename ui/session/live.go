@@ -94,8 +94,9 @@ func (l *Live) update(changed *timeline.Pod) {
 		l.Do(due)
 	}
 	// A list arrives pod by pod, and must not be judged by its first.
-	if !l.Timeline.Source.Workload || changed == nil && !l.Stream.Listing() && len(l.Observations) == 0 {
-		l.held = l.held || l.options.Until.holds(&l.Timeline)
+	betweenChanges := changed == nil && !l.Stream.Listing() && len(l.Observations) == 0
+	if !l.Timeline.Source.Workload || betweenChanges {
+		l.held = l.held || l.options.Until.reached(&l.Timeline)
 	}
 }
 
@@ -126,7 +127,7 @@ func (l *Live) Due() bool {
 // hopeless reports whether --until can no longer hold.
 func (l *Live) hopeless() bool {
 	t := &l.Timeline
-	if !l.options.Until.given() || l.held || l.Stream.Listing() || !allDone(t) || l.options.Until.holds(t) || t.Source.Workload && l.Launch == nil {
+	if !l.awaitsCondition() || l.morePodsMayCome() || !allDone(t) {
 		return false
 	}
 	for name, progress := range l.Guides {
@@ -135,6 +136,15 @@ func (l *Live) hopeless() bool {
 		}
 	}
 	return !l.options.Wait || !t.Pods[len(t.Pods)-1].Deleted()
+}
+
+func (l *Live) awaitsCondition() bool {
+	return l.options.Until.given() && !l.held && !l.options.Until.reached(&l.Timeline)
+}
+
+// morePodsMayCome is true of a list under way, and of a workload, whose controller can make more.
+func (l *Live) morePodsMayCome() bool {
+	return l.Stream.Listing() || l.Timeline.Source.Workload && l.Launch == nil
 }
 
 // over reports whether a `run` has shown all there is: its scenarios have ended,
@@ -168,29 +178,31 @@ func (l *Live) takenAway(name types.NamespacedName) bool {
 func (l *Live) Follow(ctx context.Context, each Each) error {
 	ticker := time.NewTicker(tickEvery)
 	defer ticker.Stop()
-	var stopping time.Time
-	for {
-		select {
-		case o := <-l.Observations:
-			if err := each(l.Apply(o)); err != nil {
-				return err
-			}
-		case <-ticker.C:
-			l.Tick()
-		case err := <-l.Failures:
+	for !l.Due() && !l.over() {
+		if more, err := l.next(ctx, ticker.C, each); !more {
 			return err
-		case <-ctx.Done():
-			if len(l.Observations) == 0 {
-				return nil
-			}
-		}
-		if stopping.IsZero() && (l.Due() || l.over()) {
-			stopping = time.Now()
-		}
-		if !stopping.IsZero() && (!l.Stream.Busy() || time.Since(stopping) > drainFor) {
-			return nil
 		}
 	}
+	for stopping := time.Now(); l.Stream.Busy() && time.Since(stopping) < drainFor; {
+		if more, err := l.next(ctx, ticker.C, each); !more {
+			return err
+		}
+	}
+	return nil
+}
+
+// next takes one observation or tick. What had arrived when ctx ended is still taken.
+func (l *Live) next(ctx context.Context, ticks <-chan time.Time, each Each) (more bool, err error) {
+	select {
+	case o := <-l.Observations:
+		err = each(l.Apply(o))
+	case <-ticks:
+		l.Tick()
+	case err = <-l.Failures:
+	case <-ctx.Done():
+		return len(l.Observations) > 0, nil
+	}
+	return err == nil, err
 }
 
 // Close ends the timeline and the recording at the present.

@@ -58,23 +58,34 @@ func TestWhenALiveSessionStops(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
-				observations, s := make(chan timeline.Observation, len(c.seen)), stream{time.Now()}
-				for _, o := range c.seen {
-					time.AfterFunc(o.At.Sub(At(0)), func() { observations <- o })
-				}
-				var launch *scenarios.Launch
-				if c.run {
-					launch, _ = scenarios.PlanPod(&watch.Cluster{}, Pod(Running(0, 0)))
-				}
-				live := NewLive(t.Context(), observations, s, launch, c.options)
-				if err := errors.Join(live.Follow(t.Context(), func(timeline.Observation, *timeline.Pod) error { return nil }), live.Close()); err != nil {
-					t.Fatal(err)
-				}
-				verdict := live.Verdict(true)
-				if took := time.Since(s.began); took < c.after || took > c.after+time.Second || (verdict == nil) != (c.verdict == "") || verdict != nil && !strings.Contains(verdict.Error(), c.verdict) {
-					t.Errorf("stopped after %v with %v, want %v and %q", took, verdict, c.after, c.verdict)
+				took, verdict := follow(t, c.options, c.run, c.seen)
+				onTime := took >= c.after && took <= c.after+time.Second
+				if !onTime || (verdict == "") != (c.verdict == "") || !strings.Contains(verdict, c.verdict) {
+					t.Errorf("stopped after %v with %q, want %v and %q", took, verdict, c.after, c.verdict)
 				}
 			})
 		})
 	}
+}
+
+// follow runs a session on observations that each arrive at their time.
+func follow(t *testing.T, options Options, run bool, seen []timeline.Observation) (took time.Duration, verdict string) {
+	t.Helper()
+	observations, s := make(chan timeline.Observation, len(seen)), stream{time.Now()}
+	for _, o := range seen {
+		time.AfterFunc(o.At.Sub(At(0)), func() { observations <- o })
+	}
+	var launch *scenarios.Launch
+	if run {
+		launch, _ = scenarios.PlanPod(&watch.Cluster{}, Pod(Running(0, 0)))
+	}
+	live := NewLive(t.Context(), observations, s, launch, options)
+	ignore := func(timeline.Observation, *timeline.Pod) error { return nil }
+	if err := errors.Join(live.Follow(t.Context(), ignore), live.Close()); err != nil {
+		t.Fatal(err)
+	}
+	if err := live.Verdict(true); err != nil {
+		verdict = err.Error()
+	}
+	return time.Since(s.began), verdict
 }

@@ -20,8 +20,9 @@ type Replay struct {
 	Warnings []string
 	SkipLogs bool
 
-	stop Stop
-	held bool
+	stop   Stop
+	held   bool
+	heldAt time.Time
 }
 
 // NewReplay returns a replay that keeps only the result, however long the file.
@@ -41,37 +42,46 @@ func NewPlayback(stop Stop) *Replay {
 func (r *Replay) Read(in io.Reader, each Each) error {
 	t := r.Timeline
 	var failure error
-	var heldAt time.Time
-	apply := func(o timeline.Observation) bool {
-		var p *timeline.Pod
-		if r.Tape == nil {
-			p = t.Apply(o)
-		} else if p, failure = r.Tape.Add(o); failure != nil {
-			return false
-		}
-		r.Guides.Update(t, p)
-		failure = each(o, p)
-		return failure == nil
-	}
 	warnings, err := recording.Read(in, func(o timeline.Observation) bool {
-		if end := t.Start.Add(r.stop.For); r.stop.For > 0 && t.Applied() > 0 && o.At.After(end) {
-			apply(timeline.Observation{At: end, Type: timeline.Ended})
+		end := t.Start.Add(r.stop.For)
+		switch timeIsUp := r.stop.For > 0 && t.Applied() > 0 && o.At.After(end); {
+		case timeIsUp:
+			failure = r.apply(timeline.Observation{At: end, Type: timeline.Ended}, each)
 			return false
-		}
-		// The pods of one list are judged together, once time has moved on.
-		if !r.held && o.At.Sub(t.Now) > listSpread(t) && r.stop.Until.holds(t) {
-			r.held, heldAt = true, t.Now
-		}
-		if r.held && (o.Pod != nil || o.At.Sub(heldAt) > drainFor) {
+		case r.stopsBefore(o):
 			return false
+		case r.SkipLogs && o.Log != nil:
+			return true
 		}
-		return r.SkipLogs && o.Log != nil || apply(o)
+		failure = r.apply(o, each)
+		return failure == nil
 	})
-	r.held = r.held || r.stop.Until.holds(t)
+	r.held = r.held || r.stop.Until.reached(t)
 	if r.Warnings = warnings; failure != nil {
 		return failure
 	}
 	return err
+}
+
+func (r *Replay) apply(o timeline.Observation, each Each) (err error) {
+	var p *timeline.Pod
+	if r.Tape == nil {
+		p = r.Timeline.Apply(o)
+	} else if p, err = r.Tape.Add(o); err != nil {
+		return err
+	}
+	r.Guides.Update(r.Timeline, p)
+	return each(o, p)
+}
+
+// stopsBefore reports whether --until has held, and the logs and events that belong with that have been read.
+func (r *Replay) stopsBefore(o timeline.Observation) bool {
+	t := r.Timeline
+	// The pods of one list are judged together, once time has moved on.
+	if !r.held && o.At.Sub(t.Now) > listSpread(t) && r.stop.Until.reached(t) {
+		r.held, r.heldAt = true, t.Now
+	}
+	return r.held && (o.Pod != nil || o.At.Sub(r.heldAt) > drainFor)
 }
 
 func listSpread(t *timeline.Timeline) time.Duration {

@@ -54,8 +54,8 @@ func (Until) Type() string { return "condition" }
 
 func (u Until) given() bool { return u.word != "" }
 
-// holds needs every pod to be ready or done, and any one to have the restarts.
-func (u Until) holds(t *timeline.Timeline) bool {
+// reached needs every pod to be ready or done, and any one to have the restarts.
+func (u Until) reached(t *timeline.Timeline) bool {
 	switch u.word {
 	case "ready":
 		return slices.ContainsFunc(t.Pods, (*timeline.Pod).Ready) && !slices.ContainsFunc(t.Pods, func(p *timeline.Pod) bool {

@@ -138,45 +138,51 @@ func (b block) text() ([]byte, error) {
 // Snapshot returns a function that saves what the journal holds now to a new
 // file, ending at the given time. It may be called while the journal grows.
 func (j *Journal) Snapshot(end time.Time) func(path string) error {
-	blocks, open, trimmed := j.blocks, j.open, j.trimmed()
-	var header []byte
-	var states []state
-	if trimmed {
-		header = j.header
-		states = slices.DeleteFunc(slices.Collect(maps.Values(j.states)), func(s state) bool { return s.seq >= blocks[0].first })
-		slices.SortFunc(states, func(a, b state) int { return a.seq - b.seq })
-	}
-	write := func(w *Writer) error {
-		if err := w.write(header); err != nil {
-			return err
-		}
-		for _, s := range states {
-			if err := w.Write(s.Observation); err != nil {
-				return err
-			}
-		}
-		for _, b := range blocks {
-			text, err := b.text()
-			if err == nil {
-				err = w.write(text)
-			}
-			if err != nil {
-				return err
-			}
-		}
-		if err := w.write(slices.Concat(open...)); err != nil {
-			return err
-		}
-		if trimmed {
-			return w.Write(timeline.Observation{At: end, Type: timeline.Noted, Text: "The start of this watch was dropped before it was saved."})
-		}
-		return nil
+	s := snapshot{blocks: j.blocks, open: j.open, trimmed: j.trimmed(), end: end}
+	if s.trimmed {
+		s.header = j.header
+		s.states = slices.DeleteFunc(slices.Collect(maps.Values(j.states)), func(each state) bool { return each.seq >= j.blocks[0].first })
+		slices.SortFunc(s.states, func(a, b state) int { return a.seq - b.seq })
 	}
 	return func(path string) error {
 		w, err := Create(path, false)
 		if err != nil {
 			return err
 		}
-		return errors.Join(write(w), w.End(end))
+		return errors.Join(s.write(w), w.End(end))
 	}
+}
+
+// snapshot is a journal as it stood. If it had been trimmed, header and states stand for what was dropped.
+type snapshot struct {
+	header  []byte
+	states  []state
+	blocks  []block
+	open    [][]byte
+	trimmed bool
+	end     time.Time
+}
+
+func (s snapshot) write(w *Writer) error {
+	if err := w.write(s.header); err != nil {
+		return err
+	}
+	for _, each := range s.states {
+		if err := w.Write(each.Observation); err != nil {
+			return err
+		}
+	}
+	for _, b := range s.blocks {
+		text, err := b.text()
+		if err == nil {
+			err = w.write(text)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if err := w.write(slices.Concat(s.open...)); err != nil || !s.trimmed {
+		return err
+	}
+	return w.Write(timeline.Observation{At: s.end, Type: timeline.Noted, Text: "The start of this watch was dropped before it was saved."})
 }

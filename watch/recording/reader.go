@@ -74,39 +74,52 @@ func isRecording(first []byte) bool {
 }
 
 func readRecording(in *lines, yield func(timeline.Observation) bool) (warnings []string, err error) {
-	var damaged, firstDamaged, lastDamaged, lastGood int
-	var began, ended, pods bool
+	var found contents
 	for text, ok := in.next(); ok; text, ok = in.next() {
 		if text = bytes.TrimSpace(text); !bytes.HasPrefix(text, []byte("{")) && !bytes.HasSuffix(text, []byte("}")) {
 			continue // a fence or a prompt
 		}
-		o, err := decode(text)
-		if errors.Is(err, errNewerFormat) {
+		switch o, err := decode(text); {
+		case errors.Is(err, errNewerFormat):
 			return nil, err
-		}
-		if errors.Is(err, limits.ErrExceeded) {
+		case errors.Is(err, limits.ErrExceeded):
 			return nil, fmt.Errorf("on line %d, %w", in.number, err)
-		}
-		if err != nil || o.At.Before(time.Unix(0, 0)) {
-			damaged, firstDamaged, lastDamaged = damaged+1, cmp.Or(firstDamaged, in.number), in.number
-			continue
-		}
-		began, ended, pods = began || o.Type == timeline.Began, o.Type == timeline.Ended, pods || o.Pod != nil
-		lastGood = in.number
-		if !yield(o) {
-			return nil, nil
+		case err != nil || o.At.Before(time.Unix(0, 0)):
+			found.damaged, found.firstDamaged = found.damaged+1, cmp.Or(found.firstDamaged, in.number)
+		default:
+			if found.note(o, in.number); !yield(o) {
+				return nil, nil
+			}
 		}
 	}
+	if err := in.err(); err != nil {
+		return nil, fmt.Errorf("after line %d: %w", in.number, err)
+	}
+	return found.verdict()
+}
+
+// contents is what a recording's lines have been.
+type contents struct {
+	began, ended, pods              bool
+	damaged, firstDamaged, lastGood int
+}
+
+func (c *contents) note(o timeline.Observation, line int) {
+	c.began = c.began || o.Type == timeline.Began
+	c.pods = c.pods || o.Pod != nil
+	c.ended, c.lastGood = o.Type == timeline.Ended, line
+}
+
+func (c *contents) verdict() (warnings []string, err error) {
 	switch {
-	case in.err() != nil:
-		return nil, fmt.Errorf("after line %d: %w", in.number, in.err())
-	case !began && !pods:
+	case !c.began && !c.pods:
 		return nil, errors.New("no line in it holds a readable pod: " + saveHint)
-	case damaged == 1 && lastDamaged > lastGood:
-		return []string{fmt.Sprintf("The recording was cut short: line %d is incomplete and was left out.", lastDamaged)}, nil
-	case damaged > 0:
-		return []string{fmt.Sprintf("The recording is damaged: %s left out, the first at line %d.", timeline.Plural(damaged, "line"), firstDamaged)}, nil
-	case began && !ended:
+	case c.damaged == 1 && c.firstDamaged > c.lastGood:
+		return []string{fmt.Sprintf("The recording was cut short: line %d is incomplete and was left out.", c.firstDamaged)}, nil
+	case c.damaged > 0:
+		count := timeline.Plural(c.damaged, "line")
+		return []string{fmt.Sprintf("The recording is damaged: %s left out, the first at line %d.", count, c.firstDamaged)}, nil
+	case c.began && !c.ended:
 		return []string{"The recording was cut short: it has no end line."}, nil
 	}
 	return nil, nil

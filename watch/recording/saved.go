@@ -107,19 +107,27 @@ func (s *saved) add(value []byte, change timeline.Type, kind string) error {
 				return err
 			}
 		}
-	case kind == "Pod":
+	default:
+		return s.addObject(value, change, metav1.TypeMeta{Kind: kind, APIVersion: envelope.APIVersion})
+	}
+	return nil
+}
+
+func (s *saved) addObject(value []byte, change timeline.Type, meta metav1.TypeMeta) error {
+	switch meta.Kind {
+	case "Pod":
 		return s.addPod(value, timeline.Observation{Type: change})
-	case kind == "Event":
+	case "Event":
 		event, err := decodeEvent(value)
 		if err != nil {
 			return fmt.Errorf("an event in it is malformed (%w): %s", err, saveHint)
 		}
-		s.group, s.otherKind = append(s.group, timeline.Observation{Type: change, Event: event}), kind
-	default:
-		s.otherKind = cmp.Or(s.otherKind, kind)
-		if o := decodeObject(value, metav1.TypeMeta{Kind: kind, APIVersion: envelope.APIVersion}); o != nil {
-			s.group = append(s.group, timeline.Observation{Type: change, Object: o})
-		}
+		s.group, s.otherKind = append(s.group, timeline.Observation{Type: change, Event: event}), meta.Kind
+		return nil
+	}
+	s.otherKind = cmp.Or(s.otherKind, meta.Kind)
+	if o := decodeObject(value, meta); o != nil {
+		s.group = append(s.group, timeline.Observation{Type: change, Object: o})
 	}
 	return nil
 }

@@ -101,7 +101,6 @@ func (c *Container) deduceKills(first, i int) {
 
 func (c *Container) causeOf(p *Pod, i int) Cause {
 	r := c.Runs.At(i)
-	last := i == c.Runs.Len()-1
 	switch {
 	case !r.Ended:
 		return ""
@@ -111,14 +110,14 @@ func (c *Container) causeOf(p *Pod, i int) Cause {
 		return StartError
 	case r.kill.cause.byProbe(), r.kill.cause == StartError:
 		return r.kill.cause
-	case last && p.evicted() && r.outlived(p.evictedAt()):
-		return Evicted
-	case last && p.Object.Status.Reason == "DeadlineExceeded" && r.outlived(p.deadline()):
-		return Deadline
-	case last && !p.DeleteAsked.IsZero() && r.outlived(p.DeleteAsked),
-		last && p.Deleted() && r.Reason == "" && !r.Exited,
-		last && c.Kind == Sidecar && r.outlivedApps(p),
-		r.kill.cause == Stopped, r.Reason == "RestartingAllContainers":
+	}
+	if isLast := i == c.Runs.Len()-1; isLast {
+		if cause := c.endedWithPod(p, r); cause != "" {
+			return cause
+		}
+	}
+	switch {
+	case r.kill.cause == Stopped, r.Reason == "RestartingAllContainers":
 		return Stopped
 	case !r.Exited, r.Reason == "Unknown", r.ExitCode == exitKilled, c.killSuspected(p, i):
 		return Unknown
@@ -126,6 +125,21 @@ func (c *Container) causeOf(p *Pod, i int) Cause {
 		return Completed
 	}
 	return Exit
+}
+
+// endedWithPod returns the cause that a container's last run has if the pod's own end stopped it.
+func (c *Container) endedWithPod(p *Pod, r *Run) Cause {
+	stoppedByDeletion := !p.DeleteAsked.IsZero() && r.outlived(p.DeleteAsked)
+	vanishedWithPod := p.Deleted() && r.Reason == "" && !r.Exited
+	switch {
+	case p.evicted() && r.outlived(p.evictedAt()):
+		return Evicted
+	case p.Object.Status.Reason == "DeadlineExceeded" && r.outlived(p.deadline()):
+		return Deadline
+	case stoppedByDeletion, vanishedWithPod, c.Kind == Sidecar && r.outlivedApps(p):
+		return Stopped
+	}
+	return ""
 }
 
 // outlived reports whether the run was still going when the pod was told to stop.

@@ -1,6 +1,7 @@
 package timeline
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -49,10 +50,8 @@ func (p *Pod) unschedulable(message string) Finding {
 // setterOf says which container decides the pod's effective request, which is the
 // larger of the biggest init container and the sum of the rest.
 func (p *Pod) setterOf(name corev1.ResourceName) (container string, _ Request) {
-	if r := p.Object.Spec.Resources; r != nil {
-		if _, ok := r.Requests[name]; ok {
-			return "", Request{SetBy: PodResources}
-		}
+	if _, set := cmp.Or(p.Object.Spec.Resources, &corev1.ResourceRequirements{}).Requests[name]; set {
+		return "", Request{SetBy: PodResources}
 	}
 	var sidecars, sum, initPeak, largest float64
 	var peakInit, largestApp string

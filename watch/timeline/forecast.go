@@ -83,13 +83,17 @@ func (p *Pod) Forecast(c *Container) (Forecast, bool) {
 	if r == nil || !p.Restarts(c, r) {
 		return Forecast{}, false
 	}
+	return p.restartForecast(c, r), true
+}
+
+func (p *Pod) restartForecast(c *Container, r *Run) Forecast {
 	f := Forecast{Since: r.To, BackOff: r.BackOff}
 	if r.Finished.IsZero() || c.unseenTail > 0 {
 		f.BackOff = BackOff{}
 	}
 	if f.BackOff.Basis == NoBasis {
 		f.Earliest, f.Latest = f.Since, f.Since.Add(maxBackOff+p.kubelet.lateness(maxBackOff))
-		return f, true
+		return f
 	}
 	f.Earliest = r.Finished.Add(f.BackOff.Wait)
 	f.Latest = f.Earliest.Add(p.kubelet.lateness(f.BackOff.Wait))
@@ -101,14 +105,15 @@ func (p *Pod) Forecast(c *Container) (Forecast, bool) {
 		}
 		f.Earliest, f.Latest = forgotten, earliest(f.Latest, forgotten.Add(sync+rounding))
 	}
-	return f, true
+	return f
 }
 
 // Restarts reports whether the kubelet starts c again after run r: the first
 // matching rule decides, then the container's policy, then the pod's.
 func (p *Pod) Restarts(c *Container, r *Run) bool {
 	failed := !r.Exited || r.ExitCode != 0 || r.Cause.byProbe()
-	if c.Kind == Ephemeral || c.Kind == Init && !failed || r.Cause == Evicted || r.Cause == Deadline {
+	initPassed, podWasEnded := c.Kind == Init && !failed, r.Cause == Evicted || r.Cause == Deadline
+	if c.Kind == Ephemeral || initPassed || podWasEnded {
 		return false
 	}
 	for _, rule := range c.Spec.RestartPolicyRules {

@@ -129,22 +129,26 @@ func (t *Timeline) setLog(p *Pod, c *Container, i int, log Log) {
 // A container's latest run goes last.
 func (t *Timeline) shedLogs() {
 	for spare := 1; t.logBytes > maxLogBytes && spare >= 0; {
-		dropped := false
-		for _, p := range t.Pods {
-			for _, c := range p.Containers {
-				i := max(c.nextLog-c.Runs.Dropped(), 0)
-				if i >= c.Runs.Len()-spare || t.logBytes <= maxLogBytes {
-					continue
-				}
-				if len(c.Runs.At(i).Log.Lines) > 0 {
-					t.setLog(p, c, i, Log{Lost: "it was dropped to bound memory"})
-					t.note("The oldest logs were dropped to bound memory.")
-				}
-				c.nextLog, dropped = i+c.Runs.Dropped()+1, true
-			}
-		}
-		if !dropped {
+		if !t.shedOneEach(spare) {
 			spare--
 		}
 	}
+}
+
+// shedOneEach leaves each container its last spare runs, and reports whether it found any others.
+func (t *Timeline) shedOneEach(spare int) (found bool) {
+	for _, p := range t.Pods {
+		for _, c := range p.Containers {
+			i := max(c.nextLog-c.Runs.Dropped(), 0)
+			if i >= c.Runs.Len()-spare || t.logBytes <= maxLogBytes {
+				continue
+			}
+			if len(c.Runs.At(i).Log.Lines) > 0 {
+				t.setLog(p, c, i, Log{Lost: "it was dropped to bound memory"})
+				t.note("The oldest logs were dropped to bound memory.")
+			}
+			c.nextLog, found = i+c.Runs.Dropped()+1, true
+		}
+	}
+	return found
 }

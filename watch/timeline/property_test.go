@@ -24,21 +24,30 @@ func TestAnyObservationsGiveAnOrderedHistory(t *testing.T) {
 
 func checkPod(t *rapid.T, tl *timeline.Timeline, p *timeline.Pod) {
 	for _, c := range p.Containers {
-		for i, r := range c.Runs.From(0) {
-			if prev := c.Runs.At(i - 1); prev != nil && (!prev.Ended || r.From.Before(prev.To)) {
-				t.Fatalf("run %d overlaps the one before: %v, %v", i, prev.Span, r.Span)
-			}
-			ran, _ := r.Ran(tl.Now)
-			wait, _ := c.WaitBefore(i)
-			if ran < 0 || wait < 0 || r.From.Year() < 2000 || r.Ended && r.To.Before(r.From) || r.Ended == (r.Cause == "") {
-				t.Fatalf("run %d is impossible: %+v", i, r)
-			}
-			p.Evidence(c, r)
-		}
+		checkRuns(t, tl.Now, p, c)
 		if f, ok := p.Forecast(c); ok && (f.Latest.Before(f.Earliest) || c.Running()) {
 			t.Fatalf("impossible forecast %+v", f)
 		}
 	}
+	checkStartupAndFindings(t, tl, p)
+}
+
+func checkRuns(t *rapid.T, now time.Time, p *timeline.Pod, c *timeline.Container) {
+	for i, r := range c.Runs.From(0) {
+		if prev := c.Runs.At(i - 1); prev != nil && (!prev.Ended || r.From.Before(prev.To)) {
+			t.Fatalf("run %d overlaps the one before: %v, %v", i, prev.Span, r.Span)
+		}
+		ran, _ := r.Ran(now)
+		wait, _ := c.WaitBefore(i)
+		backwards := ran < 0 || wait < 0 || r.Ended && r.To.Before(r.From)
+		if backwards || r.From.Year() < 2000 || r.Ended == (r.Cause == "") {
+			t.Fatalf("run %d is impossible: %+v", i, r)
+		}
+		p.Evidence(c, r)
+	}
+}
+
+func checkStartupAndFindings(t *rapid.T, tl *timeline.Timeline, p *timeline.Pod) {
 	var sum time.Duration
 	stages := p.Startup(tl.Now)
 	for _, stage := range stages {

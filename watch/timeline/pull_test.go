@@ -30,14 +30,7 @@ func TestPullsAreCountedFromTheStatusToo(t *testing.T) {
 		"with events behind": {eventsLate, 5},
 		"without events":     {slices.DeleteFunc(slices.Clone(all), func(o timeline.Observation) bool { return o.Event != nil }), 0},
 	} {
-		var tl timeline.Timeline
-		for _, o := range c.seen {
-			if p := tl.Apply(o); p != nil {
-				if f, ok := p.Forecast(p.Containers[0]); ok && (tl.Now.After(f.Latest.Add(timeline.PullLag)) || f.BackOff.Basis == timeline.NoBasis) {
-					t.Fatalf("%s: at %v the next pull is %+v", name, tl.Now, f)
-				}
-			}
-		}
+		tl := foldWithNoPullOverdue(t, c.seen)
 		pulls := &tl.Pods[0].Containers[0].Pulls
 		for i, pull := range pulls.From(0) {
 			if pulls.Len() != 8 || pull.Number != i+1 || pull.AtLeast || pull.Approximate != (i >= c.dated) {
@@ -45,6 +38,21 @@ func TestPullsAreCountedFromTheStatusToo(t *testing.T) {
 			}
 		}
 	}
+}
+
+func foldWithNoPullOverdue(t *testing.T, seen stream) *timeline.Timeline {
+	t.Helper()
+	var tl timeline.Timeline
+	for _, o := range seen {
+		p := tl.Apply(o)
+		if p == nil {
+			continue
+		}
+		if f, ok := p.Forecast(p.Containers[0]); ok && (tl.Now.After(f.Latest.Add(timeline.PullLag)) || f.BackOff.Basis == timeline.NoBasis) {
+			t.Fatalf("at %v the next pull is %+v", tl.Now, f)
+		}
+	}
+	return &tl
 }
 
 func TestAfterALateAttachTheNextPullIsNotOverdue(t *testing.T) {

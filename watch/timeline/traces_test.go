@@ -2,6 +2,7 @@ package timeline_test
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"os"
 	"path/filepath"
@@ -89,43 +90,56 @@ func TestColumnsEqualTheServersAtEveryChange(t *testing.T) {
 			want[p] = slices.Compact(append(want[p], key.Status))
 		}
 		for _, p := range tl.Pods {
-			var got []string
-			for _, change := range p.Statuses.From(0) {
-				got = append(got, change.Status)
-			}
-			if !slices.Equal(got, want[p]) {
+			if got := statusesOf(p); !slices.Equal(got, want[p]) {
 				t.Errorf("got changes %v, want %v", got, want[p])
 			}
 		}
 	})
 }
 
+func statusesOf(p *timeline.Pod) (statuses []string) {
+	for _, change := range p.Statuses.From(0) {
+		statuses = append(statuses, change.Status)
+	}
+	return statuses
+}
+
+// runsByID fails if a run is listed twice or unseen.
+func runsByID(t *testing.T, tl *timeline.Timeline) map[string]*timeline.Run {
+	t.Helper()
+	runs := map[string]*timeline.Run{}
+	for _, p := range tl.Pods {
+		for _, c := range p.Containers {
+			for _, r := range c.Runs.From(0) {
+				id := strings.TrimPrefix(r.ID, "containerd://")
+				if runs[id] != nil || c.UnseenRuns() != 0 {
+					t.Errorf("run %s is listed twice, or %d are unseen", id, c.UnseenRuns())
+				}
+				runs[id] = r
+			}
+		}
+	}
+	return runs
+}
+
+func near(a, b time.Time) bool {
+	return a.IsZero() == b.IsZero() && a.Sub(b).Abs() <= 1500*time.Millisecond
+}
+
 func TestRunsEqualTheRuntimesRecord(t *testing.T) {
 	eachTrace(t, func(t *testing.T, path string) {
 		tl := timelinetest.Fold(read(t, path+".jsonl")...)
-		got := map[string]*timeline.Run{}
-		for _, p := range tl.Pods {
-			for _, c := range p.Containers {
-				for _, r := range c.Runs.From(0) {
-					id := strings.TrimPrefix(r.ID, "containerd://")
-					if got[id] != nil || c.UnseenRuns() != 0 {
-						t.Errorf("run %s is listed twice, or %d are unseen", id, c.UnseenRuns())
-					}
-					got[id] = r
-				}
-			}
-		}
-		near := func(a, b time.Time) bool { return a.IsZero() == b.IsZero() && a.Sub(b).Abs() <= 1500*time.Millisecond }
+		got, traceEnding := runsByID(t, tl), tl.Now.Add(-2*time.Second)
 		for _, want := range jsonLines[runtimeRun](t, path+".runs.jsonl") {
 			r := got[want.ID]
 			delete(got, want.ID)
-			switch {
-			case r == nil && want.Started.After(tl.Now.Add(-2*time.Second)): // as the trace ended
+			switch endWasSeen := !want.Finished.IsZero() && want.Finished.Before(traceEnding); {
+			case r == nil && want.Started.After(traceEnding):
 			case r == nil:
 				t.Errorf("%+v is missing", want)
 			case r.Number != want.Attempt || !near(r.Started, want.Started):
 				t.Errorf("got run %d at %v, want %+v", r.Number, r.Started, want)
-			case !want.Finished.IsZero() && want.Finished.Before(tl.Now.Add(-2*time.Second)) && (!near(r.Finished, want.Finished) || r.ExitCode != want.ExitCode):
+			case endWasSeen && (!near(r.Finished, want.Finished) || r.ExitCode != want.ExitCode):
 				t.Errorf("got exit %d at %v, want %+v", r.ExitCode, r.Finished, want)
 			}
 		}
@@ -135,44 +149,59 @@ func TestRunsEqualTheRuntimesRecord(t *testing.T) {
 	})
 }
 
+// eachLatestRun folds a trace, and after each observation passes on each container's latest run.
+func eachLatestRun(t *testing.T, path string, each func(*timeline.Pod, *timeline.Container, *timeline.Run)) {
+	t.Helper()
+	var tl timeline.Timeline
+	for _, o := range read(t, path+".jsonl") {
+		p := tl.Apply(o)
+		if p == nil {
+			continue
+		}
+		for _, c := range p.Containers {
+			if r := c.Runs.Last(); r != nil {
+				each(p, c, r)
+			}
+		}
+	}
+}
+
+// nextStart returns when the runtime started the run after r, or the zero time.
+func nextStart(runs []runtimeRun, p *timeline.Pod, c *timeline.Container, r *timeline.Run) time.Time {
+	for _, next := range runs {
+		if next.UID == string(p.Object.UID) && next.Container == c.Name && next.Attempt == r.Number+1 && !next.Started.IsZero() {
+			return next.Started
+		}
+	}
+	return time.Time{}
+}
+
 // Each trace is cut where a run is first seen to have ended, and the window then
 // forecast is checked against the runtime's record of the next start.
 // docs/figures.md quotes what this logs.
 func TestWindowHoldsTheRealRestart(t *testing.T) {
-	var hits, total int
+	var hits int
 	var widths []time.Duration
 	eachTrace(t, func(t *testing.T, path string) {
-		runs := jsonLines[runtimeRun](t, path+".runs.jsonl")
-		var tl timeline.Timeline
-		cut := map[string]bool{}
-		for _, o := range read(t, path+".jsonl") {
-			p := tl.Apply(o)
-			if o.Pod == nil {
-				continue
+		runs, cut := jsonLines[runtimeRun](t, path+".runs.jsonl"), map[string]bool{}
+		eachLatestRun(t, path, func(p *timeline.Pod, c *timeline.Container, r *timeline.Run) {
+			started := nextStart(runs, p, c, r)
+			if !r.Ended || cut[r.ID] || started.IsZero() {
+				return
 			}
-			for _, c := range p.Containers {
-				r := c.Runs.Last()
-				if r == nil || !r.Ended || cut[r.ID] {
-					continue
-				}
-				cut[r.ID] = true
-				i := slices.IndexFunc(runs, func(next runtimeRun) bool {
-					return next.UID == string(p.Object.UID) && next.Container == c.Name && next.Attempt == r.Number+1 && !next.Started.IsZero()
-				})
-				if i < 0 {
-					continue
-				}
-				f, ok := p.Forecast(c)
-				total, widths = total+1, append(widths, f.Latest.Sub(f.Earliest))
-				if started := runs[i].Started; ok && f.Latest.Sub(f.Earliest) <= 35*time.Second && !started.Before(f.Earliest) && !started.After(f.Latest) {
-					hits++
-				} else {
-					t.Logf("miss: run %d waited %v; the window was %v to %v", r.Number, started.Sub(r.Finished), f.Earliest.Sub(r.Finished), f.Latest.Sub(r.Finished))
-				}
+			cut[r.ID] = true
+			f, ok := p.Forecast(c)
+			width := f.Latest.Sub(f.Earliest)
+			if widths = append(widths, width); ok && width <= 35*time.Second && !started.Before(f.Earliest) && !started.After(f.Latest) {
+				hits++
+				return
 			}
-		}
+			since := r.Finished
+			t.Logf("miss: run %d waited %v; the window was %v to %v", r.Number, started.Sub(since), f.Earliest.Sub(since), f.Latest.Sub(since))
+		})
 	})
 	slices.Sort(widths)
+	total := len(widths)
 	t.Logf("%d of %d restarts in their window; median width %v, widest %v", hits, total, widths[total/2], widths[total-1])
 	if total < 90 || hits*100 < total*95 {
 		t.Error("want 95% of at least 90")
@@ -199,19 +228,19 @@ func TestTracesAreExplained(t *testing.T) {
 			if got := firstFinding(p, tl.Now).Code; got != want.finding {
 				t.Errorf("got finding %q, want %q", got, want.finding)
 			}
-			if want.cause == "" {
-				return
-			}
-			c := p.Containers[0]
-			if want.container != "" {
-				c = p.Container(want.container)
-			}
-			for _, r := range c.Runs.From(0) {
-				if r.Ended && r.Cause != want.cause {
-					t.Errorf("run %d: got cause %q, want %q", r.Number, r.Cause, want.cause)
-				}
+			if want.cause != "" {
+				checkCauses(t, cmp.Or(p.Container(want.container), p.Containers[0]), want.cause)
 			}
 		})
+	}
+}
+
+func checkCauses(t *testing.T, c *timeline.Container, want timeline.Cause) {
+	t.Helper()
+	for _, r := range c.Runs.From(0) {
+		if r.Ended && r.Cause != want {
+			t.Errorf("run %d: got cause %q, want %q", r.Number, r.Cause, want)
+		}
 	}
 }
 
@@ -225,27 +254,20 @@ func firstFinding(p *timeline.Pod, now time.Time) timeline.Finding {
 func TestInferredBackOffIsWhatTheKubeletThenStates(t *testing.T) {
 	checked := 0
 	eachTrace(t, func(t *testing.T, path string) {
-		var tl timeline.Timeline
 		inferred := map[string]time.Duration{}
-		for _, o := range read(t, path+".jsonl") {
-			if p := tl.Apply(o); p != nil {
-				for _, c := range p.Containers {
-					r := c.Runs.Last()
-					if r == nil {
-						continue
-					}
-					guess, guessed := inferred[r.ID]
-					if r.BackOff.Basis == timeline.Inferred {
-						inferred[r.ID] = r.BackOff.Wait
-					} else if guessed && r.BackOff.Basis == timeline.Stated && (!strings.Contains(path, "max-2s") || r.Number > 1) {
-						if checked++; guess != r.BackOff.Wait {
-							t.Errorf("run %d: inferred %v, stated %v", r.Number, guess, r.BackOff.Wait)
-						}
-						delete(inferred, r.ID)
-					}
+		eachLatestRun(t, path, func(_ *timeline.Pod, _ *timeline.Container, r *timeline.Run) {
+			guess, guessed := inferred[r.ID]
+			capHasNotShown := strings.Contains(path, "max-2s") && r.Number <= 1
+			switch {
+			case r.BackOff.Basis == timeline.Inferred:
+				inferred[r.ID] = r.BackOff.Wait
+			case guessed && r.BackOff.Basis == timeline.Stated && !capHasNotShown:
+				if checked++; guess != r.BackOff.Wait {
+					t.Errorf("run %d: inferred %v, stated %v", r.Number, guess, r.BackOff.Wait)
 				}
+				delete(inferred, r.ID)
 			}
-		}
+		})
 	})
 	if checked < 50 {
 		t.Errorf("only %d back-offs were checked", checked)

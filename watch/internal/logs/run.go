@@ -47,34 +47,36 @@ type run struct {
 func (p *pod) trackRuns() (ended []*run) {
 	old := p.runs
 	p.runs = nil
-	track := func(s status, id string, started time.Time) *run {
-		r := old[id]
-		if r == nil {
-			r = p.newRun(s.Name)
-			r.id, r.number, r.started = id, s.numberOf(id), started
-		}
-		if p.runs == nil {
-			p.runs = map[string]*run{}
-		}
-		p.runs[id] = r
-		return r
-	}
 	for _, each := range timeline.Statuses(p.object) {
 		s := status{ContainerStatus: each}
 		for _, end := range []*corev1.ContainerStateTerminated{s.LastTerminationState.Terminated, s.State.Terminated} {
 			if end == nil || end.ContainerID == "" {
 				continue
 			}
-			if r := track(s, end.ContainerID, end.StartedAt.Time); !r.ended {
+			if r := p.track(old, s, end.ContainerID, end.StartedAt.Time); !r.ended {
 				r.ended, r.finished = true, end.FinishedAt.Time
 				ended = append(ended, r)
 			}
 		}
 		if s.State.Running != nil && s.ContainerID != "" {
-			track(s, s.ContainerID, s.State.Running.StartedAt.Time)
+			p.track(old, s, s.ContainerID, s.State.Running.StartedAt.Time)
 		}
 	}
 	return ended
+}
+
+// track keeps a run that was known, or begins one.
+func (p *pod) track(known map[string]*run, s status, id string, started time.Time) *run {
+	r := known[id]
+	if r == nil {
+		r = p.newRun(s.Name)
+		r.id, r.number, r.started = id, s.numberOf(id), started
+	}
+	if p.runs == nil {
+		p.runs = map[string]*run{}
+	}
+	p.runs[id] = r
+	return r
 }
 
 func (p *pod) newRun(container string) *run {

@@ -8,8 +8,11 @@ linters:
     - errname
     - errorlint
     - exhaustive
+    - gocognit
     - gocritic
+    - gocyclo
     - intrange
+    - lll
     - misspell
     - modernize
     - nolintlint
@@ -24,6 +27,12 @@ linters:
   settings:
     exhaustive:
       default-signifies-exhaustive: true
+    gocognit:
+      min-complexity: 15
+    gocyclo:
+      min-complexity: 20
+    lll:
+      line-length: 140
     staticcheck:
       dot-import-whitelist: [podtimeline/watch/timeline/timelinetest]
     depguard:
@@ -42,6 +51,9 @@ linters:
   exclusions:
     rules:
       - {path: _test\.go, linters: [revive], text: dot-imports}
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
 formatters:
   enable: [gofmt, goimports]
   settings:

@@ -93,7 +93,12 @@ func (l *Launch) dropMatchingLabels(pod *corev1.Pod, adopters []adopter) error {
 			return !isOurLabel(r.Key()) && !r.Matches(labels.Set{})
 		})
 		if needed < 0 {
-			return fmt.Errorf("%s %s selects %q, so it would adopt the pod and delete it: choose another namespace with -n", a.kind, a.name, a.selector)
+			return fmt.Errorf(
+				"%s %s selects %q, so it would adopt the pod and delete it: choose another namespace with -n",
+				a.kind,
+				a.name,
+				a.selector,
+			)
 		}
 		key := requirements[needed].Key()
 		delete(pod.Labels, key)

@@ -37,7 +37,8 @@ func TestPodsAreRestrictedAndStopByThemselves(t *testing.T) {
 		if result := policy.AggregateCheckResults(results); !result.Allowed {
 			t.Error(result.ForbiddenDetail())
 		}
-		if pod.Name != s.Name || pod.Spec.ActiveDeadlineSeconds == nil || *pod.Spec.TerminationGracePeriodSeconds > 10 || strings.Contains(pod.String(), StockImage) {
+		if pod.Name != s.Name || pod.Spec.ActiveDeadlineSeconds == nil || *pod.Spec.TerminationGracePeriodSeconds > 10 ||
+			strings.Contains(pod.String(), StockImage) {
 			t.Errorf("want its own name, a deadline, a short grace period and the image replaced: %v", pod)
 		}
 	})

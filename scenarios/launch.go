@@ -108,7 +108,11 @@ func (l *Launch) Create(ctx context.Context) error {
 	}
 	for _, pod := range l.pods {
 		if err := l.create(ctx, pod); apierrors.IsAlreadyExists(err) {
-			return fmt.Errorf("pod %q already exists and was left alone: watch it with `podtimeline attach %[1]s -n %s`, or change the name", pod.Name, pod.Namespace)
+			return fmt.Errorf(
+				"pod %q already exists and was left alone: watch it with `podtimeline attach %[1]s -n %s`, or change the name",
+				pod.Name,
+				pod.Namespace,
+			)
 		} else if err != nil {
 			return err
 		}

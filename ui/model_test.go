@@ -112,8 +112,11 @@ func TestGoldenScreens(t *testing.T) {
 		"recreate": press(atEnd(sample("traces/v1.34/recreate.jsonl"), 80, 24), ""),
 		"gap":      press(atEnd(sample("formats/v1.jsonl"), 80, 24), ""),
 		"init":     press(atEnd(sample("traces/v1.34/init-sequence.jsonl"), 80, 24), "i"),
-		"roster":   press(atEnd(sample("pods/sidecar-running.json", "pods/starterror-1970.json", "pods/error-137-no-oom-reason.json"), 80, 24), ""),
-		"picker":   press(testPicker(t), "/ init enter down"),
+		"roster": press(
+			atEnd(sample("pods/sidecar-running.json", "pods/starterror-1970.json", "pods/error-137-no-oom-reason.json"), 80, 24),
+			"",
+		),
+		"picker": press(testPicker(t), "/ init enter down"),
 	} {
 		path := filepath.Join("testdata", name+".txt")
 		if *update {
@@ -140,7 +143,12 @@ func TestAnyHistoryFitsAnyTerminal(t *testing.T) {
 		m := atEnd(taped(timelinetest.Observations(t)), 0, 0)
 		for range 30 {
 			if rapid.IntRange(0, 4).Draw(t, "resize") == 0 || m.width == 0 {
-				m.Update(tea.WindowSizeMsg{Width: rapid.SampledFrom([]int{60, 80, 121, 250, 3}).Draw(t, "width"), Height: rapid.SampledFrom([]int{16, 24, 31, 70, 2}).Draw(t, "height")})
+				m.Update(
+					tea.WindowSizeMsg{
+						Width:  rapid.SampledFrom([]int{60, 80, 121, 250, 3}).Draw(t, "width"),
+						Height: rapid.SampledFrom([]int{16, 24, 31, 70, 2}).Draw(t, "height"),
+					},
+				)
 			}
 			checkFrame(t, press(m, rapid.SampledFrom(keys).Draw(t, "key")), m.width, m.height)
 		}
@@ -179,11 +187,22 @@ func shows(t *testing.T, screen string, want ...string) {
 
 func TestTheFirstScreenSaysWhatIsWrong(t *testing.T) {
 	for name, want := range map[string]string{
-		"crash": "keeps crashing: it last exited 1", "mixed": "bad keeps crashing", "never": "will not be restarted", "init-never": "the app never starts",
-		"init-requests": "100 cpu, set by init container setup", "oom": "too much memory (limit 32Mi)", "liveness": "liveness probe, 4 times: unhealthy",
-		"startup-probe": "startup probe", "readiness": "flapping", "image-pull": "cannot pull", "init-image-pull": "Init container setup cannot pull",
-		"init-deadline": "deadline of 15s", "sidecar": "Sidecar proxy keeps crashing", "completed-loop": "exited 0", "start-error": "/no/such/program",
-		"missing-config": `configmap "podtimeline-absent" not found`, "slow-stop": "10s grace period", "evicted": "evicted: Usage of EmptyDir",
+		"crash":           "keeps crashing: it last exited 1",
+		"mixed":           "bad keeps crashing",
+		"never":           "will not be restarted",
+		"init-never":      "the app never starts",
+		"init-requests":   "100 cpu, set by init container setup",
+		"oom":             "too much memory (limit 32Mi)",
+		"liveness":        "liveness probe, 4 times: unhealthy",
+		"startup-probe":   "startup probe",
+		"readiness":       "flapping",
+		"image-pull":      "cannot pull",
+		"init-image-pull": "Init container setup cannot pull",
+		"init-deadline":   "deadline of 15s",
+		"sidecar":         "Sidecar proxy keeps crashing",
+		"completed-loop":  "exited 0",
+		"start-error":     "/no/such/program",
+		"missing-config":  `configmap "podtimeline-absent" not found`, "slow-stop": "10s grace period", "evicted": "evicted: Usage of EmptyDir",
 	} {
 		lines := strings.Split(atEnd(demo(name), 80, 24).View(), "\n")
 		shows(t, strings.Join(lines[3:6], "\n"), want)
@@ -194,9 +213,15 @@ func TestTheFirstScreenSaysWhatIsWrong(t *testing.T) {
 // stand for its last column.
 func TestOddPodsShowWhatTheyMust(t *testing.T) {
 	musts := map[string][]string{
-		"sidecar-running.json":              {"relay sidecar", "Ready 9s after creation"},
-		"starterror-1970.json":              {"could not start", "executable file not found", "4s 5s"},
-		"status-unknown-null-times.json":    {"was evicted", "times unknown", "137 in the status is a placeholder", "not: memory", "not: crashing"},
+		"sidecar-running.json": {"relay sidecar", "Ready 9s after creation"},
+		"starterror-1970.json": {"could not start", "executable file not found", "4s 5s"},
+		"status-unknown-null-times.json": {
+			"was evicted",
+			"times unknown",
+			"137 in the status is a placeholder",
+			"not: memory",
+			"not: crashing",
+		},
 		"finished-before-started.json":      {"cannot be created (CreateContainerError)", "clock stepped", "not: Next restart"},
 		"error-137-no-oom-reason.json":      {"SIGKILL, cause not recorded", "OOM is possible (limit 128Mi)", "the back-off is 40s"},
 		"evicted-no-statuses.json":          {"evicted", "DiskPressure", "never started"},
@@ -210,7 +235,8 @@ func TestOddPodsShowWhatTheyMust(t *testing.T) {
 		cells := strings.Split(row, "\t")
 		screen := atEnd(sample("pods/"+cells[0]), 80, 24).View()
 		checkFrame(t, screen, 80, 24)
-		shows(t, screen, fmt.Sprintf("STATUS %s READY %s RESTARTS %s", cells[2], cells[1], cells[3]), musts[cells[0]][0], "not: 1970", "not: 0001", "not: Jan 1")
+		columns := fmt.Sprintf("STATUS %s READY %s RESTARTS %s", cells[2], cells[1], cells[3])
+		shows(t, screen, columns, musts[cells[0]][0], "not: 1970", "not: 0001", "not: Jan 1")
 		shows(t, screen, musts[cells[0]][1:]...)
 	}
 }
@@ -254,7 +280,9 @@ func TestNothingIsDrawnThatWasNotSeen(t *testing.T) {
 	shows(t, atEnd(taped(final), 80, 24).View(), "not: ░░")
 
 	outage := []timeline.Observation{
-		timelinetest.Seen(1, timelinetest.Pod(timelinetest.Ended(0, 0, 1, 1))), {At: timelinetest.At(8), Type: timeline.Lost}, {At: timelinetest.At(59), Type: timeline.Ended},
+		timelinetest.Seen(1, timelinetest.Pod(timelinetest.Ended(0, 0, 1, 1))),
+		{At: timelinetest.At(8), Type: timeline.Lost},
+		{At: timelinetest.At(59), Type: timeline.Ended},
 	}
 	shows(t, atEnd(taped(outage), 80, 24).View(), "WAITING >7s", "not: 58s", "unknown while the watch is down")
 }
@@ -265,14 +293,34 @@ func TestRepeatingEventsDoNotWriteOverEachOther(t *testing.T) {
 		o.Event.FirstTimestamp = timelinetest.Stamp(first)
 		return o
 	}
-	seen := []timeline.Observation{repeated(0, 100, "BackOff"), repeated(10, 50, "Unhealthy"), timelinetest.Seen(100, timelinetest.Pod(timelinetest.Running(0, 0)))}
+	seen := []timeline.Observation{
+		repeated(0, 100, "BackOff"),
+		repeated(10, 50, "Unhealthy"),
+		timelinetest.Seen(100, timelinetest.Pod(timelinetest.Running(0, 0))),
+	}
 	shows(t, atEnd(taped(seen), 80, 24).View(), "┄ Unhealthy ×5 ┄", "┄ BackOff ×5 ┄")
 }
 
 func TestLongNamesStayApartAndWhole(t *testing.T) {
-	pod := timelinetest.Pod(timelinetest.Waiting(timelinetest.Running(0, 0), "CreateContainerConfigError", `secret "database-credentials-for-the-payment-service-2" not found`))
-	pod.Spec.Containers = append(pod.Spec.Containers, corev1.Container{Name: "payment-service-application-main"}, corev1.Container{Name: "payment-service-application-side"})
-	shows(t, atEnd(taped([]timeline.Observation{timelinetest.Seen(1, pod)}), 80, 24).View(), "-main", "-side", `"database-credentials-for-the-payment-service-2" not found`)
+	pod := timelinetest.Pod(
+		timelinetest.Waiting(
+			timelinetest.Running(0, 0),
+			"CreateContainerConfigError",
+			`secret "database-credentials-for-the-payment-service-2" not found`,
+		),
+	)
+	pod.Spec.Containers = append(
+		pod.Spec.Containers,
+		corev1.Container{Name: "payment-service-application-main"},
+		corev1.Container{Name: "payment-service-application-side"},
+	)
+	shows(
+		t,
+		atEnd(taped([]timeline.Observation{timelinetest.Seen(1, pod)}), 80, 24).View(),
+		"-main",
+		"-side",
+		`"database-credentials-for-the-payment-service-2" not found`,
+	)
 }
 
 func TestThePickerAsksBeforeItLaunches(t *testing.T) {

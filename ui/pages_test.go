@@ -168,8 +168,12 @@ func TestAKeySwitchesBetweenRelativeAndClockTime(t *testing.T) {
 
 func TestSearchFindsWhatWrapsAndTakesAPattern(t *testing.T) {
 	long := strings.Repeat("pad ", 14) + "connection refused by " + strings.Repeat("x", 70) + "yz (code 7)"
-	seen := []timeline.Observation{timelinetest.Seen(5, timelinetest.Pod(timelinetest.Ended(0, 0, 5, 1))), timelinetest.Log(5, 0, long, "code 12")}
-	for text, want := range map[string]int{"Connection refused": 1, strings.Repeat("x", 70) + "y": 1, `code \d+`: 2, "(code": 1, "^absent": 0, "q*": 0} {
+	seen := []timeline.Observation{
+		timelinetest.Seen(5, timelinetest.Pod(timelinetest.Ended(0, 0, 5, 1))),
+		timelinetest.Log(5, 0, long, "code 12"),
+	}
+	matches := map[string]int{"Connection refused": 1, strings.Repeat("x", 70) + "y": 1, `code \d+`: 2, "(code": 1, "^absent": 0, "q*": 0}
+	for text, want := range matches {
 		m := atEnd(taped(seen), 80, 24)
 		press(m, "/")
 		m.Update(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune(text)})
@@ -205,7 +209,8 @@ func TestThePainterWritesOnlyWhatChangedAndHandsTheMouseBack(t *testing.T) {
 	if text := written(second{}); text != "" || p.View() != "" {
 		t.Errorf("with no change it wrote %q", text)
 	}
-	if text := written(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune("m")}); !strings.Contains(text, mouseOff) || strings.Contains(text, "STATUS") {
+	pressM := tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune("m")}
+	if text := written(pressM); !strings.Contains(text, mouseOff) || strings.Contains(text, "STATUS") {
 		t.Errorf("m wrote %q", text)
 	}
 	must(0, p.leave())

@@ -18,7 +18,9 @@ import (
 )
 
 // ErrNoKubeconfig means that nothing says which cluster to use.
-var ErrNoKubeconfig = errors.New("no kubeconfig found: set KUBECONFIG or pass --kubeconfig, or try `podtimeline demo`, which needs no cluster")
+var ErrNoKubeconfig = errors.New(
+	"no kubeconfig found: set KUBECONFIG or pass --kubeconfig, or try `podtimeline demo`, which needs no cluster",
+)
 
 // ErrNoPod means that the pod named is not there.
 var ErrNoPod = errors.New("no pod")
@@ -27,7 +29,10 @@ func kubeconfigError(err error) error {
 	if clientcmd.IsEmptyConfig(err) {
 		return ErrNoKubeconfig
 	}
-	return fmt.Errorf("cannot use the kubeconfig: %w\nCheck it with `kubectl config get-contexts`, or try `podtimeline demo`, which needs no cluster", err)
+	return fmt.Errorf(
+		"cannot use the kubeconfig: %w\nCheck it with `kubectl config get-contexts`, or try `podtimeline demo`, which needs no cluster",
+		err,
+	)
 }
 
 // Explain adds the next step to an error from a request.
@@ -53,8 +58,12 @@ func (c *Cluster) Explain(err error) error {
 }
 
 func (c *Cluster) unreachable(cause error) error {
-	return fmt.Errorf("cannot reach %s (context %q): %w\nCheck the VPN and that the cluster is up, choose another --context, or try `podtimeline demo`",
-		c.Server, c.Context, cause)
+	return fmt.Errorf(
+		"cannot reach %s (context %q): %w\nCheck the VPN and that the cluster is up, choose another --context, or try `podtimeline demo`",
+		c.Server,
+		c.Context,
+		cause,
+	)
 }
 
 // notFound says that the target's pod is not there, and offers near names.

@@ -53,7 +53,9 @@ func (n *nodeFinder) send(ctx context.Context, name string) error {
 	var node corev1.Node
 	err := n.cluster.Core.Get().Resource("nodes").Name(name).MaxRetries(0).Do(ctx).Into(&node)
 	if err == nil {
-		n.outbox.send(timeline.Observation{Type: timeline.Located, Node: &timeline.Node{Name: name, Kubelet: node.Status.NodeInfo.KubeletVersion}})
+		n.outbox.send(
+			timeline.Observation{Type: timeline.Located, Node: &timeline.Node{Name: name, Kubelet: node.Status.NodeInfo.KubeletVersion}},
+		)
 	}
 	return err
 }

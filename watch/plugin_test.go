@@ -24,7 +24,8 @@ import (
 func withPlugin(t *testing.T, server http.Handler, dir, script string) *Cluster {
 	t.Helper()
 	const version = "client.authentication.k8s.io/v1"
-	const credential = `{"apiVersion":"` + version + `","kind":"ExecCredential","status":{"token":"t","expirationTimestamp":"2020-01-01T00:00:00Z"}}`
+	const credential = `{"apiVersion":"` + version + `","kind":"ExecCredential",` +
+		`"status":{"token":"t","expirationTimestamp":"2020-01-01T00:00:00Z"}}`
 	front := httptest.NewServer(server)
 	t.Cleanup(front.Close)
 	c := &Cluster{Context: "test"}

@@ -105,7 +105,9 @@ func TestTheEventsOfADeletedPodAreLetGoAndLaterOnesStillSent(t *testing.T) {
 }
 
 func TestRefusedEventsAreNotedAndTriedAgain(t *testing.T) {
-	for code, says := range map[int]string{http.StatusForbidden: "No right to watch events", http.StatusInternalServerError: "Cannot watch events"} {
+	for code, says := range map[int]string{
+		http.StatusForbidden: "No right to watch events", http.StatusInternalServerError: "Cannot watch events",
+	} {
 		inWorld(t, func(w *world) {
 			w.SetFault(apiserver.Refuse(code, "").Only(func(r apiserver.Request) bool { return r.Resource == "events" }))
 			w.watch(onePod, 0)

@@ -101,6 +101,8 @@ func inParallel(n int, do func(int)) {
 
 // setStatus patches a pod so that its STATUS column reads status.
 func (c *cluster) setStatus(name, status string) {
-	patch := fmt.Appendf(nil, `{"status":{"containerStatuses":[{"name":"c","image":"busybox:1.36","imageID":"","ready":false,"restartCount":0,"state":{"waiting":{"reason":%q}}}]}}`, status)
-	check(c.client.Patch(types.MergePatchType).Namespace(c.namespace).Resource("pods").Name(name).SubResource("status").Body(patch).Do(context.Background()).Error())
+	const container = `{"name":"c","image":"busybox:1.36","imageID":"","ready":false,"restartCount":0,"state":{"waiting":{"reason":%q}}}`
+	patch := fmt.Appendf(nil, `{"status":{"containerStatuses":[`+container+`]}}`, status)
+	request := c.client.Patch(types.MergePatchType).Namespace(c.namespace).Resource("pods").Name(name).SubResource("status")
+	check(request.Body(patch).Do(context.Background()).Error())
 }

@@ -31,7 +31,8 @@ func (b *bench) start(command ...string) *terminal {
 	check(syscall.Mkfifo(pane, 0o600))
 	t.pane = must(os.OpenFile(pane, os.O_RDWR, 0))
 	// A home shared between starts keeps kubectl's and k9s's discovery caches warm.
-	t.tmux("new-session", "-d", "-x", "200", "-y", "50", fmt.Sprintf("read x <%s; export HOME=%s; exec %s", gate, b.dir, strings.Join(command, " ")))
+	gated := fmt.Sprintf("read x <%s; export HOME=%s; exec %s", gate, b.dir, strings.Join(command, " "))
+	t.tmux("new-session", "-d", "-x", "200", "-y", "50", gated)
 	t.tmux("pipe-pane", "exec cat >"+pane)
 	t.pid = strings.TrimSpace(t.tmux("display", "-p", "#{pane_pid}"))
 	time.Sleep(200 * time.Millisecond)

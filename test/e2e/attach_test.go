@@ -30,13 +30,16 @@ func TestEveryWorkloadFindsItsPods(t *testing.T) {
 	w := parallelWorld(t)
 	// The pods stay unscheduled: only the selectors are under test.
 	template := func(app, policy string) string {
-		return "template: {metadata: {labels: {app: " + app + "}}, spec: " + strings.Replace(podSpec("true"), "{", "{schedulerName: none, restartPolicy: "+policy+", ", 1) + "}"
+		spec := strings.Replace(podSpec("true"), "{", "{schedulerName: none, restartPolicy: "+policy+", ", 1)
+		return "template: {metadata: {labels: {app: " + app + "}}, spec: " + spec + "}"
 	}
 	for short, kind := range map[string]string{"deploy": "Deployment", "sts": "StatefulSet", "ds": "DaemonSet", "rs": "ReplicaSet"} {
-		w.apply("{apiVersion: apps/v1, kind: " + kind + ", metadata: {name: " + short + "}, spec: {selector: {matchLabels: {app: " + short + "}}, " + template(short, "Always") + "}}")
+		w.apply("{apiVersion: apps/v1, kind: " + kind + ", metadata: {name: " + short + "}, " +
+			"spec: {selector: {matchLabels: {app: " + short + "}}, " + template(short, "Always") + "}}")
 	}
 	w.apply("{apiVersion: batch/v1, kind: Job, metadata: {name: job}, spec: {" + template("job", "Never") + "}}")
-	w.apply("{apiVersion: batch/v1, kind: CronJob, metadata: {name: cj}, spec: {schedule: '* * * * *', concurrencyPolicy: Forbid, jobTemplate: {spec: {" + template("cj", "Never") + "}}}}")
+	w.apply("{apiVersion: batch/v1, kind: CronJob, metadata: {name: cj}, " +
+		"spec: {schedule: '* * * * *', concurrencyPolicy: Forbid, jobTemplate: {spec: {" + template("cj", "Never") + "}}}}")
 	for _, short := range []string{"deploy", "sts", "ds", "rs", "job", "cj"} {
 		w.eventually(short, func() bool { return strings.Contains(w.pods(), "pod/"+short+"-") })
 		for _, target := range []string{short + "/" + short, "-lapp=" + short} {

@@ -37,8 +37,9 @@ func faultyWorld(t *testing.T) (*world, func(...string)) {
 func TestFaultsDuringARolloutLoseNoRestart(t *testing.T) {
 	w, fault := faultyWorld(t)
 	deployment := func(script string) string {
-		return "{apiVersion: apps/v1, kind: Deployment, metadata: {name: web}, spec: {replicas: 5, strategy: {rollingUpdate: {maxUnavailable: 5}}," +
-			"selector: {matchLabels: {app: web}}, template: {metadata: {labels: {app: web}}, spec: " + podSpec(script) + "}}}"
+		return "{apiVersion: apps/v1, kind: Deployment, metadata: {name: web}, " +
+			"spec: {replicas: 5, strategy: {rollingUpdate: {maxUnavailable: 5}}, selector: {matchLabels: {app: web}}, " +
+			"template: {metadata: {labels: {app: web}}, spec: " + podSpec(script) + "}}}"
 	}
 	w.apply(deployment(serve))
 	w.grant("podtimeline-attach")
@@ -72,7 +73,14 @@ func TestFaultsDuringARolloutLoseNoRestart(t *testing.T) {
 	for _, p := range got.Pods {
 		c := p.Containers[0]
 		if len(c.Runs)+c.UnseenRuns != c.RestartCount+1 || c.RestartCount < counted[p.Name] || p.Deleted != (counted[p.Name] == 0) {
-			t.Errorf("%s: %d runs and %d unseen, deleted %v; the kubelet counted %d restarts", p.Name, len(c.Runs), c.UnseenRuns, p.Deleted, counted[p.Name])
+			t.Errorf(
+				"%s: %d runs and %d unseen, deleted %v; the kubelet counted %d restarts",
+				p.Name,
+				len(c.Runs),
+				c.UnseenRuns,
+				p.Deleted,
+				counted[p.Name],
+			)
 		}
 		crashing += min(c.RestartCount, 1)
 	}

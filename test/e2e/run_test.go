@@ -46,7 +46,8 @@ func TestAFailedExpectationExits3(t *testing.T) {
 func TestEachRunKeepsItsOwnLine(t *testing.T) {
 	w := newWorld(t)
 	// The counter says which run printed a line; the random part makes each line its own.
-	manifest := `{apiVersion: v1, kind: Pod, metadata: {name: lines}, spec: {volumes: [{name: w, emptyDir: {}}], containers: [{name: c, image: "busybox:1.36",
+	manifest := `{apiVersion: v1, kind: Pod, metadata: {name: lines}, spec: {volumes: [{name: w, emptyDir: {}}],
+  containers: [{name: c, image: "busybox:1.36",
 	  command: [sh, -c, 'touch /w/n; echo $(wc -l </w/n) $RANDOM; echo >>/w/n; exit 1'], volumeMounts: [{name: w, mountPath: /w}]}]}}`
 	path := w.write("pod.yaml", strings.ReplaceAll(manifest, "\t", ""))
 	live := w.start("run", "-f", path, "--until", "restarts=2", "-o", "json", "--record", "r").exits(0)

@@ -26,7 +26,9 @@ func (w *world) commandLine(args ...string) string {
 
 func (w *world) terminal(args ...string) terminal {
 	w.Helper()
-	return w.shell("before=$(stty -g); " + w.commandLine(args...) + `; echo "exit $?"; [ "$(stty -g)" = "$before" ] && echo restored; sleep 600`)
+	return w.shell(
+		"before=$(stty -g); " + w.commandLine(args...) + `; echo "exit $?"; [ "$(stty -g)" = "$before" ] && echo restored; sleep 600`,
+	)
 }
 
 func (w *world) shell(script string) terminal {
@@ -102,11 +104,23 @@ func (w *world) pluginKubeconfig(script string) string {
 	}
 	// The credential has expired already, so the plugin runs again for every request.
 	user := config.AuthInfos[config.Contexts[config.CurrentContext].AuthInfo]
-	credential, _ := json.Marshal(map[string]any{"apiVersion": "client.authentication.k8s.io/v1", "kind": "ExecCredential", "status": map[string]string{
-		"token": user.Token, "clientCertificateData": string(user.ClientCertificateData), "clientKeyData": string(user.ClientKeyData), "expirationTimestamp": "2020-01-01T00:00:00Z",
-	}})
+	credential, _ := json.Marshal(
+		map[string]any{"apiVersion": "client.authentication.k8s.io/v1", "kind": "ExecCredential", "status": map[string]string{
+			"token":                 user.Token,
+			"clientCertificateData": string(user.ClientCertificateData),
+			"clientKeyData":         string(user.ClientKeyData),
+			"expirationTimestamp":   "2020-01-01T00:00:00Z",
+		}},
+	)
 	plugin := w.write("plugin", "#!/bin/sh\n"+script+"\ncat "+w.write("credential", string(credential)))
-	*user = api.AuthInfo{Exec: &api.ExecConfig{Command: "sh", Args: []string{plugin}, APIVersion: "client.authentication.k8s.io/v1", InteractiveMode: api.IfAvailableExecInteractiveMode}}
+	*user = api.AuthInfo{
+		Exec: &api.ExecConfig{
+			Command:         "sh",
+			Args:            []string{plugin},
+			APIVersion:      "client.authentication.k8s.io/v1",
+			InteractiveMode: api.IfAvailableExecInteractiveMode,
+		},
+	}
 	path := filepath.Join(w.dir, "kubeconfig")
 	if err := clientcmd.WriteToFile(*config, path); err != nil {
 		w.Fatal(err)
@@ -116,7 +130,9 @@ func (w *world) pluginKubeconfig(script string) string {
 
 func TestThePickerShowsADeviceCode(t *testing.T) {
 	w := parallelWorld(t)
-	path := w.pluginKubeconfig(`[ -e signed-in ] || echo "Enter the code ABCD-$(ls | grep -c expired)" >&2; until [ -e signed-in ]; do sleep 0.2; done`)
+	path := w.pluginKubeconfig(
+		`[ -e signed-in ] || echo "Enter the code ABCD-$(ls | grep -c expired)" >&2; until [ -e signed-in ]; do sleep 0.2; done`,
+	)
 	screen := w.terminal("--kubeconfig", path).shows("Enter the code ABCD-0")
 	w.apply(pod("web"))
 	w.write("signed-in", "")
@@ -134,7 +150,9 @@ func TestACredentialPluginPromptsFirstAndNeverGarbles(t *testing.T) {
 	screen := w.terminal("attach", "late", "--wait", "--kubeconfig", path).shows("Code:").press("123", "Enter").shows("Waiting for a pod")
 	before := w.output("", "cat", filepath.Join(w.dir, "runs"))
 	w.apply(pod("late"))
-	if text := screen.shows("│ serving").tmux("capture-pane", "-p"); strings.Contains(text, "NOISE") || w.output("", "cat", filepath.Join(w.dir, "runs")) == before {
+	text := screen.shows("│ serving").tmux("capture-pane", "-p")
+	ranAgain := w.output("", "cat", filepath.Join(w.dir, "runs")) != before
+	if strings.Contains(text, "NOISE") || !ranAgain {
 		t.Errorf("want the plugin to run again unseen:\n%s", text)
 	}
 	screen.quits()

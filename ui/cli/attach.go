@@ -17,9 +17,14 @@ import (
 
 func (a *app) attachCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:               "attach (POD | TYPE/NAME | -l SELECTOR | -A)",
-		Short:             "Watch a pod, a workload or a selector; never writes",
-		Example:           a.examples("attach web-0", "attach deploy/web --record incident.jsonl", "attach -l app=web -A", "attach job/migrate --until done -o json"),
+		Use:   "attach (POD | TYPE/NAME | -l SELECTOR | -A)",
+		Short: "Watch a pod, a workload or a selector; never writes",
+		Example: a.examples(
+			"attach web-0",
+			"attach deploy/web --record incident.jsonl",
+			"attach -l app=web -A",
+			"attach job/migrate --until done -o json",
+		),
 		Args:              usage(cobra.MaximumNArgs(2)),
 		ValidArgsFunction: a.completePods,
 		RunE:              func(cmd *cobra.Command, args []string) error { return a.attach(cmd.Context(), args) },

@@ -118,7 +118,15 @@ func (a *app) root() *cobra.Command {
 	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return usageError{err} })
 	a.addConnectionFlags(root)
 	a.addAttachFlags(root)
-	root.AddCommand(a.demoCommand(), a.runCommand(), a.attachCommand(), a.replayCommand(), a.scenariosCommand(), a.cleanCommand(), a.versionCommand())
+	root.AddCommand(
+		a.demoCommand(),
+		a.runCommand(),
+		a.attachCommand(),
+		a.replayCommand(),
+		a.scenariosCommand(),
+		a.cleanCommand(),
+		a.versionCommand(),
+	)
 	a.addCompletions(root)
 	return root
 }

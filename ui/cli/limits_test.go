@@ -11,7 +11,8 @@ import (
 )
 
 const (
-	podHead = `{"apiVersion":"v1","kind":"Pod","metadata":{"name":"p","creationTimestamp":"2026-03-10T09:00:00Z"},"status":{"phase":"Pending"},`
+	podHead = `{"apiVersion":"v1","kind":"Pod","metadata":{"name":"p","creationTimestamp":"2026-03-10T09:00:00Z"},` +
+		`"status":{"phase":"Pending"},`
 	yamlPod = "apiVersion: v1\nkind: Pod\nstatus: {phase: Pending}\nmetadata: {name: p, creationTimestamp: '2026-03-10T09:00:00Z'}\nspec:\n"
 )
 
@@ -63,25 +64,31 @@ func TestSmallFilesCannotCostMuch(t *testing.T) {
 		input, says string
 		onlyReplay  bool
 	}{
-		"a long string's aliases":      {input: longAlias, says: "aliases expand it"},
-		"aliases of aliases":           {input: nestedAliases(), says: "aliases expand it"},
-		"empty containers":             {input: withContainers(repeated("{}", manifestSized)), says: "entries"},
-		"fewer empty containers":       {input: withContainers(repeated("{}", 50_000)), says: "nearly empty entries"},
-		"null containers":              {input: withContainers(repeated("null", 50_000)), says: "nearly empty entries"},
-		"named containers":             {input: withContainers(repeated(`{"name":"a"}`, 5000)), says: "5001 containers"},
-		"empty containers in YAML":     {input: yamlPod + "  containers:\n" + strings.Repeat("  - {}\n", 150_000), says: "almost nothing in them"},
-		"a tiny quantity":              {input: withCPU(`"1e-99999999"`), says: "a quantity"},
-		"a huge quantity":              {input: withCPU(`" +1.5E+099999999 "`), says: "a quantity"},
-		"a long quantity":              {input: withCPU(`"` + strings.Repeat("7", manifestSized) + `"`), says: "a quantity"},
-		"a quantity in YAML":           {input: yamlPod + "  volumes: [{name: v, emptyDir: {sizeLimit: '1e-99999999'}}]\n", says: "a quantity"},
-		"a bare quantity":              {withCPU(`1e-99999999`), "a quantity", true},
-		"a recorded quantity":          {recorded(withCPU(`"1e-99999999"`)), "on line 1, a quantity", true},
-		"a listed quantity":            {`{"kind":"List","items":[` + withCPU(`"1e-99999999"`) + `]}`, "a quantity", true},
-		"millions of them, packed":     {zipped(withContainers(repeated("{}", 5_000_000))), "more than 250000 entries", true},
-		"the same, recorded":           {zipped(recorded(withContainers(repeated("{}", 5_000_000)))), "more than 250000 entries", true},
-		"one enormous pod":             {zipped(withContainers(repeated(`{"env":[`+repeated(`{"name":"a"}`, 9000)+`]}`, 150))), "larger than 16 MiB", true},
-		"one enormous string":          {zipped(yamlPod + "  nodeName: " + strings.Repeat("x", 60<<20)), "unpacks to over", true},
-		"spread over many short lists": {zipped(withContainers(repeated(`{"env":[`+repeated("{}", 5000)+`]}`, 900))), "nearly empty entries", true},
+		"a long string's aliases": {input: longAlias, says: "aliases expand it"},
+		"aliases of aliases":      {input: nestedAliases(), says: "aliases expand it"},
+		"empty containers":        {input: withContainers(repeated("{}", manifestSized)), says: "entries"},
+		"fewer empty containers":  {input: withContainers(repeated("{}", 50_000)), says: "nearly empty entries"},
+		"null containers":         {input: withContainers(repeated("null", 50_000)), says: "nearly empty entries"},
+		"named containers":        {input: withContainers(repeated(`{"name":"a"}`, 5000)), says: "5001 containers"},
+		"empty containers in YAML": {
+			input: yamlPod + "  containers:\n" + strings.Repeat("  - {}\n", 150_000), says: "almost nothing in them",
+		},
+		"a tiny quantity":          {input: withCPU(`"1e-99999999"`), says: "a quantity"},
+		"a huge quantity":          {input: withCPU(`" +1.5E+099999999 "`), says: "a quantity"},
+		"a long quantity":          {input: withCPU(`"` + strings.Repeat("7", manifestSized) + `"`), says: "a quantity"},
+		"a quantity in YAML":       {input: yamlPod + "  volumes: [{name: v, emptyDir: {sizeLimit: '1e-99999999'}}]\n", says: "a quantity"},
+		"a bare quantity":          {withCPU(`1e-99999999`), "a quantity", true},
+		"a recorded quantity":      {recorded(withCPU(`"1e-99999999"`)), "on line 1, a quantity", true},
+		"a listed quantity":        {`{"kind":"List","items":[` + withCPU(`"1e-99999999"`) + `]}`, "a quantity", true},
+		"millions of them, packed": {zipped(withContainers(repeated("{}", 5_000_000))), "more than 250000 entries", true},
+		"the same, recorded":       {zipped(recorded(withContainers(repeated("{}", 5_000_000)))), "more than 250000 entries", true},
+		"one enormous pod": {
+			zipped(withContainers(repeated(`{"env":[`+repeated(`{"name":"a"}`, 9000)+`]}`, 150))), "larger than 16 MiB", true,
+		},
+		"one enormous string": {zipped(yamlPod + "  nodeName: " + strings.Repeat("x", 60<<20)), "unpacks to over", true},
+		"spread over many short lists": {
+			zipped(withContainers(repeated(`{"env":[`+repeated("{}", 5000)+`]}`, 900))), "nearly empty entries", true,
+		},
 	} {
 		commands := [][]string{{"replay", "-"}, {"run", "-f", "-"}}
 		if c.onlyReplay {
@@ -89,7 +96,8 @@ func TestSmallFilesCannotCostMuch(t *testing.T) {
 		}
 		for _, command := range commands {
 			code, said, allocated := feed(c.input, command...)
-			if code != exitError || !strings.Contains(said, c.says) || !strings.Contains(said, "check where the file came from") || allocated > 256<<20 {
+			if code != exitError || !strings.Contains(said, c.says) || !strings.Contains(said, "check where the file came from") ||
+				allocated > 256<<20 {
 				t.Errorf("%s, %s: exit %d after allocating %d MiB: %.300s", name, command[0], code, allocated>>20, said)
 			}
 		}
@@ -98,9 +106,11 @@ func TestSmallFilesCannotCostMuch(t *testing.T) {
 
 func TestWhatOnlyLooksCostlyStillOpens(t *testing.T) {
 	for name, input := range map[string]string{
-		"a hash like an exponent": withContainers(`{"name":"c","env":[{"name":"COMMIT","value":"7e123456"}],"resources":{"limits":{"cpu":"1e3"}}}`),
-		"an ordinary alias":       yamlPod + "  containers:\n  - {name: a, env: &env [{name: A, value: b}]}\n  - {name: b, env: *env}\n",
-		"many variables":          withContainers(`{"name":"c","env":[` + repeated(`{"name":"A"}`, 5000) + `]}`),
+		"a hash like an exponent": withContainers(
+			`{"name":"c","env":[{"name":"COMMIT","value":"7e123456"}],"resources":{"limits":{"cpu":"1e3"}}}`,
+		),
+		"an ordinary alias": yamlPod + "  containers:\n  - {name: a, env: &env [{name: A, value: b}]}\n  - {name: b, env: *env}\n",
+		"many variables":    withContainers(`{"name":"c","env":[` + repeated(`{"name":"A"}`, 5000) + `]}`),
 	} {
 		if code, said, _ := feed(input, "replay", "-"); code != exitDone {
 			t.Errorf("%s: %s", name, said)

@@ -46,11 +46,12 @@ func (a *app) demo(ctx context.Context, name string) error {
 
 func (a *app) replayCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "replay FILE",
-		Short:   "Play a recording or kubectl's saved output (- for standard input)",
-		Example: a.examples("replay incident.jsonl", "replay pod.yaml -o svg > pod.svg") + "\n  kubectl get pods,events -o json | " + a.name + " replay -",
-		Args:    usage(cobra.ExactArgs(1)),
-		RunE:    func(cmd *cobra.Command, args []string) error { return a.replayFile(cmd.Context(), args[0]) },
+		Use:   "replay FILE",
+		Short: "Play a recording or kubectl's saved output (- for standard input)",
+		Example: a.examples("replay incident.jsonl", "replay pod.yaml -o svg > pod.svg") +
+			"\n  kubectl get pods,events -o json | " + a.name + " replay -",
+		Args: usage(cobra.ExactArgs(1)),
+		RunE: func(cmd *cobra.Command, args []string) error { return a.replayFile(cmd.Context(), args[0]) },
 	}
 	a.addPlaybackFlags(cmd)
 	return cmd

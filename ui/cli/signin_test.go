@@ -53,7 +53,8 @@ func TestAnOIDCAuthProviderSignsIn(t *testing.T) {
 }
 
 func TestUserExtrasAreImpersonated(t *testing.T) {
-	header := attachBriefly(t, "{token: t}", "--as", "ann", "--as-user-extra", "scope=a=b,c", "--as-user-extra", "scope=d", "--cache-dir", "unused")
+	flags := strings.Fields("--as ann --as-user-extra scope=a=b,c --as-user-extra scope=d --cache-dir unused")
+	header := attachBriefly(t, "{token: t}", flags...)
 	if got := header.Values("Impersonate-Extra-Scope"); !slices.Equal(got, []string{"a=b,c", "d"}) || header.Get("Impersonate-User") != "ann" {
 		t.Errorf("got %v", header)
 	}

@@ -150,7 +150,8 @@ func barRow(name Line, role Role, part, whole time.Duration, value string, width
 func (s Subject) ShareBars(width int) (lines []Line) {
 	shares := s.shares()
 	for _, share := range shares {
-		lines = append(lines, barRow(Text(Plain, share.Status), StatusRole(share.Status), share.Time, shares[0].Time, percent(share.Fraction), width))
+		row := barRow(Text(Plain, share.Status), StatusRole(share.Status), share.Time, shares[0].Time, percent(share.Fraction), width)
+		lines = append(lines, row)
 	}
 	return lines
 }

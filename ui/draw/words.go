@@ -32,7 +32,12 @@ func (s Subject) Headline() (Role, string) {
 		return Plain, "The pod has failed, and its status does not say why."
 	case p.Ready() && ready && stages.Largest().Took() >= time.Second:
 		largest := stages.Largest()
-		return Good, fmt.Sprintf("Ready %s after creation; the largest part was %s (%s).", timeline.Brief(took), largest.Name, timeline.Brief(largest.Took()))
+		return Good, fmt.Sprintf(
+			"Ready %s after creation; the largest part was %s (%s).",
+			timeline.Brief(took),
+			largest.Name,
+			timeline.Brief(largest.Took()),
+		)
 	case p.Ready():
 		return Good, "Running and ready."
 	case len(stages) > 0:

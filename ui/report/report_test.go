@@ -76,15 +76,19 @@ func TestJSONShape(t *testing.T) {
 	if err := errors.Join(JSON(&out, tl, nil), json.Compact(&got, out.Bytes())); err != nil {
 		t.Fatal(err)
 	}
-	want := `{"version":1,"now":"2026-03-10T09:00:36Z","pods":[{"namespace":"default","name":"p","uid":"uid","phase":"Running","deleted":false,` +
+	want := `{"version":1,"now":"2026-03-10T09:00:36Z",` +
+		`"pods":[{"namespace":"default","name":"p","uid":"uid","phase":"Running","deleted":false,` +
 		`"status":"Running","ready":"1/1","restarts":3,"created":"2026-03-10T09:00:00Z","timeToReadySeconds":null,"startup":[],` +
 		`"statusChanges":[{"at":"2026-03-10T09:00:12Z","status":"Error"},{"at":"2026-03-10T09:00:35Z","status":"Running"}],` +
 		`"containers":[{"name":"c","kind":"app","restartCount":3,"unseenRuns":2,"runs":[` +
-		`{"id":"` + ID(2) + `","number":2,"started":"2026-03-10T09:00:10Z","finished":"2026-03-10T09:00:11Z","exitCode":1,"reason":"Error","cause":"exit",` +
+		`{"id":"` + ID(2) + `","number":2,` +
+		`"started":"2026-03-10T09:00:10Z","finished":"2026-03-10T09:00:11Z","exitCode":1,"reason":"Error","cause":"exit",` +
 		`"waitBeforeSeconds":null,"backOffBeforeSeconds":null,"log":["a\u009bb"]},` +
-		`{"id":"` + ID(3) + `","number":3,"started":"2026-03-10T09:00:35Z","finished":null,"exitCode":null,"reason":null,"cause":null,` +
+		`{"id":"` + ID(3) + `","number":3,` +
+		`"started":"2026-03-10T09:00:35Z","finished":null,"exitCode":null,"reason":null,"cause":null,` +
 		`"waitBeforeSeconds":24,"backOffBeforeSeconds":null,"log":null}],"nextRestart":null,"nextPull":null}],` +
-		`"findings":[{"code":"crash-loop","container":"c","summary":"c keeps crashing: it last exited 1 after 1s.","next":"Read that run's last lines for the reason."}]}],` +
+		`"findings":[{"code":"crash-loop","container":"c","summary":"c keeps crashing: it last exited 1 after 1s.",` +
+		`"next":"Read that run's last lines for the reason."}]}],` +
 		`"gaps":[{"from":"2026-03-10T09:00:20Z","to":"2026-03-10T09:00:36Z","reason":"cut"}],"notes":[]}`
 	if got.String() != want {
 		t.Errorf("got  %s\nwant %s", &got, want)
@@ -94,7 +98,11 @@ func TestJSONShape(t *testing.T) {
 func TestTheTextKeepsGapsAndLateNewsInProportion(t *testing.T) {
 	seen := []timeline.Observation{Seen(0, Pod(Waiting(corev1.ContainerStatus{}, "ContainerCreating", "")))}
 	for n := range 10 {
-		seen = append(seen, timeline.Observation{At: At(10*n + 1), Type: timeline.Lost}, timeline.Observation{At: At(10*n + 10), Type: timeline.Resumed})
+		seen = append(
+			seen,
+			timeline.Observation{At: At(10*n + 1), Type: timeline.Lost},
+			timeline.Observation{At: At(10*n + 10), Type: timeline.Resumed},
+		)
 	}
 	seen = append(seen, Seen(100, Pod(Ended(0, 90, 99, 137))), Event(98, 1, "Killing", "Container c failed liveness probe"))
 	var tl timeline.Timeline

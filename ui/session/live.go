@@ -54,8 +54,22 @@ type Options struct {
 }
 
 // NewLive starts a session on a stream. Its writes to the cluster end with ctx.
-func NewLive(ctx context.Context, observations <-chan timeline.Observation, stream Stream, launch *scenarios.Launch, options Options) *Live {
-	return &Live{Guides: scenarios.Guides{}, Observations: observations, Stream: stream, Launch: launch, Failures: make(chan error, 1), ctx: ctx, options: options}
+func NewLive(
+	ctx context.Context,
+	observations <-chan timeline.Observation,
+	stream Stream,
+	launch *scenarios.Launch,
+	options Options,
+) *Live {
+	return &Live{
+		Guides:       scenarios.Guides{},
+		Observations: observations,
+		Stream:       stream,
+		Launch:       launch,
+		Failures:     make(chan error, 1),
+		ctx:          ctx,
+		options:      options,
+	}
 }
 
 // Apply records an observation and folds it in. It returns the observation as
@@ -68,7 +82,11 @@ func (l *Live) Apply(o timeline.Observation) (timeline.Observation, *timeline.Po
 	p := l.Timeline.Apply(o)
 	if l.recordErr == nil {
 		if err := l.options.Record.Write(o); err != nil {
-			l.recordErr = fmt.Errorf("the recording stopped at %s: %w\nWhat was written before then can be replayed", o.At.Local().Format(time.TimeOnly), err)
+			l.recordErr = fmt.Errorf(
+				"the recording stopped at %s: %w\nWhat was written before then can be replayed",
+				o.At.Local().Format(time.TimeOnly),
+				err,
+			)
 		}
 	}
 	l.update(p)
@@ -208,7 +226,9 @@ func (l *Live) next(ctx context.Context, ticks <-chan time.Time, each Each) (mor
 // Close ends the timeline and the recording at the present.
 func (l *Live) Close() error {
 	if l.Stream.Listing() {
-		l.Apply(timeline.Observation{At: l.Stream.Now(), Type: timeline.Noted, Text: "Stopped while loading: some pods or events may be missing."})
+		l.Apply(
+			timeline.Observation{At: l.Stream.Now(), Type: timeline.Noted, Text: "Stopped while loading: some pods or events may be missing."},
+		)
 	}
 	l.Apply(timeline.Observation{At: l.Stream.Now(), Type: timeline.Ended})
 	if failure := l.options.Record.End(l.Timeline.Now); failure != nil && l.recordErr == nil {

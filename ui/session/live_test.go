@@ -48,13 +48,41 @@ func TestWhenALiveSessionStops(t *testing.T) {
 		after   time.Duration
 		verdict string
 	}{
-		"for":                         {Options{Stop: Stop{For: time.Hour}}, false, []timeline.Observation{running}, time.Hour + 3*time.Second, ""},
-		"until holds":                 {Options{Stop: Stop{Until: until("restarts=1")}}, false, []timeline.Observation{running, Seen(30, Pod(Running(1, 30)))}, 30 * time.Second, ""},
-		"until runs out of time":      {Options{Stop: Stop{time.Minute, until("done")}}, false, []timeline.Observation{running}, 63 * time.Second, "did not hold within 1m"},
-		"until can no longer hold":    {Options{Stop: Stop{Until: until("ready")}}, false, []timeline.Observation{running, Seen(20, finished)}, 20 * time.Second, "no longer"},
-		"the user's own pod ends":     {Options{}, true, []timeline.Observation{running, Seen(20, finished)}, 20 * time.Second, ""},
-		"a scenario ends":             {Options{}, true, []timeline.Observation{Seen(3, scenario(running.Pod)), Seen(20, scenario(finished))}, 20 * time.Second, ""},
-		"a scenario never gets there": {Options{}, true, []timeline.Observation{Seen(3, scenario(running.Pod))}, 183 * time.Second, "never expected"},
+		"for": {
+			Options{Stop: Stop{For: time.Hour}}, false, []timeline.Observation{running}, time.Hour + 3*time.Second, "",
+		},
+		"until holds": {
+			Options{Stop: Stop{Until: until("restarts=1")}},
+			false,
+			[]timeline.Observation{running, Seen(30, Pod(Running(1, 30)))},
+			30 * time.Second,
+			"",
+		},
+		"until runs out of time": {
+			Options{Stop: Stop{time.Minute, until("done")}},
+			false,
+			[]timeline.Observation{running},
+			63 * time.Second,
+			"did not hold within 1m",
+		},
+		"until can no longer hold": {
+			Options{Stop: Stop{Until: until("ready")}},
+			false,
+			[]timeline.Observation{running, Seen(20, finished)},
+			20 * time.Second,
+			"no longer",
+		},
+		"the user's own pod ends": {Options{}, true, []timeline.Observation{running, Seen(20, finished)}, 20 * time.Second, ""},
+		"a scenario ends": {
+			Options{},
+			true,
+			[]timeline.Observation{Seen(3, scenario(running.Pod)), Seen(20, scenario(finished))},
+			20 * time.Second,
+			"",
+		},
+		"a scenario never gets there": {
+			Options{}, true, []timeline.Observation{Seen(3, scenario(running.Pod))}, 183 * time.Second, "never expected",
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {

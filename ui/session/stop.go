@@ -65,7 +65,8 @@ func (u Until) reached(t *timeline.Timeline) bool {
 		return allDone(t)
 	case "restarts":
 		return slices.ContainsFunc(t.Pods, func(p *timeline.Pod) bool {
-			return p.Columns.Restarts >= u.restarts || slices.ContainsFunc(p.Containers, func(c *timeline.Container) bool { return c.Restarts >= u.restarts })
+			return p.Columns.Restarts >= u.restarts ||
+				slices.ContainsFunc(p.Containers, func(c *timeline.Container) bool { return c.Restarts >= u.restarts })
 		})
 	}
 	return false

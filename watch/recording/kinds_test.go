@@ -26,7 +26,10 @@ const savedWorkload = `{"kind": "List", "items": [
 func TestWorkloadsAndNodesAreFoldedAndRecordedWithoutSecrets(t *testing.T) {
 	saved, _, err := readAll(savedWorkload)
 	must(0, err)
-	saved = append(saved, timeline.Observation{At: At(1), Type: timeline.Added, Object: &corev1.Secret{StringData: map[string]string{"p": "hunter2"}}})
+	saved = append(
+		saved,
+		timeline.Observation{At: At(1), Type: timeline.Added, Object: &corev1.Secret{StringData: map[string]string{"p": "hunter2"}}},
+	)
 	var recording strings.Builder
 	for _, o := range saved {
 		recording.Write(must(encode(o)))

@@ -125,5 +125,6 @@ func decodeAs[T any](data []byte) (timeline.Observation, *T, error) {
 	default:
 		l.Object = nil
 	}
-	return timeline.Observation{At: l.At, Type: l.Type, Source: l.Source, Log: l.Log, Node: l.Node, Text: l.Text, Since: l.Since}, l.Object, err
+	o := timeline.Observation{At: l.At, Type: l.Type, Source: l.Source, Log: l.Log, Node: l.Node, Text: l.Text, Since: l.Since}
+	return o, l.Object, err
 }

@@ -55,7 +55,11 @@ func TestWhatPastingAndWindowsDoChangesNothing(t *testing.T) {
 	utf16 := func(order unicode.Endianness, bom unicode.BOMPolicy) func(string) string {
 		return func(s string) string { return must(unicode.UTF16(order, bom).NewEncoder().String(crlf(s))) }
 	}
-	for format, clean := range map[string]string{"JSON": list, "YAML": string(must(yaml.JSONToYAML([]byte(list)))), "recording": file("traces/v1.34/never.jsonl")} {
+	for format, clean := range map[string]string{
+		"JSON":      list,
+		"YAML":      string(must(yaml.JSONToYAML([]byte(list)))),
+		"recording": file("traces/v1.34/never.jsonl"),
+	} {
 		for name, change := range map[string]func(string) string{
 			"CRLF": crlf, "gzip": zipped,
 			"BOM":           func(s string) string { return "\ufeff" + s },
@@ -157,14 +161,22 @@ func TestFormatVersion1Opens(t *testing.T) {
 		tl.Apply(o)
 	}
 	p := tl.Pods[0]
-	if log := p.Containers[0].Runs.At(0).Log.Lines; tl.Source.Server != "v1.34.3" || len(tl.Gaps) != 1 || len(tl.Notes) != 1 || len(log) != 1 || log[0].Text != "started" {
+	log := p.Containers[0].Runs.At(0).Log.Lines
+	if tl.Source.Server != "v1.34.3" || len(tl.Gaps) != 1 || len(tl.Notes) != 1 || len(log) != 1 || log[0].Text != "started" {
 		t.Errorf("got source %+v, gaps %v, notes %q, log %v", tl.Source, tl.Gaps, tl.Notes, log)
 	}
 }
 
 func FuzzRead(f *testing.F) {
 	pod := file("pods/status-unknown-null-times.json")
-	for _, seed := range []string{pod, string(must(yaml.JSONToYAML([]byte(pod)))), zipped(pod), file("traces/v1.34/init-requests.jsonl"), "[{", "\xff\xfe{\x00"} {
+	for _, seed := range []string{
+		pod,
+		string(must(yaml.JSONToYAML([]byte(pod)))),
+		zipped(pod),
+		file("traces/v1.34/init-requests.jsonl"),
+		"[{",
+		"\xff\xfe{\x00",
+	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {

@@ -51,7 +51,9 @@ func readSaved(values documents, yield func(timeline.Observation) bool) (warning
 	}
 	switch {
 	case s.pods == 0 && s.manifests > 0:
-		return nil, errors.New("it is a manifest without a status, so there is no history to show: start it with `podtimeline run -f FILE`, or " + saveHint)
+		return nil, errors.New(
+			"it is a manifest without a status, so there is no history to show: start it with `podtimeline run -f FILE`, or " + saveHint,
+		)
 	case s.pods == 0 && s.otherKind != "":
 		return nil, fmt.Errorf("it holds kind %s but no pod: %s", s.otherKind, saveHint)
 	case s.pods == 0:
@@ -89,12 +91,7 @@ func (s *saved) add(value []byte, change timeline.Type, kind string) error {
 	}
 	switch {
 	case !envelope.At.IsZero(): // a recording that a tool such as jq has laid out afresh
-		o, err := decode(value)
-		if s.began, s.now = true, o.At; o.Pod != nil {
-			s.pods++
-		}
-		s.emit(o)
-		return err
+		return s.addRecorded(value)
 	case envelope.Object != nil && envelope.Kind == "":
 		// A bookmark's object has no status and an error's is no pod, so both are passed over.
 		if bytes.EqualFold(envelope.Type, []byte(`"DELETED"`)) {
@@ -111,6 +108,16 @@ func (s *saved) add(value []byte, change timeline.Type, kind string) error {
 		return s.addObject(value, change, metav1.TypeMeta{Kind: kind, APIVersion: envelope.APIVersion})
 	}
 	return nil
+}
+
+func (s *saved) addRecorded(value []byte) error {
+	o, err := decode(value)
+	s.began, s.now = true, o.At
+	if o.Pod != nil {
+		s.pods++
+	}
+	s.emit(o)
+	return err
 }
 
 func (s *saved) addObject(value []byte, change timeline.Type, meta metav1.TypeMeta) error {

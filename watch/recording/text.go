@@ -18,7 +18,10 @@ import (
 // etcd takes objects up to 1.5 MiB, and a list of 5,000 pods is about 60 MiB.
 const maxDocumentBytes = 128 << 20
 
-var errTooLarge = fmt.Errorf("a line or document is larger than %d MiB: save fewer pods, as in `kubectl get pod NAME -o json`", maxDocumentBytes>>20)
+var errTooLarge = fmt.Errorf(
+	"a line or document is larger than %d MiB: save fewer pods, as in `kubectl get pod NAME -o json`",
+	maxDocumentBytes>>20,
+)
 
 // In a compressed file the bound is lower, so that a small file cannot cost much. kubectl's
 // output for thousands of alike pods shrinks less than a hundredfold.

@@ -32,7 +32,8 @@ func TestARecordingIsPrivateAndWrittenAsItGoes(t *testing.T) {
 		if err != nil || len(got) != 1 {
 			t.Fatalf("before the end: got %d observations, %v", len(got), err)
 		}
-		if text := got[0].Pod.String(); strings.Contains(text, "hunter2") || !strings.Contains(text, "PASSWORD") || pod.Spec.Containers[0].Env[0].Value != "hunter2" {
+		if text := got[0].Pod.String(); strings.Contains(text, "hunter2") || !strings.Contains(text, "PASSWORD") ||
+			pod.Spec.Containers[0].Env[0].Value != "hunter2" {
 			t.Errorf("the value must leave the file, not the pod: %s", text)
 		}
 		if mode := must(os.Stat(path)).Mode(); mode != 0o600 && runtime.GOOS != "windows" {

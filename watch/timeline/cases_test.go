@@ -49,9 +49,12 @@ func TestForecast(t *testing.T) {
 	never := func(pod *corev1.Pod) { pod.Spec.RestartPolicy = corev1.RestartPolicyNever }
 	rule := func(pod *corev1.Pod) {
 		never(pod)
-		pod.Spec.Containers[0].RestartPolicyRules = []corev1.ContainerRestartRule{{
-			Action: corev1.ContainerRestartRuleActionRestart, ExitCodes: &corev1.ContainerRestartRuleOnExitCodes{Operator: "In", Values: []int32{42}},
-		}}
+		pod.Spec.Containers[0].RestartPolicyRules = []corev1.ContainerRestartRule{
+			{
+				Action:    corev1.ContainerRestartRuleActionRestart,
+				ExitCodes: &corev1.ContainerRestartRuleOnExitCodes{Operator: "In", Values: []int32{42}},
+			},
+		}
 	}
 	capped := Ended(9, 0, 1, 1)
 	const none = -1
@@ -71,20 +74,36 @@ func TestForecast(t *testing.T) {
 		"the count alone says nothing":       {stream{Seen(9, Pod(capped))}, 0, 334, timeline.NoBasis},
 		"one wait alone says nothing":        {stream{Seen(90, Pod(After(Ended(6, 0, 1, 1), Ended(7, 86, 87, 1))))}, 0, 334, timeline.NoBasis},
 		"a wait and the count give the step": {stream{Seen(90, Pod(After(Ended(4, 0, 1, 1), Ended(5, 86, 87, 1))))}, 160, 194, timeline.Inferred},
-		"so do two waits":                    {stream{Seen(45, Pod(After(Ended(6, 0, 1, 1), Ended(7, 44, 45, 1)))), Seen(131, Pod(Ended(8, 130, 131, 1)))}, 160, 194, timeline.Inferred},
-		"and one at the cap":                 {stream{Seen(307, Pod(After(Ended(2, 0, 1, 1), Ended(3, 306, 307, 1))))}, 300, 334, timeline.Inferred},
-		"ten minutes up resets it":           {stream{Seen(700, Pod(Ended(9, 0, 601, 1)))}, 0, 4, timeline.Inferred},
-		"the entry expires in mid-wait":      {append(kubeletIs("v1.34.0"), Seen(415, Pod(BackingOff(Ended(9, 0, 400, 1), "5m0s")))), 200, 221, timeline.Stated},
+		"so do two waits": {
+			stream{Seen(45, Pod(After(Ended(6, 0, 1, 1), Ended(7, 44, 45, 1)))), Seen(131, Pod(Ended(8, 130, 131, 1)))},
+			160,
+			194,
+			timeline.Inferred,
+		},
+		"and one at the cap": {
+			stream{Seen(307, Pod(After(Ended(2, 0, 1, 1), Ended(3, 306, 307, 1))))}, 300, 334, timeline.Inferred,
+		},
+		"ten minutes up resets it": {stream{Seen(700, Pod(Ended(9, 0, 601, 1)))}, 0, 4, timeline.Inferred},
+		"the entry expires in mid-wait": {
+			append(kubeletIs("v1.34.0"), Seen(415, Pod(BackingOff(Ended(9, 0, 400, 1), "5m0s")))), 200, 221, timeline.Stated,
+		},
 		"a node's cap is learnt": {stream{
-			Seen(9, Pod(BackingOff(capped, "1m0s"))), Seen(80, Pod(BackingOff(Ended(10, 65, 66, 1), "1m0s"))), Seen(131, Pod(Ended(11, 130, 131, 1))),
+			Seen(9, Pod(BackingOff(capped, "1m0s"))),
+			Seen(80, Pod(BackingOff(Ended(10, 65, 66, 1), "1m0s"))),
+			Seen(131, Pod(Ended(11, 130, 131, 1))),
 		}, 60, 94, timeline.Inferred},
 		"a new image starts over": {append(crashes(0, 14, 26), Seen(50, with(Pod(Ended(3, 43, 44, 1)), func(pod *corev1.Pod) {
 			pod.Spec.Containers[0].Image = "app:2"
 		}))), 0, 4, timeline.Inferred},
-		"Never":                     {stream{Seen(1, with(Pod(Ended(0, 0, 1, 1)), never))}, none, none, 0},
-		"Never, with a rule":        {stream{Seen(1, with(Pod(Ended(0, 0, 1, 42)), rule))}, 0, 4, timeline.Inferred},
-		"Never, past the rule":      {stream{Seen(1, with(Pod(Ended(0, 0, 1, 1)), rule))}, none, none, 0},
-		"being deleted":             {stream{Seen(5, with(Pod(Ended(0, 0, 1, 1)), func(pod *corev1.Pod) { pod.DeletionTimestamp = new(Stamp(4)) }))}, none, none, 0},
+		"Never":                {stream{Seen(1, with(Pod(Ended(0, 0, 1, 1)), never))}, none, none, 0},
+		"Never, with a rule":   {stream{Seen(1, with(Pod(Ended(0, 0, 1, 42)), rule))}, 0, 4, timeline.Inferred},
+		"Never, past the rule": {stream{Seen(1, with(Pod(Ended(0, 0, 1, 1)), rule))}, none, none, 0},
+		"being deleted": {
+			stream{Seen(5, with(Pod(Ended(0, 0, 1, 1)), func(pod *corev1.Pod) { pod.DeletionTimestamp = new(Stamp(4)) }))},
+			none,
+			none,
+			0,
+		},
 		"it cannot even be created": {stream{Seen(5, Pod(Waiting(capped, "CreateContainerError", "no")))}, none, none, 0},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -109,30 +128,48 @@ func TestCauses(t *testing.T) {
 	deleted := func(pod *corev1.Pod) {
 		pod.DeletionTimestamp, pod.DeletionGracePeriodSeconds = new(Stamp(35)), new(int64(30))
 	}
-	vanished := status{RestartCount: 1, State: corev1.ContainerState{Terminated: &corev1.ContainerStateTerminated{ExitCode: 137, Reason: "ContainerStatusUnknown"}}}
+	vanished := status{
+		RestartCount: 1,
+		State:        corev1.ContainerState{Terminated: &corev1.ContainerStateTerminated{ExitCode: 137, Reason: "ContainerStatusUnknown"}},
+	}
 	for name, c := range map[string]struct {
 		seen stream
 		want []timeline.Cause
 	}{
-		"137 alone is not OOM":               {stream{Seen(9, Pod(Ended(0, 0, 9, 137)))}, []timeline.Cause{timeline.Unknown}},
-		"a probe kill can exit 0":            {stream{Event(9, 1, "Killing", killing), ran(0, 0)}, []timeline.Cause{timeline.Liveness}},
-		"its event can come late":            {stream{ran(0, 0), Event(9, 1, "Killing", killing)}, []timeline.Cause{timeline.Liveness}},
-		"a missing event proves nothing":     {stream{Event(9, 1, "Killing", killing), ran(0, 0), ran(1, 0)}, []timeline.Cause{timeline.Liveness, timeline.Unknown}},
-		"another exit code is the run's own": {stream{Event(9, 1, "Killing", killing), ran(0, 0), ran(1, 3)}, []timeline.Cause{timeline.Liveness, timeline.Exit}},
+		"137 alone is not OOM":    {stream{Seen(9, Pod(Ended(0, 0, 9, 137)))}, []timeline.Cause{timeline.Unknown}},
+		"a probe kill can exit 0": {stream{Event(9, 1, "Killing", killing), ran(0, 0)}, []timeline.Cause{timeline.Liveness}},
+		"its event can come late": {stream{ran(0, 0), Event(9, 1, "Killing", killing)}, []timeline.Cause{timeline.Liveness}},
+		"a missing event proves nothing": {
+			stream{Event(9, 1, "Killing", killing), ran(0, 0), ran(1, 0)}, []timeline.Cause{timeline.Liveness, timeline.Unknown},
+		},
+		"another exit code is the run's own": {
+			stream{Event(9, 1, "Killing", killing), ran(0, 0), ran(1, 3)}, []timeline.Cause{timeline.Liveness, timeline.Exit},
+		},
 		"a later count covers dropped events": {
 			stream{Event(9, 1, "Killing", killing), ran(0, 0), ran(1, 0), Event(49, 3, "Killing", killing), ran(2, 0)},
 			[]timeline.Cause{timeline.Liveness, timeline.Liveness, timeline.Liveness},
 		},
 		"a kill is not the next run's": {
-			stream{Event(10, 1, "Killing", killing), ran(0, 0), Seen(12, Pod(Ended(1, 10, 12, 5)))}, []timeline.Cause{timeline.Liveness, timeline.Exit},
+			stream{Event(10, 1, "Killing", killing), ran(0, 0), Seen(12, Pod(Ended(1, 10, 12, 5)))},
+			[]timeline.Cause{timeline.Liveness, timeline.Exit},
 		},
-		"deletion stops a run":           {stream{Seen(9, with(Pod(Ended(0, 0, 9, 143)), deleted))}, []timeline.Cause{timeline.Stopped}},
-		"but not one that had ended":     {stream{Seen(9, with(Pod(Ended(0, 0, 2, 1)), deleted))}, []timeline.Cause{timeline.Exit}},
-		"a run that vanishes has ended":  {stream{Seen(1, Pod(Running(0, 0))), Seen(9, Pod(After(vanished, vanished)))}, []timeline.Cause{timeline.Unknown}},
-		"one that never ran is no run":   {stream{Seen(9, Pod(status{State: vanished.State}))}, nil},
-		"lastState can turn up later":    {stream{Seen(9, Pod(Running(2, 8))), Seen(10, Pod(After(Ended(1, 2, 3, 0), Running(2, 8))))}, []timeline.Cause{timeline.Completed, ""}},
-		"the count can reset on a node":  {stream{Seen(2, Pod(Ended(5, 0, 1, 1))), Seen(9, Pod(Running(0, 8)))}, []timeline.Cause{timeline.Exit, ""}},
-		"a forced deletion ends the run": {stream{Seen(1, Pod(Running(0, 0))), {At: At(5), Type: timeline.Deleted, Pod: Pod(Running(0, 0))}}, []timeline.Cause{timeline.Stopped}},
+		"deletion stops a run":       {stream{Seen(9, with(Pod(Ended(0, 0, 9, 143)), deleted))}, []timeline.Cause{timeline.Stopped}},
+		"but not one that had ended": {stream{Seen(9, with(Pod(Ended(0, 0, 2, 1)), deleted))}, []timeline.Cause{timeline.Exit}},
+		"a run that vanishes has ended": {
+			stream{Seen(1, Pod(Running(0, 0))), Seen(9, Pod(After(vanished, vanished)))}, []timeline.Cause{timeline.Unknown},
+		},
+		"one that never ran is no run": {stream{Seen(9, Pod(status{State: vanished.State}))}, nil},
+		"lastState can turn up later": {
+			stream{Seen(9, Pod(Running(2, 8))), Seen(10, Pod(After(Ended(1, 2, 3, 0), Running(2, 8))))},
+			[]timeline.Cause{timeline.Completed, ""},
+		},
+		"the count can reset on a node": {
+			stream{Seen(2, Pod(Ended(5, 0, 1, 1))), Seen(9, Pod(Running(0, 8)))}, []timeline.Cause{timeline.Exit, ""},
+		},
+		"a forced deletion ends the run": {
+			stream{Seen(1, Pod(Running(0, 0))), {At: At(5), Type: timeline.Deleted, Pod: Pod(Running(0, 0))}},
+			[]timeline.Cause{timeline.Stopped},
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			var got []timeline.Cause
@@ -153,11 +190,16 @@ func TestFindings(t *testing.T) {
 	}
 	unplaced := func(reason, message string) *corev1.Pod {
 		return with(creating(), func(pod *corev1.Pod) {
-			pod.Spec.NodeName, pod.Status.Conditions = "", []corev1.PodCondition{{Type: corev1.PodScheduled, Status: "False", Reason: reason, Message: message}}
+			pod.Spec.NodeName, pod.Status.Conditions = "", []corev1.PodCondition{
+				{Type: corev1.PodScheduled, Status: "False", Reason: reason, Message: message},
+			}
 		})
 	}
 	cpu := func(name, quantity string) corev1.Container {
-		return corev1.Container{Name: name, Resources: corev1.ResourceRequirements{Requests: corev1.ResourceList{"cpu": resource.MustParse(quantity)}}}
+		return corev1.Container{
+			Name:      name,
+			Resources: corev1.ResourceRequirements{Requests: corev1.ResourceList{"cpu": resource.MustParse(quantity)}},
+		}
 	}
 	serving := Seen(1, Pod(Running(0, 0)))
 	for name, c := range map[string]struct {
@@ -174,17 +216,45 @@ func TestFindings(t *testing.T) {
 			Seen(901, with(Pod(After(Ended(0, 0, 900, 0), Running(1, 900))), unready))}},
 		"flaps far apart": {seen: stream{serving, Seen(9, with(Pod(Running(0, 0)), unready)), Seen(20, Pod(Running(0, 0))),
 			Seen(9000, with(Pod(Running(0, 0)), unready)), Seen(9010, Pod(Running(0, 0)))}},
-		"a long run is no loop":          {stream{Seen(9001, Pod(Ended(2, 0, 9000, 1)))}, "failed", "ExitCode:1 Ran:2h30m0s"},
-		"postStart":                      {stream{Event(5, 1, "FailedPostStartHook", "PostStartHook failed"), Seen(9, Pod(BackingOff(Ended(3, 5, 6, 137), "40s")))}, "start-error", "ExitCode:137"},
-		"stopped again and again":        {stream{Event(5, 1, "Killing", "Stopping container c"), Seen(9, Pod(BackingOff(Ended(3, 1, 6, 0), "40s")))}, "crash-loop", "Message:Stopping container"},
-		"SIGKILL with a probe":           {stream{Seen(9, with(Pod(Ended(3, 1, 6, 137)), probed))}, "crash-loop", "Suspect:its liveness probe"},
-		"a pull after a kubelet restart": {stream{Seen(1, creating()), Event(2, 5, "Failed", `Failed to pull image "app:1": not found`)}, "image-pull", "Names:app:1 Reason: Message:not found"},
-		"briefly up":                     {stream{Seen(103, Pod(After(Ended(3, 0, 5, 139), Running(4, 100))))}, "crash-loop", "ExitCode:139 Ran:5s"},
-		"never ready":                    {stream{Event(5, 9, "Unhealthy", "Readiness probe failed: 503"), Seen(60, with(Pod(Running(0, 0)), unready))}, "never-ready", "Message:503"},
-		"no longer ready":                {stream{serving, Seen(60, with(Pod(Running(0, 0)), unready))}, "not-ready", "Probe:readiness"},
-		"mount":                          {stream{Seen(1, creating()), Event(2, 1, "FailedMount", "Unable to attach or mount volumes: data")}, "mount-failure", "volumes: data"},
-		"missing Secret":                 {stream{Seen(1, creating()), Event(2, 1, "FailedMount", `MountVolume.SetUp failed : secret "tls" not found`)}, "missing-config", `secret "tls"`},
-		"sandbox":                        {stream{Seen(1, creating()), Event(2, 1, "FailedCreatePodSandBox", "no IP addresses")}, "sandbox-failure", "no IP"},
+		"a long run is no loop": {stream{Seen(9001, Pod(Ended(2, 0, 9000, 1)))}, "failed", "ExitCode:1 Ran:2h30m0s"},
+		"postStart": {
+			stream{Event(5, 1, "FailedPostStartHook", "PostStartHook failed"), Seen(9, Pod(BackingOff(Ended(3, 5, 6, 137), "40s")))},
+			"start-error",
+			"ExitCode:137",
+		},
+		"stopped again and again": {
+			stream{Event(5, 1, "Killing", "Stopping container c"), Seen(9, Pod(BackingOff(Ended(3, 1, 6, 0), "40s")))},
+			"crash-loop",
+			"Message:Stopping container",
+		},
+		"SIGKILL with a probe": {stream{Seen(9, with(Pod(Ended(3, 1, 6, 137)), probed))}, "crash-loop", "Suspect:its liveness probe"},
+		"a pull after a kubelet restart": {
+			stream{Seen(1, creating()), Event(2, 5, "Failed", `Failed to pull image "app:1": not found`)},
+			"image-pull",
+			"Names:app:1 Reason: Message:not found",
+		},
+		"briefly up": {
+			stream{Seen(103, Pod(After(Ended(3, 0, 5, 139), Running(4, 100))))}, "crash-loop", "ExitCode:139 Ran:5s",
+		},
+		"never ready": {
+			stream{Event(5, 9, "Unhealthy", "Readiness probe failed: 503"), Seen(60, with(Pod(Running(0, 0)), unready))},
+			"never-ready",
+			"Message:503",
+		},
+		"no longer ready": {stream{serving, Seen(60, with(Pod(Running(0, 0)), unready))}, "not-ready", "Probe:readiness"},
+		"mount": {
+			stream{Seen(1, creating()), Event(2, 1, "FailedMount", "Unable to attach or mount volumes: data")},
+			"mount-failure",
+			"volumes: data",
+		},
+		"missing Secret": {
+			stream{Seen(1, creating()), Event(2, 1, "FailedMount", `MountVolume.SetUp failed : secret "tls" not found`)},
+			"missing-config",
+			`secret "tls"`,
+		},
+		"sandbox": {
+			stream{Seen(1, creating()), Event(2, 1, "FailedCreatePodSandBox", "no IP addresses")}, "sandbox-failure", "no IP",
+		},
 		"gated": {stream{Seen(1, with(unplaced("SchedulingGated", ""), func(pod *corev1.Pod) {
 			pod.Spec.SchedulingGates = []corev1.PodSchedulingGate{{Name: "example.com/quota"}}
 		}))}, "gated", "example.com/quota"},
@@ -195,7 +265,10 @@ func TestFindings(t *testing.T) {
 			pod.Status = corev1.PodStatus{Phase: corev1.PodFailed, Reason: "OutOfcpu", Message: "Node didn't have enough resource"}
 		}))}, "refused", "Reason:OutOfcpu"},
 		"readiness gate": {stream{Seen(50, with(Pod(Running(0, 0)), func(pod *corev1.Pod) {
-			pod.Status.Conditions = []corev1.PodCondition{{Type: corev1.PodReady, Status: "False", Reason: "ReadinessGatesNotReady", Message: "lb"}, {Type: corev1.ContainersReady, Status: "True"}}
+			pod.Status.Conditions = []corev1.PodCondition{
+				{Type: corev1.PodReady, Status: "False", Reason: "ReadinessGatesNotReady", Message: "lb"},
+				{Type: corev1.ContainersReady, Status: "True"},
+			}
 		}))}, "not-ready", "Message:lb"},
 		"node lost": {stream{Seen(50, with(Pod(Running(0, 0)), func(pod *corev1.Pod) {
 			pod.Status.Conditions = []corev1.PodCondition{{Type: corev1.PodReady, Status: "False"}, {Type: corev1.ContainersReady, Status: "True"}}
@@ -242,7 +315,12 @@ func TestPullBackOffStartsOverWithANewImage(t *testing.T) {
 	pulling := func(image string) *corev1.Pod {
 		return with(Pod(Waiting(status{}, "ImagePullBackOff", "")), func(pod *corev1.Pod) { pod.Spec.Containers[0].Image = image })
 	}
-	p := Fold(Seen(0, pulling("a:1")), Event(300, 6, "Failed", `Failed to pull image "a:1"`), Seen(310, pulling("a:2")), Event(311, 1, "Failed", `Failed to pull image "a:2"`)).Pods[0]
+	p := Fold(
+		Seen(0, pulling("a:1")),
+		Event(300, 6, "Failed", `Failed to pull image "a:1"`),
+		Seen(310, pulling("a:2")),
+		Event(311, 1, "Failed", `Failed to pull image "a:2"`),
+	).Pods[0]
 	if f, ok := p.Forecast(p.Containers[0]); !ok || f.BackOff.Wait != 10*time.Second {
 		t.Errorf("got %+v", f)
 	}
@@ -263,12 +341,23 @@ func TestAPodThatLeavesTheSelectorIsNotDeleted(t *testing.T) {
 func TestColumnsFollowTheServersVersion(t *testing.T) {
 	failing := Ended(0, 0, 1, 1)
 	failing.Name = "d"
-	mixed := with(Pod(Ended(0, 0, 1, 0)), func(pod *corev1.Pod) { pod.Status.ContainerStatuses = append(pod.Status.ContainerStatuses, failing) })
-	leaving := with(Pod(Ended(0, 0, 1, 0)), func(pod *corev1.Pod) { pod.Status.Phase, pod.DeletionTimestamp = corev1.PodSucceeded, new(Stamp(5)) })
+	mixed := with(
+		Pod(Ended(0, 0, 1, 0)),
+		func(pod *corev1.Pod) { pod.Status.ContainerStatuses = append(pod.Status.ContainerStatuses, failing) },
+	)
+	leaving := with(
+		Pod(Ended(0, 0, 1, 0)),
+		func(pod *corev1.Pod) { pod.Status.Phase, pod.DeletionTimestamp = corev1.PodSucceeded, new(Stamp(5)) },
+	)
 	for _, c := range []struct {
 		pod          *corev1.Pod
 		server, want string
-	}{{mixed, "v1.34.3", "Completed"}, {mixed, "v1.35.0", "Error"}, {leaving, "v1.30.3", "Terminating"}, {leaving, "v1.31.0-gke.1", "Completed"}} {
+	}{
+		{mixed, "v1.34.3", "Completed"},
+		{mixed, "v1.35.0", "Error"},
+		{leaving, "v1.30.3", "Terminating"},
+		{leaving, "v1.31.0-gke.1", "Completed"},
+	} {
 		if got := Fold(timeline.Observation{Source: &timeline.Source{Server: c.server}}, Seen(9, c.pod)).Pods[0].Columns.Status; got != c.want {
 			t.Errorf("%s: got %s, want %s", c.server, got, c.want)
 		}
@@ -298,7 +387,8 @@ func TestOldLogsGiveWay(t *testing.T) {
 		tl.Apply(Log(run, run, slices.Repeat([]string{line}, 100)...))
 	}
 	runs := &tl.Pods[0].Containers[0].Runs
-	if first, last := runs.At(0).Log, runs.Last().Log; first.Lost == "" || len(first.Lines) > 0 || len(last.Lines) != 31 || len(tl.Notes) != 1 {
+	first, last := runs.At(0).Log, runs.Last().Log
+	if first.Lost == "" || len(first.Lines) > 0 || len(last.Lines) != 31 || len(tl.Notes) != 1 {
 		t.Errorf("the first log has %d lines, the last %d, and the notes are %q", len(first.Lines), len(last.Lines), tl.Notes)
 	}
 }

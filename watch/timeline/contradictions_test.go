@@ -87,7 +87,12 @@ func (c *comparison) runs(early, late *timeline.Container) {
 	c.differs(early.Runs.Len() != late.Runs.Len()+late.UnseenRuns(), "the number of runs", early.Runs.Len(), late.Runs.Len()+late.UnseenRuns())
 	for i, got := range late.Runs.From(0) {
 		what, want := fmt.Sprintf("%s run %d: ", late.Name, got.Number), early.Runs.At(got.Number)
-		c.differs(got.ID != want.ID || !got.Started.Equal(want.Started) || !got.Finished.Equal(want.Finished), what+"its span", want.Span, got.Span)
+		c.differs(
+			got.ID != want.ID || !got.Started.Equal(want.Started) || !got.Finished.Equal(want.Finished),
+			what+"its span",
+			want.Span,
+			got.Span,
+		)
 		claims := got.Cause != timeline.Unknown && want.Cause != timeline.Unknown
 		c.differs(claims && got.Cause != want.Cause, what+"the cause", want.Cause, got.Cause)
 		claims = got.BackOff.Basis != timeline.NoBasis && want.BackOff.Basis != timeline.NoBasis

@@ -91,7 +91,11 @@ func (p *Pod) doubt(c *Container, r *Run) string {
 	case r.ExitCode != exitKilled:
 		return "Exited " + exitWords(r.ExitCode) + ". A kill by " + killer + " is possible, but no event records one; events are rate-limited."
 	case killer != "":
-		return fmt.Sprintf("SIGKILL (137) with no cause recorded. It may have been %s, or OOM (%s); neither is proven.", killer, r.Spec.MemoryLimit())
+		return fmt.Sprintf(
+			"SIGKILL (137) with no cause recorded. It may have been %s, or OOM (%s); neither is proven.",
+			killer,
+			r.Spec.MemoryLimit(),
+		)
 	}
 	return fmt.Sprintf("SIGKILL (137) with no cause recorded. OOM is possible (%s) but not proven.", r.Spec.MemoryLimit())
 }
@@ -112,7 +116,9 @@ func (p *Pod) killedAfterGrace(r *Run) bool {
 // Rerun reports whether r is a run of an init container that began after an app had started.
 func (p *Pod) Rerun(c *Container, r *Run) bool {
 	for _, app := range p.Containers {
-		if first := app.Runs.At(0); c.Kind == Init && app.Kind == App && first != nil && !first.Started.IsZero() && r.Started.After(first.Started) {
+		first := app.Runs.At(0)
+		appRanBefore := app.Kind == App && first != nil && !first.Started.IsZero() && r.Started.After(first.Started)
+		if c.Kind == Init && appRanBefore {
 			return true
 		}
 	}

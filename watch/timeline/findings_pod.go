@@ -10,7 +10,14 @@ import (
 )
 
 func (p *Pod) podFindings(now time.Time) []Finding {
-	return withoutNothing(p.nodeFinding(), p.endFinding(), p.schedulingFinding(), p.setupFinding(), p.finalizerFinding(now), p.gateFinding(now))
+	return withoutNothing(
+		p.nodeFinding(),
+		p.endFinding(),
+		p.schedulingFinding(),
+		p.setupFinding(),
+		p.finalizerFinding(now),
+		p.gateFinding(now),
+	)
 }
 
 func (p *Pod) nodeFinding() Finding {

@@ -182,7 +182,8 @@ func (p *Pod) hadTimeToFlap(from time.Time) bool {
 		}
 		const defaultPeriod, defaultThreshold = 10, 3
 		firstProbe := r.Started.Add(time.Duration(probe.InitialDelaySeconds) * time.Second)
-		toFail := time.Duration(cmp.Or(probe.FailureThreshold, defaultThreshold)) * time.Duration(cmp.Or(probe.PeriodSeconds, defaultPeriod)) * time.Second
+		period := time.Duration(cmp.Or(probe.PeriodSeconds, defaultPeriod)) * time.Second
+		toFail := time.Duration(cmp.Or(probe.FailureThreshold, defaultThreshold)) * period
 		return p.firstReady.Sub(latest(from, firstProbe)) > toFail
 	})
 }

@@ -44,8 +44,12 @@ func TestARunKeepsTheSpecThatItRanUnder(t *testing.T) {
 		run          int
 		image, limit string
 	}{
-		"edited after its death":      {stream{first, Seen(5, sized(1, killed)), Seen(9, sized(2, BackingOff(killed, "10s")))}, 0, "app:1", "32Mi"},
-		"the run after the edit":      {stream{first, Seen(9, sized(2, killed)), Seen(10, sized(2, After(killed, Running(1, 10))))}, 1, "app:2", "1Gi"},
+		"edited after its death": {
+			stream{first, Seen(5, sized(1, killed)), Seen(9, sized(2, BackingOff(killed, "10s")))}, 0, "app:1", "32Mi",
+		},
+		"the run after the edit": {
+			stream{first, Seen(9, sized(2, killed)), Seen(10, sized(2, After(killed, Running(1, 10))))}, 1, "app:2", "1Gi",
+		},
 		"a resize not yet enforced":   {stream{first, Seen(3, sized(2, enforcing("32Mi"))), Seen(5, sized(2, killed))}, 0, "app:1", "32Mi"},
 		"resized while it ran":        {stream{first, Seen(3, sized(2, enforcing("1Gi"))), Seen(5, sized(2, killed))}, 0, "app:1", "1Gi"},
 		"attached late, never edited": {stream{Seen(9, sized(1, killed))}, 0, "app:1", "32Mi"},

@@ -216,10 +216,16 @@ func TestTracesAreExplained(t *testing.T) {
 		finding   timeline.Code
 	}{
 		"crash": {"c", timeline.Exit, "crash-loop"}, "mixed": {"bad", timeline.Exit, "crash-loop"}, "never": {"c", timeline.Exit, "failed"},
-		"completed-loop": {"c", timeline.Completed, "exit-0-loop"}, "oom": {"c", timeline.OOM, "oom"}, "liveness": {"c", timeline.Liveness, "probe-kill"},
-		"start-error": {"c", timeline.StartError, "start-error"}, "evicted": {"c", timeline.Evicted, "evicted"}, "slow-stop": {"c", timeline.Stopped, "grace-kill"},
-		"init-deadline": {"", timeline.Deadline, "deadline"}, "init-never": {"setup", timeline.Exit, "init-failing"}, "sidecar": {"proxy", timeline.Exit, "crash-loop"},
-		"image-pull": {finding: "image-pull"}, "init-image-pull": {finding: "image-pull"}, "missing-config": {finding: "missing-config"},
+		"completed-loop": {"c", timeline.Completed, "exit-0-loop"},
+		"oom":            {"c", timeline.OOM, "oom"},
+		"liveness":       {"c", timeline.Liveness, "probe-kill"},
+		"start-error":    {"c", timeline.StartError, "start-error"},
+		"evicted":        {"c", timeline.Evicted, "evicted"},
+		"slow-stop":      {"c", timeline.Stopped, "grace-kill"},
+		"init-deadline":  {"", timeline.Deadline, "deadline"},
+		"init-never":     {"setup", timeline.Exit, "init-failing"},
+		"sidecar":        {"proxy", timeline.Exit, "crash-loop"},
+		"image-pull":     {finding: "image-pull"}, "init-image-pull": {finding: "image-pull"}, "missing-config": {finding: "missing-config"},
 		"init-requests": {finding: "unschedulable"}, "init-requests-fit": {}, "init-sequence": {}, "init-retry": {}, "on-failure": {},
 	} {
 		t.Run(name, func(t *testing.T) {

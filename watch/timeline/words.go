@@ -88,7 +88,13 @@ func (l MemoryLimit) String() string {
 // Ending says in a few words how the run ended.
 func (r *Run) Ending() string {
 	words := map[Cause]string{
-		Liveness: "liveness probe", Startup: "startup probe", StartError: "postStart hook", Evicted: "evicted", Deadline: "deadline", Stopped: "stopped", Unknown: "cause unknown",
+		Liveness:   "liveness probe",
+		Startup:    "startup probe",
+		StartError: "postStart hook",
+		Evicted:    "evicted",
+		Deadline:   "deadline",
+		Stopped:    "stopped",
+		Unknown:    "cause unknown",
 	}[r.Cause]
 	switch {
 	case !r.Ended:

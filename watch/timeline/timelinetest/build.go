@@ -28,8 +28,12 @@ func Pod(status corev1.ContainerStatus) *corev1.Pod {
 	return &corev1.Pod{
 		TypeMeta:   metav1.TypeMeta{Kind: "Pod", APIVersion: "v1"},
 		ObjectMeta: metav1.ObjectMeta{Namespace: "default", Name: "p", UID: "uid", CreationTimestamp: Stamp(0)},
-		Spec:       corev1.PodSpec{NodeName: "node", RestartPolicy: corev1.RestartPolicyAlways, Containers: []corev1.Container{{Name: "c", Image: "app:1"}}},
-		Status:     corev1.PodStatus{Phase: corev1.PodRunning, ContainerStatuses: []corev1.ContainerStatus{status}},
+		Spec: corev1.PodSpec{
+			NodeName:      "node",
+			RestartPolicy: corev1.RestartPolicyAlways,
+			Containers:    []corev1.Container{{Name: "c", Image: "app:1"}},
+		},
+		Status: corev1.PodStatus{Phase: corev1.PodRunning, ContainerStatuses: []corev1.ContainerStatus{status}},
 	}
 }
 
@@ -43,7 +47,13 @@ func Running(run, started int) corev1.ContainerStatus {
 
 // Ended returns the status of a run that has just ended.
 func Ended(run, started, finished int, exit int32) corev1.ContainerStatus {
-	ended := &corev1.ContainerStateTerminated{ContainerID: ID(run), StartedAt: Stamp(started), FinishedAt: Stamp(finished), ExitCode: exit, Reason: "Error"}
+	ended := &corev1.ContainerStateTerminated{
+		ContainerID: ID(run),
+		StartedAt:   Stamp(started),
+		FinishedAt:  Stamp(finished),
+		ExitCode:    exit,
+		Reason:      "Error",
+	}
 	if exit == 0 {
 		ended.Reason = "Completed"
 	}
@@ -78,7 +88,12 @@ func Event(at, count int, reason, message string) timeline.Observation {
 	return timeline.Observation{At: At(at), Type: timeline.Added, Event: &corev1.Event{
 		ObjectMeta:     metav1.ObjectMeta{Name: reason, UID: types.UID(reason + message)},
 		InvolvedObject: corev1.ObjectReference{Kind: "Pod", Namespace: "default", Name: "p", UID: "uid", FieldPath: "spec.containers{c}"},
-		Type:           corev1.EventTypeWarning, Reason: reason, Message: message, Count: int32(count), FirstTimestamp: Stamp(at), LastTimestamp: Stamp(at),
+		Type:           corev1.EventTypeWarning,
+		Reason:         reason,
+		Message:        message,
+		Count:          int32(count),
+		FirstTimestamp: Stamp(at),
+		LastTimestamp:  Stamp(at),
 	}}
 }
 

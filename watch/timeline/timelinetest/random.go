@@ -52,7 +52,8 @@ func Observations(t *rapid.T) (observations []timeline.Observation) {
 }
 
 func randomStamp(t *rapid.T, now int) metav1.Time {
-	return pick(t, Stamp(now), Stamp(now), Stamp(now-1), Stamp(now-20), Stamp(now-700), Stamp(now+50), metav1.Time{}, metav1.NewTime(time.Unix(0, 0)))
+	never, epoch := metav1.Time{}, metav1.NewTime(time.Unix(0, 0))
+	return pick(t, Stamp(now), Stamp(now), Stamp(now-1), Stamp(now-20), Stamp(now-700), Stamp(now+50), never, epoch)
 }
 
 func randomPod(t *rapid.T, now int) *corev1.Pod {
@@ -62,7 +63,8 @@ func randomPod(t *rapid.T, now int) *corev1.Pod {
 		pod.Name, pod.CreationTimestamp = pick(t, "p", Hostile), randomStamp(t, now)
 	}
 	pod.Spec.RestartPolicy = pick(t, corev1.RestartPolicyAlways, corev1.RestartPolicyNever, corev1.RestartPolicyOnFailure)
-	pod.Status.Phase, pod.Status.Reason = pick(t, corev1.PodRunning, corev1.PodRunning, corev1.PodPending, corev1.PodFailed, ""), pick(t, "", "", "", "Evicted", Hostile)
+	pod.Status.Phase = pick(t, corev1.PodRunning, corev1.PodRunning, corev1.PodPending, corev1.PodFailed, "")
+	pod.Status.Reason = pick(t, "", "", "", "Evicted", Hostile)
 	pod.Status.Conditions = []corev1.PodCondition{{
 		Type: pick(t, corev1.PodReady, corev1.PodScheduled, corev1.PodInitialized), Status: pick(t, corev1.ConditionTrue, corev1.ConditionFalse),
 		LastTransitionTime: randomStamp(t, now),
@@ -89,12 +91,17 @@ func randomStatus(t *rapid.T, now int) corev1.ContainerStatus {
 			s.Running = &corev1.ContainerStateRunning{StartedAt: randomStamp(t, now)}
 		case "terminated":
 			s.Terminated = &corev1.ContainerStateTerminated{
-				ContainerID: pick(t, "", ID(0), ID(1), ID(2), ID(now)), StartedAt: randomStamp(t, now), FinishedAt: randomStamp(t, now), Message: pick(t, "", Hostile),
-				ExitCode: pick[int32](t, 0, 1, 137, -1), Reason: pick(t, "Error", "OOMKilled", "StartError", "ContainerStatusUnknown", "", Hostile),
+				ContainerID: pick(t, "", ID(0), ID(1), ID(2), ID(now)),
+				StartedAt:   randomStamp(t, now),
+				FinishedAt:  randomStamp(t, now),
+				Message:     pick(t, "", Hostile),
+				ExitCode:    pick[int32](t, 0, 1, 137, -1),
+				Reason:      pick(t, "Error", "OOMKilled", "StartError", "ContainerStatusUnknown", "", Hostile),
 			}
 		case "waiting":
 			s.Waiting = &corev1.ContainerStateWaiting{
-				Reason: pick(t, "CrashLoopBackOff", "ImagePullBackOff", "ContainerCreating", Hostile), Message: pick(t, "back-off 40s restarting", Hostile),
+				Reason:  pick(t, "CrashLoopBackOff", "ImagePullBackOff", "ContainerCreating", Hostile),
+				Message: pick(t, "back-off 40s restarting", Hostile),
 			}
 		}
 		return s

@@ -157,7 +157,7 @@ func (m moment) doing(c *timeline.Container) string {
 	case r == nil && m.life.Done() && next == nil:
 		return "never started"
 	case r == nil:
-		words = "has not started"
+		words = "has not started, as far as its status says"
 	case r.Ended && !m.at.Before(r.To):
 		words = fmt.Sprintf("ended run %d with %s", r.Number, r.Ending())
 	case c.UnreadyAt(m.at):
@@ -220,7 +220,7 @@ func (m moment) full(log *logText, width int) []draw.Line {
 	}
 	image := "unknown"
 	if m.run.Spec != nil {
-		image = m.run.Spec.Image
+		image = cmp.Or(m.run.Spec.Image, image)
 	}
 	facts := []string{"Image     " + image, "ID        " + cmp.Or(m.run.ID, "unknown"), "Started   " + stamp(m.run.Started)}
 	if m.run.Ended {

@@ -88,18 +88,35 @@ func (p *Pod) wasEdited() bool {
 	return p.Object.Generation > unedited
 }
 
-// observeEnforced follows a resize of the run that goes on. The status has what the
-// runtime enforces, which the spec only asks for.
+// observeEnforced corrects the latest run's limits by the status. The spec only asks for a
+// resize. The status has what the runtime enforces or, between runs, what the kubelet has granted
+// (kubelet_pods.go, convertContainerStatusResources).
 func (c *Container) observeEnforced(s *corev1.ContainerStatus) {
-	if !c.Running() || s.Resources == nil {
+	r := c.Runs.Last()
+	if r == nil || s.Resources == nil {
 		return
 	}
-	enforced := &RunSpec{c.Spec.Image, *s.Resources}
-	r := c.Runs.Last()
+	// What is granted after a run has ended says nothing of it, unless it shows that the spec was never in force.
+	if tookTheSpecsWord := r.Spec == c.specs.current; !c.Running() && !tookTheSpecsWord {
+		return
+	}
+	enforced := &RunSpec{s.Image, *s.Resources}
 	if r.Spec != nil {
 		enforced.Image = r.Spec.Image
 	}
 	if r.Spec == nil || r.Spec.MemoryLimit() != enforced.MemoryLimit() {
 		c.Runs.editLast().Spec = enforced
+	}
+}
+
+// firstImage names what was pulled for the first run.
+func (c *Container) firstImage() string {
+	switch first := c.Runs.At(0); {
+	case first == nil:
+		return c.Spec.Image
+	case first.Spec == nil:
+		return "of an unknown image"
+	default:
+		return first.Spec.Image
 	}
 }

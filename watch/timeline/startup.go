@@ -60,7 +60,7 @@ func (s *stager) start(c *Container, lead string) {
 	}
 	if pull := c.pulling; !pull.From.IsZero() && (started.IsZero() || !pull.From.After(started)) {
 		s.until(lead, pull.From)
-		s.until("pull "+c.Spec.Image, earliest(pull.To, started))
+		s.until("pull "+c.firstImage(), earliest(pull.To, started))
 		lead = "start " + c.Name
 	}
 	s.until(lead, started)

@@ -2,7 +2,9 @@ package recording
 
 import (
 	"encoding/json"
+	"maps"
 	"reflect"
+	"strings"
 
 	appsv1 "k8s.io/api/apps/v1"
 	batchv1 "k8s.io/api/batch/v1"
@@ -74,7 +76,11 @@ func redactedObject(o timeline.Object) any {
 	o = o.DeepCopyObject().(timeline.Object)
 	o.GetObjectKind().SetGroupVersionKind((&metav1.TypeMeta{Kind: name, APIVersion: kind.apiVersion}).GroupVersionKind())
 	o.SetManagedFields(nil)
-	redactAnnotations(o.GetAnnotations())
+	// Tools leave whole manifests and command lines in a workload's annotations.
+	maps.DeleteFunc(o.GetAnnotations(), func(key, _ string) bool { return !strings.HasPrefix(key, "deployment.kubernetes.io/") })
+	if cronJob, ok := o.(*batchv1.CronJob); ok {
+		cronJob.Spec.JobTemplate.Annotations = nil
+	}
 	pod := kind.template(o)
 	redactPod(&pod.ObjectMeta, &pod.Spec)
 	return o

@@ -17,9 +17,11 @@ const savedWorkload = `{"kind": "List", "items": [
   "ownerReferences": [{"kind": "ReplicaSet", "name": "web-1", "uid": "rs", "controller": true}]},
   "spec": {"nodeName": "n"}, "status": {"phase": "Pending"}},
 {"kind": "ReplicaSet", "apiVersion": "apps/v1", "metadata": {"name": "web-1", "uid": "rs",
+  "annotations": {"kubernetes.io/change-cause": "kubectl set env PASSWORD=hunter2", "deployment.kubernetes.io/revision": "7"},
   "ownerReferences": [{"kind": "Rollout", "name": "web", "uid": "custom", "controller": true}]},
   "spec": {"template": {"spec": {"containers": [{"name": "c", "env": [{"name": "PASSWORD", "value": "hunter2"}]}]}}}},
 {"kind": "Node", "apiVersion": "v1", "metadata": {"name": "n", "uid": "another"}},
+{"kind": "CronJob", "apiVersion": "batch/v1", "spec": {"jobTemplate": {"metadata": {"annotations": {"applied": "hunter2"}}}}},
 {"kind": "Secret", "apiVersion": "v1", "stringData": {"password": "hunter2"}}
 ]}`
 
@@ -34,7 +36,8 @@ func TestWorkloadsAndNodesAreFoldedAndRecordedWithoutSecrets(t *testing.T) {
 	for _, o := range saved {
 		recording.Write(must(encode(o)))
 	}
-	if text := recording.String(); strings.Contains(text, "hunter2") || !strings.Contains(text, "PASSWORD") {
+	if text := recording.String(); strings.Contains(text, "hunter2") || !strings.Contains(text, "PASSWORD") ||
+		!strings.Contains(text, "revision") {
 		t.Errorf("got %s", text)
 	}
 	replayed, _, err := readAll(recording.String())

@@ -23,7 +23,9 @@ func (m *model) layout() []draw.Line {
 		var drawn draw.Drawn
 		height := m.height - headerRows - len(above) - legendRows - 1
 		body = rows(m.top().layout(m.width, height, &drawn), height)
-		legend = clipped(draw.Flow(drawn.Legend(), "  ", m.width), mostLegendRows, m.width)
+		if legend = draw.Flow(drawn.Legend(), "  ", m.width); len(legend) > legendRows {
+			legend = clipped(draw.Flow(drawn.ShortLegend(), "  ", m.width), mostLegendRows, m.width)
+		}
 		if len(legend) <= legendRows {
 			legend = rows(legend, legendRows)
 			break

@@ -20,7 +20,7 @@ type query struct {
 func (q *query) keys(verb string) keyMap {
 	return keyMap{
 		on("/", "/", verb+": text or a pattern", simply(q.begin)).hinted(verb),
-		on("esc", "esc", "clear the "+verb, simply(func() { *q = query{} })).when(q.text() != ""),
+		on("esc", "esc", "clear the "+verb, simply(func() { *q = query{} })).hinted("clear").when(q.text() != ""),
 	}
 }
 

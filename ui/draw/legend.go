@@ -66,16 +66,27 @@ func (d *Drawn) note(l look) {
 }
 
 // Legend returns the meaning of each shape and letter that has been drawn.
-func (d *Drawn) Legend() []Line {
+func (d *Drawn) Legend() []Line { return d.legend(func(string, string) bool { return true }) }
+
+// ShortLegend leaves out the letters that begin a STATUS which is also written in full.
+func (d *Drawn) ShortLegend() []Line {
+	return d.legend(func(letter, status string) bool {
+		return !strings.HasPrefix(status, letter) || !slices.Contains(d.spelled, status)
+	})
+}
+
+func (d *Drawn) legend(wanted func(letter, status string) bool) []Line {
 	items := explain(func(l look) bool { return d.looks[l] })
-	for _, status := range slices.Sorted(maps.Keys(d.letters)) {
-		letter := string(d.letters[status])
-		if explainsItself := strings.HasPrefix(status, letter) && slices.Contains(d.spelled, status); !explainsItself {
+	for _, status := range d.Lettered() {
+		if letter := string(d.letters[status]); wanted(letter, status) {
 			items = append(items, Text(bandOf(track.StatusState(status)), letter).Add(Muted, " "+status))
 		}
 	}
 	return items
 }
+
+// Lettered returns each STATUS that has been given a letter.
+func (d *Drawn) Lettered() []string { return slices.Sorted(maps.Keys(d.letters)) }
 
 // Legend returns the meaning of every shape.
 func Legend() []Line { return explain(func(look) bool { return true }) }

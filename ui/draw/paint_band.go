@@ -103,7 +103,7 @@ func (p painter) statusLabel(span placed, all []placed) string {
 	case len(short) > room && room >= leastElided && isDistinct(short[:room-1], span.Label, all):
 		return short[:room-1] + "…"
 	}
-	return string(p.drawn.letter(span.Label))
+	return string(p.drawn.Letter(span.Label))
 }
 
 func isDistinct(prefix, status string, all []placed) bool {
@@ -120,8 +120,8 @@ var usualLetters = map[string]rune{
 	"StartError": 'S', "RunContainerError": 'X',
 }
 
-// letter returns a STATUS's own letter, which the legend then explains.
-func (d *Drawn) letter(status string) rune {
+// Letter returns a STATUS's own letter, which the legend then explains.
+func (d *Drawn) Letter(status string) rune {
 	if d.letters == nil {
 		d.letters = map[string]rune{}
 	}

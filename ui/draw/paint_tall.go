@@ -70,11 +70,15 @@ func (p painter) endings(rows []cells, marks []track.Mark, columns []int) {
 	top := rows[0]
 	for i, mark := range slices.Backward(marks) {
 		x, width := columns[i], len(mark.Label)
-		if width == 0 || !top.holdsOnly(x, min(x+width+1, len(top)), ' ') || x+width > len(top) {
+		from := x
+		if passesNow := x+width > min(p.Column(p.Now)+1, len(top)); passesNow {
+			from = x + 1 - width
+		}
+		if width == 0 || from < 0 || !top.holdsOnly(from, min(from+width+1, len(top)), ' ') {
 			continue
 		}
 		role := map[track.Happening]Role{track.Failed: Bad, track.Completed: Good}[mark.Happening]
-		top.write(x, mark.Label, role)
+		top.write(from, mark.Label, role)
 		for _, row := range rows[1:] {
 			if row[x].glyph == ' ' {
 				row[x] = ink(stem, Muted)

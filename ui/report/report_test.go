@@ -15,6 +15,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"pgregory.net/rapid"
 
+	"podtimeline/ui/internal/track"
 	"podtimeline/watch/timeline"
 	. "podtimeline/watch/timeline/timelinetest"
 )
@@ -118,5 +119,15 @@ func TestTheTextKeepsGapsAndLateNewsInProportion(t *testing.T) {
 		if !strings.Contains(out.String(), want) {
 			t.Errorf("want %q in\n%s", want, &out)
 		}
+	}
+}
+
+func TestANarrowStatusHasALetterAndALegend(t *testing.T) {
+	var c canvas
+	narrow := track.Span{State: track.Failing, Label: "OOMKilled"}
+	c.letter(narrow, box{0, 0, 2 * cellWidth, cellHeight})
+	c.legend()
+	if svg := c.body.String(); strings.Count(svg, ">O<") != 2 || !strings.Contains(svg, ">OOMKilled<") {
+		t.Errorf("got %s", svg)
 	}
 }

@@ -68,9 +68,10 @@ func SVG(w io.Writer, t *timeline.Timeline, guides scenarios.Guides) error {
 
 // canvas is drawn on from the top down.
 type canvas struct {
-	body bytes.Buffer
-	y    float64 // the top of the next line
-	used map[string]bool
+	body  bytes.Buffer
+	y     float64 // the top of the next line
+	used  map[string]bool
+	drawn draw.Drawn
 }
 
 // box is a rectangle in pixels.

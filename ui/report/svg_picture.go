@@ -87,18 +87,35 @@ func (c *canvas) row(row draw.Row, slice track.Slice, a axisBox) {
 			b.top, b.height = c.y, float64(row.Height*cellHeight)
 		}
 		b.left, b.width = a.x(span.From), max(a.x(span.To)-a.x(span.From), 1)
-		c.span(span, b)
+		if c.span(span, b); row.Track.Title().Topic == track.OfStatus {
+			c.letter(span, b)
+		}
 	}
 	free := a.x(a.Time(a.Width))
 	for _, mark := range slices.Backward(slice.Marks) {
 		b := lineOf(mark.Group)
 		b.left = a.x(mark.At)
 		c.mark(mark.Happening, b)
-		if width := float64((len(mark.Label) + 1) * cellWidth); row.Height >= 3 && mark.Label != "" && b.left+width <= free {
-			c.rect(box{b.left, c.y + 4, 1, b.top - c.y}, grey, 0.6)
-			c.text(b.left+4, c.y, mark.Label, markInks[mark.Happening], false)
-			free = b.left
+		width := float64((len(mark.Label) + 1) * cellWidth)
+		from := b.left
+		if passesNow := from+width > a.x(a.Now); passesNow {
+			from -= width
 		}
+		if row.Height >= 3 && mark.Label != "" && from >= a.left && from+width <= free {
+			c.rect(box{b.left, c.y + 4, 1, b.top - c.y}, grey, 0.6)
+			c.text(from+4, c.y, mark.Label, markInks[mark.Happening], false)
+			free = from
+		}
+	}
+}
+
+func fitsIn(b box, label string) bool { return float64((draw.Width(label)+2)*cellWidth) <= b.width }
+
+// letter stands for a STATUS that has no room for its name. A sliver has room for neither.
+func (c *canvas) letter(span track.Span, b box) {
+	if span.State != track.Unseen && !fitsIn(b, span.Label) && b.width >= cellWidth {
+		c.text(b.left+(b.width-cellWidth)/2, b.centred(cellHeight).top, string(c.drawn.Letter(span.Label)), paper, true)
+		c.use(span.Label)
 	}
 }
 
@@ -116,7 +133,7 @@ func (c *canvas) span(span track.Span, b box) {
 	}
 	c.use(meaningOf(span.State))
 	width := float64(draw.Width(span.Label) * cellWidth)
-	if span.Label == "" || width+2*cellWidth > b.width {
+	if span.Label == "" || !fitsIn(b, span.Label) {
 		return
 	}
 	label := box{b.left + (b.width-width)/2, b.top, width, b.height}.centred(cellHeight)
@@ -205,6 +222,13 @@ func (c *canvas) legend() {
 		item(draw.HappeningMeaning(happening), func(b box) {
 			b.left += swatch / 2
 			c.mark(happening, b)
+		})
+	}
+	for _, status := range c.drawn.Lettered() {
+		item(status, func(b box) {
+			span := track.Span{State: track.StatusState(status), Label: status}
+			c.span(span, b)
+			c.letter(span, b)
 		})
 	}
 	c.y += cellHeight

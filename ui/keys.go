@@ -116,6 +116,10 @@ func (k keyMap) footer(width int) draw.Line {
 
 // eachKey splits keys that arrived in one read, as they do when typed fast or held down.
 func eachKey(msg tea.KeyMsg, press func(tea.KeyMsg) tea.Cmd) tea.Cmd {
+	if followsEscape := msg.Alt; followsEscape {
+		msg.Alt = false
+		return tea.Batch(press(tea.KeyMsg{Type: tea.KeyEscape}), eachKey(msg, press))
+	}
 	if msg.Type != tea.KeyRunes || msg.Paste || len(msg.Runes) == 1 {
 		return press(msg)
 	}

@@ -124,6 +124,9 @@ func (m *model) Update(msg tea.Msg) (_ tea.Model, cmd tea.Cmd) {
 }
 
 func (m *model) press(msg tea.KeyMsg) (cmd tea.Cmd) {
+	if m.tooSmall() {
+		return programKeys().press(msg)
+	}
 	confirmed := m.confirmed
 	m.notice, m.confirmed = nil, nil
 	switch q := m.top().query(); {
@@ -153,7 +156,7 @@ func (m *model) keysOf(p page) keyMap {
 		keyMap{
 			on("esc", "esc", "go back", m.goBack).hinted("back").when(canGoBack),
 			on("t", "t", "relative or clock time", simply(m.switchTimes)),
-			on("m", "m", "release or take the mouse", m.switchMouse),
+			on("m", "m", "release or take the mouse", simply(m.switchMouse)),
 			on("s", "s", "save all seen so far", m.save),
 			on("?", "?", "help", simply(m.switchHelp)).hinted("help"),
 		},
@@ -174,14 +177,14 @@ func (m *model) switchTimes() {
 	m.times = draw.ClockOf(subjects, m.source.timeline().Now).Other()
 }
 
-func (m *model) switchMouse() tea.Cmd {
+func (m *model) wantsMouse() bool { return !m.mouseReleased }
+
+func (m *model) switchMouse() {
 	m.mouseReleased = !m.mouseReleased
 	m.notice = draw.Text(draw.Accent, "The mouse is podtimeline's again.")
 	if m.mouseReleased {
 		m.notice = draw.Text(draw.Accent, "The mouse is the terminal's, so text can be selected. m takes it back.")
 	}
-	wanted := takeMouse(!m.mouseReleased)
-	return func() tea.Msg { return wanted }
 }
 
 func (m *model) switchHelp() {

@@ -104,7 +104,7 @@ func (p *podPage) besideFigures(m moment, width, height int, drawn *draw.Drawn) 
 	left, side := p.below(m, width, height, drawn), sideSections(m, p.progress(), sideWidth, height)
 	lines := rows(left, min(max(len(left), len(side)), height))
 	for i := range min(len(lines), len(side)) {
-		lines[i] = lines[i].Fit(width + between).Join(side[i])
+		lines[i] = lines[i].Cut(width).Fit(width + between).Join(side[i])
 	}
 	return lines
 }

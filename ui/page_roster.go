@@ -50,15 +50,15 @@ func (r *rosterPage) shown() ([]draw.Subject, int) {
 }
 
 func (r *rosterPage) keys() keyMap {
+	shown, _ := r.shown()
+	if len(shown) == 0 {
+		return r.filter.keys("filter")
+	}
 	return slices.Concat(
 		listKeys("choose a row", "pod", len(r.picture.Rows), r.move),
-		keyMap{on("enter", "enter", "open the pod", simply(func() { r.open() })).hinted("open")},
+		keyMap{on("enter", "enter", "open the pod", simply(func() { r.push(r.pick()) })).hinted("open")},
 		r.filter.keys("filter"),
-		paneKeys(func(kind paneKind) {
-			if pod := r.open(); pod != nil {
-				r.push(newPanePage(pod, kind))
-			}
-		}),
+		paneKeys(func(kind paneKind) { r.push(newPanePage(r.pick(), kind)) }),
 		r.view.keys(time.Time{}, func() {}),
 	)
 }
@@ -69,15 +69,12 @@ func (r *rosterPage) move(by int) {
 	}
 }
 
-// open returns the page that it pushed, or nil.
-func (r *rosterPage) open() *podPage {
+// pick returns the page of the picked pod, which stays picked when the rows reorder.
+func (r *rosterPage) pick() *podPage {
 	shown, i := r.shown()
-	if len(shown) == 0 {
-		return nil
-	}
 	r.picked = shown[i].Pod.Name
 	pod := newPodPage(r.model, r.picked)
-	r.push(pod)
+	pod.refresh()
 	return pod
 }
 

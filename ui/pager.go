@@ -19,6 +19,7 @@ const (
 
 // pager scrolls and searches lines that are given to it afresh for every frame.
 type pager struct {
+	// first can be past the end: a frame is laid out at several heights, and only the last may limit it.
 	first  int
 	end    ending
 	search query
@@ -47,11 +48,15 @@ func (p *pager) wheel(msg tea.MouseMsg) {
 
 func (p *pager) lastFirst() int { return max(p.total-p.height, 0) }
 
-func (p *pager) scroll(by int) {
-	p.first = min(max(p.first+by, 0), p.lastFirst())
+func (p *pager) firstShown() int { return min(p.first, p.lastFirst()) }
+
+func (p *pager) scroll(by int) { p.scrollTo(min(p.firstShown()+by, p.lastFirst())) }
+
+func (p *pager) scrollTo(first int) {
+	p.first = max(first, 0)
 	switch {
 	case p.end == fromTop:
-	case p.first == p.lastFirst():
+	case p.first >= p.lastFirst():
 		p.end = followsEnd
 	default:
 		p.end = leftEnd
@@ -62,23 +67,24 @@ func (p *pager) scroll(by int) {
 func (p *pager) jump(by int) {
 	if n := len(p.matches); n > 0 {
 		p.current = (p.current + by + n) % n
-		p.scroll(p.matches[p.current][0].line - p.height/2 - p.first)
+		p.scrollTo(p.matches[p.current][0].line - p.height/2)
 	}
 }
 
 // layout returns the title's rule and height-1 rows of lines.
 func (p *pager) layout(title draw.Line, lines []draw.Line, width, height int) []draw.Line {
 	p.total, p.height, p.matches = len(lines), max(height-1, 1), findAll(p.search.pattern, lines)
-	if p.end == followsEnd || p.first > p.lastFirst() {
+	if p.end == followsEnd {
 		p.first = p.lastFirst()
 	}
 	if p.searched != p.search.text() {
 		p.searched, p.current = p.search.text(), 0
 		p.jump(0)
 	}
-	shown := highlighted(lines, p.first, min(p.first+p.height, len(lines)), p.matches)
+	first := p.firstShown()
+	shown := highlighted(lines, first, min(first+p.height, len(lines)), p.matches)
 	if len(lines) > p.height {
-		title = title.Addf(draw.Muted, "  %d-%d of %d", p.first+1, p.first+len(shown), len(lines))
+		title = title.Addf(draw.Muted, "  %d-%d of %d", first+1, first+len(shown), len(lines))
 	}
 	if p.search.text() != "" {
 		title = title.Join(p.search.label()).Addf(draw.Muted, ": %d found", len(p.matches))

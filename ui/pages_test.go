@@ -2,7 +2,9 @@ package ui
 
 import (
 	"bytes"
+	"fmt"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -49,7 +51,7 @@ func TestAPageWhosePodIsRewoundAwayGivesUpTheKeys(t *testing.T) {
 		{At: timelinetest.At(0), Source: &timeline.Source{Workload: true}},
 		timelinetest.Seen(0, timelinetest.Pod(timelinetest.Running(0, 0))), timelinetest.Seen(100, late),
 	}), 80, 24)
-	if press(m, "e"); len(m.pages) != 3 {
+	if press(m, "e"); len(m.pages) != 2 {
 		t.Fatalf("got %d pages", len(m.pages))
 	}
 	if press(m, "[ / x"); len(m.pages) != 1 || m.top().query().text() != "x" {
@@ -216,5 +218,75 @@ func TestThePainterWritesOnlyWhatChangedAndHandsTheMouseBack(t *testing.T) {
 	must(0, p.leave())
 	if text := written(tea.ResumeMsg{}); strings.Contains(text, mouseOn) || strings.Count(text, "keeps crashing") != 1 || raw != 1 {
 		t.Errorf("on resuming it wrote %q", text)
+	}
+}
+
+func TestSuspendingTwiceAtOnceSuspendsOnce(t *testing.T) {
+	raw := 0
+	p := &painter{Model: atEnd(demo("crash"), 80, 24), out: io.Discard, console: fakeConsole{&raw}}
+	must(0, p.enter())
+	p.Update(suspendMsg{})
+	if _, again := p.Update(suspendMsg{}); again != nil {
+		t.Errorf("the second gave %T", again())
+	}
+}
+
+func TestACommandsPanicIsPrintedOnARestoredTerminal(t *testing.T) {
+	raw := 0
+	p := &painter{Model: atEnd(demo("crash"), 80, 24), out: io.Discard, console: fakeConsole{&raw}}
+	must(0, p.enter())
+	batch := guarded(tea.Batch(suspend, func() tea.Msg { panic("the cause") }))().(tea.BatchMsg)
+	defer func() {
+		if said := fmt.Sprint(recover()); raw != 0 || !strings.Contains(said, "the cause") {
+			t.Errorf("raw mode %d, and it said %q", raw, said)
+		}
+	}()
+	p.Update(batch[1]())
+}
+
+func TestOnlyQuittingWorksWhileNothingIsDrawn(t *testing.T) {
+	m := atEnd(demo("crash"), 80, 24)
+	press(m, "o /")
+	m.Update(tea.WindowSizeMsg{Width: 40, Height: 10})
+	if _, cmd := m.Update(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune("q")}); cmd == nil || cmd() != (tea.QuitMsg{}) {
+		t.Error("q went into the hidden search")
+	}
+}
+
+func TestAPanesLastLineCanBeReached(t *testing.T) {
+	for _, keys := range []string{"y G", "y" + strings.Repeat(" j", 200)} {
+		shown := regexp.MustCompile(`\d+-(\d+) of (\d+)`).FindStringSubmatch(press(atEnd(demo("init-retry"), 80, 24), keys))
+		if shown[1] != shown[2] {
+			t.Errorf("%.6s stops at %s", keys, shown[0])
+		}
+	}
+}
+
+func TestAKeyInOneReadWithEscapeIsNotLost(t *testing.T) {
+	m := atEnd(demo("crash"), 80, 24)
+	press(m, "y")
+	m.Update(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune("?"), Alt: true})
+	if _, help := m.top().(*helpPage); !help || len(m.pages) != 2 {
+		t.Errorf("got %d pages under %T", len(m.pages), m.top())
+	}
+}
+
+func TestEscapeFromAPaneReturnsToThePods(t *testing.T) {
+	m := atEnd(sample("pods/sidecar-running.json", "pods/starterror-1970.json"), 80, 24)
+	if before := m.View(); press(m, "y") == before || press(m, "esc") != before {
+		t.Errorf("got\n%s", m.View())
+	}
+}
+
+func TestSeekingBackFromTheEndPauses(t *testing.T) {
+	shows(t, press(atEnd(demo("crash"), 80, 24), "["), "paused")
+}
+
+func TestNoEndingIsWrittenPastNow(t *testing.T) {
+	lines := strings.Split(atEnd(demo("crash"), 80, 24).View(), "\n")
+	ruler := slices.IndexFunc(lines, func(line string) bool { return strings.Contains(line, "▽") })
+	now, endings := slices.Index([]rune(lines[ruler]), '▽'), strings.TrimRight(lines[ruler+2], " ")
+	if !strings.HasSuffix(endings, "exit 1") || len(endings) != now+1 {
+		t.Errorf("now is in column %d of\n%s", now, endings)
 	}
 }

@@ -1,15 +1,39 @@
 package ui
 
 import (
+	"fmt"
 	"io"
+	"runtime/debug"
 	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/x/ansi"
 )
 
-// takeMouse says whether the program or the terminal gets the mouse.
-type takeMouse bool
+// mouseGiver is a model that can give the mouse to the terminal.
+type mouseGiver interface{ wantsMouse() bool }
+
+// panicked brings a command's panic to Update, where the terminal is restored before it is printed.
+type panicked string
+
+func guarded(cmd tea.Cmd) tea.Cmd {
+	if cmd == nil {
+		return nil
+	}
+	return func() (msg tea.Msg) {
+		defer func() {
+			if cause := recover(); cause != nil {
+				msg = panicked(fmt.Sprintf("%v\n\n%s", cause, debug.Stack()))
+			}
+		}()
+		msg = cmd()
+		batch, _ := msg.(tea.BatchMsg)
+		for i := range batch {
+			batch[i] = guarded(batch[i])
+		}
+		return msg
+	}
+}
 
 type suspendMsg struct{}
 
@@ -22,7 +46,7 @@ type painter struct {
 	tea.Model
 	out     io.Writer
 	console console
-	mouse   takeMouse
+	mouse   bool
 	entered bool
 	painted []string
 	err     error
@@ -66,13 +90,27 @@ func (p *painter) leave() error {
 	return p.console.restore()
 }
 
-func (p *painter) setMouse(taken takeMouse) {
+func (p *painter) setMouse(taken bool) {
 	if p.mouse = taken; taken {
 		p.write(mouseOn)
 	} else {
 		p.write(mouseOff)
 	}
 }
+
+// followMouse also tells Bubble Tea, which on Windows reads the mouse from the console.
+func (p *painter) followMouse() tea.Cmd {
+	giver, ok := p.Model.(mouseGiver)
+	if !ok || !p.entered || giver.wantsMouse() == p.mouse {
+		return nil
+	}
+	if p.setMouse(!p.mouse); p.mouse {
+		return tea.EnableMouseCellMotion
+	}
+	return tea.DisableMouse
+}
+
+func (p *painter) Init() tea.Cmd { return guarded(p.Model.Init()) }
 
 func (p *painter) Update(msg tea.Msg) (_ tea.Model, cmd tea.Cmd) {
 	// Bubble Tea prints a panic, which must not be lost with the alternate screen.
@@ -86,16 +124,15 @@ func (p *painter) Update(msg tea.Msg) (_ tea.Model, cmd tea.Cmd) {
 	if finished = true; p.err != nil {
 		return p, tea.Quit
 	}
-	return p, cmd
+	return p, guarded(cmd)
 }
 
 func (p *painter) update(msg tea.Msg) (cmd tea.Cmd) {
 	switch msg := msg.(type) {
-	case takeMouse:
-		p.setMouse(msg)
-		return nil
+	case panicked:
+		panic(msg)
 	case suspendMsg:
-		if !canSuspend {
+		if alreadyLeaving := !p.entered; !canSuspend || alreadyLeaving {
 			return nil
 		}
 		p.err = p.leave()
@@ -108,7 +145,7 @@ func (p *painter) update(msg tea.Msg) (cmd tea.Cmd) {
 	}
 	p.Model, cmd = p.Model.Update(msg)
 	p.paint()
-	return cmd
+	return tea.Batch(cmd, p.followMouse())
 }
 
 // View gives Bubble Tea nothing to draw.

@@ -64,7 +64,7 @@ func eventLines(m moment, width int) (lines []draw.Line) {
 		lines = append(lines, draw.EventLines(&e, m.Clock(), width)...)
 	}
 	if len(lines) == 0 {
-		return draw.Wrap(draw.Muted, "(no events seen; a cluster keeps them for about an hour)", width)
+		return draw.Wrap(draw.Muted, "(no events seen by this time; a cluster drops them after about an hour)", width)
 	}
 	return lines
 }

@@ -144,6 +144,9 @@ func (p *picker) move(by int) {
 }
 
 func (p *picker) press(msg tea.KeyMsg) tea.Cmd {
+	if p.tooSmall() {
+		return programKeys().press(msg)
+	}
 	if p.filter.takes(msg) {
 		p.filter.edit(msg)
 		return nil

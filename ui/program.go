@@ -50,7 +50,8 @@ func run(ctx context.Context, t Terminal, m tea.Model) error {
 	}
 	defer keys.close()
 	screen := &painter{Model: m, out: t.Out, console: keys, mouse: true}
-	program := tea.NewProgram(screen, tea.WithInput(keys.File), tea.WithOutput(t.Out), tea.WithoutRenderer(), tea.WithoutSignalHandler())
+	program := tea.NewProgram(screen, tea.WithInput(keys.File), tea.WithOutput(t.Out),
+		tea.WithoutRenderer(), tea.WithoutSignalHandler(), tea.WithMouseCellMotion())
 	defer context.AfterFunc(ctx, program.Quit)()
 	defer sendResizes(program, t.Out)()
 	if err = screen.enter(); err == nil {

@@ -35,14 +35,17 @@ func newScreen(t Terminal) screen {
 // View returns the frame last rendered.
 func (s *screen) View() string { return s.frame }
 
+// tooSmall is false until the size is known.
+func (s *screen) tooSmall() bool { return s.width > 0 && (s.width < minWidth || s.height < minHeight) }
+
 // render keeps what layout returns, or says that there is no room for it.
 func (s *screen) render(layout func() []draw.Line) {
 	var lines []draw.Line
-	if s.width >= minWidth && s.height >= minHeight {
-		lines = layout()
-	} else if s.width > 0 {
+	if s.tooSmall() {
 		text := fmt.Sprintf("Too small: %dx%d.\nIt needs %dx%d.\nq quits.", s.width, s.height, minWidth, minHeight)
 		lines = draw.Wrap(draw.Plain, text, s.width)
+	} else if s.width > 0 {
+		lines = layout()
 	}
 	var b strings.Builder
 	for i, line := range lines[:min(len(lines), s.height)] {

@@ -132,6 +132,7 @@ func (p *player) switchPause() {
 func (p *player) skip(direction int) {
 	whole := p.replay.Timeline
 	stride := max(whole.Now.Sub(whole.Start)/20, time.Second)
+	p.paused = p.paused || p.ended() // or it would play straight back to the end
 	p.seek(p.now.Now.Add(time.Duration(direction) * stride))
 }
 

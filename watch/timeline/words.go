@@ -2,6 +2,7 @@ package timeline
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 	"time"
 )
@@ -11,10 +12,14 @@ func Brief(d time.Duration) string {
 	const day = 24 * 3600
 	s := int64(d / time.Second)
 	pair := func(big int64, bigUnit string, small int64, smallUnit string) string {
-		if small == 0 {
-			return fmt.Sprintf("%d%s", big, bigUnit)
+		switch text := strconv.FormatInt(big, 10) + bigUnit; {
+		case small == 0:
+			return text
+		case small < 10:
+			return text + "0" + strconv.FormatInt(small, 10) + smallUnit
+		default:
+			return text + strconv.FormatInt(small, 10) + smallUnit
 		}
-		return fmt.Sprintf("%d%s%02d%s", big, bigUnit, small, smallUnit)
 	}
 	switch {
 	case s < 1:

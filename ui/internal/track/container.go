@@ -38,7 +38,7 @@ func (t containerTrack) In(w Window) (slice Slice) {
 		if c == nil {
 			continue
 		}
-		l := life{Timeline: t.Timeline, pod: p, container: c}
+		l := life{Timeline: t.Timeline, pod: p, container: c, grain: w.Grain}
 		l.next, l.awaitsStart = p.Forecast(c)
 		spans := sample(w, p.Created, p.End(l.Now), l.describe)
 		waits = append(waits, l.waitsIn(spans)...)
@@ -54,6 +54,7 @@ type life struct {
 	*timeline.Timeline
 	pod         *timeline.Pod
 	container   *timeline.Container
+	grain       time.Duration
 	next        timeline.Forecast
 	awaitsStart bool
 }
@@ -64,6 +65,9 @@ func (l life) describe(at time.Time) (span Span) {
 		return Span{State: Unseen, Label: "unseen"}
 	}
 	i := l.container.RunAt(at)
+	if l.isCrowded(i, at) {
+		return l.inACrowd(i, at)
+	}
 	if r := l.container.Runs.At(i); r != nil && (!r.Ended || at.Before(r.To)) {
 		span = l.duringRun(r, at)
 		span.run = i
@@ -75,6 +79,23 @@ func (l life) describe(at time.Time) (span Span) {
 	span.To = sooner(l.container.NextChange(at), upcoming(l.pod.DeleteAsked, at))
 	if gap != nil {
 		span.To = sooner(span.To, upcoming(gap.From, at))
+	}
+	return span
+}
+
+// isCrowded reports whether so many runs end in the grain after a moment in or after run i that they share a mark.
+func (l life) isCrowded(i int, at time.Time) bool {
+	later := l.container.Runs.At(i + mostApart + 1)
+	return i >= 0 && later != nil && later.Ended && !later.To.IsZero() && later.To.Before(at.Add(l.grain))
+}
+
+// inACrowd spares the searches for a label and an edge, for which there is no room.
+func (l life) inACrowd(i int, at time.Time) Span {
+	span := Span{To: at.Add(l.grain), State: BackOff}
+	if at.Before(l.container.Runs.At(i).To) {
+		span.State = l.runningState(at)
+	} else if l.whyUnseen(i) != "" {
+		span.State = Unseen
 	}
 	return span
 }

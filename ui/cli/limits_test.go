@@ -1,3 +1,7 @@
+// The race detector empties sync.Pools, which multiplies the allocations that these tests bound.
+
+//go:build !race
+
 package cli
 
 import (
@@ -5,7 +9,6 @@ import (
 	"compress/gzip"
 	"fmt"
 	"io"
-	"runtime"
 	"strings"
 	"testing"
 )
@@ -44,17 +47,6 @@ func zipped(text string) string {
 	must(io.WriteString(w, text))
 	must(0, w.Close())
 	return out.String()
-}
-
-// feed runs a command on standard input. It returns the exit code, what the command
-// said, and how many bytes it allocated, which bounds its memory and does not vary.
-func feed(input string, args ...string) (code int, said string, allocated uint64) {
-	var before, after runtime.MemStats
-	var stderr strings.Builder
-	runtime.ReadMemStats(&before)
-	code = Run(append([]string{"podtimeline", "--kubeconfig", "absent"}, args...), Streams{strings.NewReader(input), io.Discard, &stderr})
-	runtime.ReadMemStats(&after)
-	return code, stderr.String(), after.TotalAlloc - before.TotalAlloc
 }
 
 func TestSmallFilesCannotCostMuch(t *testing.T) {

@@ -41,15 +41,20 @@ func pruned(w http.ResponseWriter) {
 	_, _ = fmt.Fprint(w, "unable to retrieve container logs for "+ID(0))
 }
 
+// onlySecondRun answers as a kubelet does that has removed the first run's log.
+func onlySecondRun(printed time.Time) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		if asks(r, "previous") {
+			pruned(w)
+		} else {
+			printLine(w, printed, "second")
+		}
+	}
+}
+
 func TestTheKubeletsErrorIsNotALogLine(t *testing.T) {
 	inWorld(t, func(w *world) {
-		w.SetLogs(func(rw http.ResponseWriter, r *http.Request) {
-			if asks(r, "previous") {
-				pruned(rw)
-			} else {
-				printLine(rw, after(20, 500), "second")
-			}
-		})
+		w.SetLogs(onlySecondRun(after(20, 500)))
 		w.watch(onePod, 10)
 		w.wantLog(0, "already removed")
 		w.wantLog(1, "", "second")
@@ -96,13 +101,7 @@ func TestALogThatCannotBeToldFromTheNextRunsIsLost(t *testing.T) {
 	first := Ended(0, 5, 5, 1)
 	inWorld(t, func(w *world) {
 		time.AfterFunc(time.Second, func() { w.Set(Pod(After(first, Ended(1, 5, 5, 1)))) })
-		w.SetLogs(func(rw http.ResponseWriter, r *http.Request) {
-			if asks(r, "previous") {
-				pruned(rw)
-			} else {
-				printLine(rw, after(5, 900), "second")
-			}
-		})
+		w.SetLogs(onlySecondRun(after(5, 900)))
 		w.watch(onePod, 10)
 		w.pass(5 * time.Second)
 		w.wantLog(0, "already removed")

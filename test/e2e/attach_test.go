@@ -56,7 +56,16 @@ func TestEveryWorkloadFindsItsPods(t *testing.T) {
 func (w *world) grant(role string) {
 	w.Helper()
 	w.applyRole(role)
-	w.kubectl("create", "rolebinding", role, "--role", role, "--user", "reader")
+	w.bind("rolebinding", role, "--role", role, "--user", "reader")
+}
+
+// bind creates a binding and waits for it to take effect: the server authorizes from a cache that lags.
+func (w *world) bind(args ...string) {
+	w.Helper()
+	rights := func() string { return w.kubectl("auth", "can-i", "--list", "--as", args[len(args)-1]) }
+	before := rights()
+	w.kubectl(append([]string{"create"}, args...)...)
+	w.eventually("the new rights", func() bool { return len(rights()) > len(before) })
 }
 
 func (w *world) applyRole(role string) {

@@ -27,6 +27,7 @@ const (
 	Resumed   Type = "RESUMED"   // the watch is back and has caught up
 	Noted     Type = "NOTE"      // Text says what this watch cannot see
 	Withdrawn Type = "WITHDRAWN" // Text is a note that no longer holds
+	Listed    Type = "LISTED"    // all that existed at the start has been observed
 	Ended     Type = "END"       // the watch stopped here
 )
 
@@ -44,6 +45,8 @@ type Observation struct {
 	Node   *Node
 	Text   string
 	Since  time.Time
+	// Quiet marks a note about something that most users lack and few need.
+	Quiet bool
 	// Unknown is a line of a recording that this release cannot read, kept so that a
 	// copy of the recording loses nothing. Only At and Type are set with it.
 	Unknown string
@@ -57,6 +60,8 @@ type Source struct {
 	Workload bool   `json:"workload,omitempty"` // the target can match many pods
 	// Saved marks kubectl's output, which does not say when each object was seen.
 	Saved bool `json:"saved,omitempty"`
+	// Lists means that a Listed observation follows what existed at the start.
+	Lists bool `json:"lists,omitempty"`
 }
 
 // Node gives the version of a node's kubelet, which decides how late restarts come.

@@ -1,6 +1,8 @@
 package timeline
 
 import (
+	"cmp"
+	"iter"
 	"reflect"
 	"slices"
 	"time"
@@ -20,16 +22,29 @@ type Object interface {
 // maxResources is the most workloads and nodes kept. Past it the one first seen longest ago is dropped.
 const maxResources = 5000
 
-// Resource is the life of one object that is not a pod: a workload, a node, or any other.
+// Resource is the life of one object that is not a pod: a workload, a revision, a ConfigMap or a node.
 type Resource struct {
 	// Kind is as Kubernetes writes it: "Deployment".
 	Kind   string
 	Name   types.NamespacedName
 	Object Object // as last seen
 	// Gone is when it was deleted.
-	Gone     time.Time
-	Versions List[Version]
+	Created, Gone time.Time
+	Versions      List[Version]
 	History
+
+	// These are a workload's or a revision's. Its pod template has had the Settings
+	// since TemplateSeen, and reads the ConfigMaps.
+	Settings     []Setting
+	TemplateSeen time.Time
+	ConfigMaps   []string
+	Replicas     List[Replicas]
+	Numbers      List[Numbering]
+
+	// Writes are a ConfigMap's, and States a node's.
+	Writes   List[Write]
+	States   List[NodeState]
+	rebooted time.Time
 }
 
 // Owner is a controller as its dependent names it.
@@ -54,27 +69,50 @@ func (t *Timeline) Owners(o metav1.Object) (owners []Owner) {
 	return owners
 }
 
-// NodeOf returns the node that a pod is on, if that was observed.
-func (t *Timeline) NodeOf(p *Pod) *Resource { return t.resources[nodeKey(p.Object.Spec.NodeName)] }
+// Resources yields the objects that are not pods, in the order they were first seen.
+func (t *Timeline) Resources() iter.Seq[*Resource] {
+	return func(yield func(*Resource) bool) {
+		for _, key := range t.resourceKeys {
+			if !yield(t.resources[key]) {
+				return
+			}
+		}
+	}
+}
 
-// nodeKey stands for a node's UID, since pods and the kubelet's events know a node only by name.
-func nodeKey(name string) types.UID { return types.UID("node/" + name) }
+// KindOf returns an object's kind, which a decoded object does not itself hold.
+func KindOf(o Object) string { return reflect.TypeOf(o).Elem().Name() }
+
+func keyOf(o Object, name types.NamespacedName) types.UID {
+	switch o.(type) {
+	case *corev1.Node:
+		return nodeKey(name.Name)
+	case *corev1.ConfigMap:
+		return configKey(name)
+	}
+	return cmp.Or(o.GetUID(), types.UID(KindOf(o)+"/"+name.String())) // a file trimmed by hand has none
+}
 
 func (t *Timeline) applyResource(o Observation, seq int) {
-	kind, key := reflect.TypeOf(o.Object).Elem().Name(), o.Object.GetUID()
 	name := types.NamespacedName{Namespace: o.Object.GetNamespace(), Name: o.Object.GetName()}
-	if node, ok := o.Object.(*corev1.Node); ok {
-		key = nodeKey(node.Name)
-		t.applyNode(Node{node.Name, node.Status.NodeInfo.KubeletVersion})
+	key := keyOf(o.Object, name)
+	r, seen := t.resources[key], sighting{at: t.Now, gap: t.Down()}
+	if seen.gap != nil {
+		seen.blindSince = seen.gap.From
 	}
-	if key == "" { // a file trimmed by hand
-		key = types.UID(kind + "/" + name.String())
-	}
-	r := t.resources[key]
 	if r == nil {
-		r = &Resource{Kind: kind, Name: name}
+		r = &Resource{Kind: KindOf(o.Object), Name: name, Created: earliest(known(o.Object.GetCreationTimestamp().Time), t.Now)}
 		t.indexResource(key, r)
 		t.deliverEarlyEvents()
+	}
+	switch object := o.Object.(type) {
+	case *corev1.Node:
+		t.applyNode(Node{object.Name, object.Status.NodeInfo.KubeletVersion})
+		r.observeNode(object, seen)
+	case *corev1.ConfigMap:
+		r.observeConfig(object, o.Type, seen)
+	default:
+		r.observeWorkload(object, seen)
 	}
 	r.Object, r.Gone = o.Object, time.Time{}
 	r.Versions.push(Version{t.Now, seq})
@@ -105,5 +143,7 @@ func (t *Timeline) resourceOf(ref corev1.ObjectReference) *Resource {
 func (r *Resource) clone() *Resource {
 	c := *r
 	c.Versions, c.History = r.Versions.clone(), r.History.clone()
+	c.Replicas, c.Numbers = r.Replicas.clone(), r.Numbers.clone()
+	c.Writes, c.States = r.Writes.clone(), r.States.clone()
 	return &c
 }

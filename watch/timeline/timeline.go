@@ -28,6 +28,8 @@ type Timeline struct {
 	Notes []string
 
 	applied      int
+	listed       bool
+	quiet        []string // of Notes; clones share it
 	byUID        map[types.UID]*Pod
 	byName       map[types.NamespacedName]*Pod
 	resources    map[types.UID]*Resource
@@ -68,7 +70,9 @@ func (t *Timeline) Apply(o Observation) *Pod {
 	case o.Type == Resumed:
 		t.closeGap()
 	case o.Type == Noted:
-		t.note(o.Text)
+		t.applyNote(o)
+	case o.Type == Listed:
+		t.listed = true
 	case o.Type == Withdrawn:
 		t.Notes = slices.DeleteFunc(t.Notes, func(note string) bool { return note == o.Text })
 	}
@@ -106,6 +110,9 @@ func (t *Timeline) Advance(at time.Time) {
 
 // Applied returns the number of observations folded in.
 func (t *Timeline) Applied() int { return t.applied }
+
+// Listing reports whether some of what existed at the start has yet to be observed.
+func (t *Timeline) Listing() bool { return t.Source.Lists && !t.listed }
 
 // Down returns the gap that is open now, or nil.
 func (t *Timeline) Down() *Gap {
@@ -302,4 +309,16 @@ func (t *Timeline) note(text string) {
 	if len(t.Notes) < maxNotes && !slices.Contains(t.Notes, text) {
 		t.Notes = append(t.Notes, text)
 	}
+}
+
+func (t *Timeline) applyNote(o Observation) {
+	t.note(o.Text)
+	if o.Quiet && slices.Contains(t.Notes, o.Text) && !slices.Contains(t.quiet, o.Text) {
+		t.quiet = append(slices.Clip(t.quiet), o.Text)
+	}
+}
+
+// Warnings returns the notes that deserve a line on the first screen.
+func (t *Timeline) Warnings() []string {
+	return slices.DeleteFunc(slices.Clone(t.Notes), func(note string) bool { return slices.Contains(t.quiet, note) })
 }

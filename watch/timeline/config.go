@@ -1,0 +1,182 @@
+package timeline
+
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+)
+
+// WriteKind is what was done to a ConfigMap.
+type WriteKind int
+
+// The kinds of write.
+const (
+	// KeysChanged is a write whose keys are known.
+	KeysChanged WriteKind = iota
+	// SomeKeysChanged is one from before the watch, which changed one or more of its keys.
+	SomeKeysChanged
+	ConfigCreated
+	ConfigDeleted
+)
+
+// Write is a change to a ConfigMap.
+type Write struct {
+	At   time.Time
+	Kind WriteKind
+	Keys []KeyChange
+}
+
+// KeyChange is a key's values around a write. One that is absent or unknown is nil.
+type KeyChange struct {
+	Key      string
+	From, To *string
+}
+
+// ConfigMapsOf returns the names of the ConfigMaps that a pod reads, in order.
+func ConfigMapsOf(spec *corev1.PodSpec) (names []string) {
+	for _, c := range slices.Concat(spec.InitContainers, spec.Containers) {
+		names = append(names, configMapsInEnv(&c)...)
+	}
+	for _, volume := range spec.Volumes {
+		names = append(names, configMapsInVolume(&volume)...)
+	}
+	slices.Sort(names)
+	// Every pod is given the cluster's certificate, which is no part of its workload.
+	givenToAll := []string{"kube-root-ca.crt", "openshift-service-ca.crt", ""}
+	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return slices.Contains(givenToAll, name) })
+}
+
+func configMapsInEnv(c *corev1.Container) (names []string) {
+	for _, source := range c.EnvFrom {
+		if source.ConfigMapRef != nil {
+			names = append(names, source.ConfigMapRef.Name)
+		}
+	}
+	for _, variable := range c.Env {
+		if variable.ValueFrom != nil && variable.ValueFrom.ConfigMapKeyRef != nil {
+			names = append(names, variable.ValueFrom.ConfigMapKeyRef.Name)
+		}
+	}
+	return names
+}
+
+func configMapsInVolume(volume *corev1.Volume) (names []string) {
+	if volume.ConfigMap != nil {
+		return []string{volume.ConfigMap.Name}
+	}
+	if volume.Projected == nil {
+		return nil
+	}
+	for _, source := range volume.Projected.Sources {
+		if source.ConfigMap != nil {
+			names = append(names, source.ConfigMap.Name)
+		}
+	}
+	return names
+}
+
+// ConfigMap returns the ConfigMap with this name through all its lives, if it was observed.
+func (t *Timeline) ConfigMap(name types.NamespacedName) *Resource {
+	return t.resources[configKey(name)]
+}
+
+// configKey stands for a ConfigMap's UID, since pods know it by name and `kubectl replace --force` makes a new one.
+func configKey(name types.NamespacedName) types.UID { return types.UID("configmap/" + name.String()) }
+
+// observeConfig takes a new state of a ConfigMap, before it becomes r.Object.
+func (r *Resource) observeConfig(config *corev1.ConfigMap, change Type, seen sighting) {
+	old, _ := r.Object.(*corev1.ConfigMap)
+	switch {
+	case old == nil:
+		r.Writes.push(Write{At: earliest(known(config.CreationTimestamp.Time), seen.at), Kind: ConfigCreated})
+		if write, ok := lastWrite(config); ok {
+			r.Writes.push(write)
+		}
+	case change == Deleted:
+		r.Writes.push(Write{At: seen.at, Kind: ConfigDeleted})
+	default:
+		write := Write{At: seen.at, Keys: changedKeys(valuesOf(old), valuesOf(config))}
+		if dated, ok := lastWrite(config); ok && seen.late() {
+			write.At = latest(earliest(dated.At, seen.at), seen.blindSince)
+		}
+		if len(write.Keys) > 0 {
+			r.Writes.push(write)
+		} else if !r.Gone.IsZero() {
+			r.Writes.push(Write{At: seen.at, Kind: ConfigCreated})
+		}
+	}
+}
+
+func valuesOf(config *corev1.ConfigMap) map[string]string {
+	values := map[string]string{}
+	maps.Copy(values, config.Data)
+	for key, value := range config.BinaryData {
+		values[key] = string(value)
+	}
+	return values
+}
+
+func changedKeys(before, after map[string]string) (changes []KeyChange) {
+	keys := slices.AppendSeq(slices.Collect(maps.Keys(before)), maps.Keys(after))
+	slices.Sort(keys)
+	for _, key := range slices.Compact(keys) {
+		from, had := before[key]
+		to, has := after[key]
+		if had != has || from != to {
+			changes = append(changes, KeyChange{key, excerpt(from, had), excerpt(to, has)})
+		}
+	}
+	return changes
+}
+
+// excerpt bounds what is kept of a value, which can be a file of a megabyte.
+func excerpt(value string, present bool) *string {
+	const most = 8 << 10
+	if !present {
+		return nil
+	}
+	if len(value) > most {
+		value = value[:most] + "…"
+	}
+	return &value
+}
+
+// lastWrite reads managedFields, which give the time of each manager's latest change and
+// the keys that it owns. A manager takes a key by changing it, so the write is among those.
+func lastWrite(config *corev1.ConfigMap) (write Write, found bool) {
+	for _, entry := range config.ManagedFields {
+		keys := keysOwned(entry)
+		if entry.Time == nil || len(keys) == 0 {
+			continue
+		}
+		if at := known(entry.Time.Time); at.After(latest(write.At, config.CreationTimestamp.Time)) {
+			write, found = Write{At: at, Kind: SomeKeysChanged, Keys: keys}, true
+		}
+	}
+	if values := valuesOf(config); len(write.Keys) == 1 {
+		value, present := values[write.Keys[0].Key]
+		write.Kind, write.Keys[0].To = KeysChanged, excerpt(value, present)
+	}
+	return write, found
+}
+
+func keysOwned(entry metav1.ManagedFieldsEntry) (keys []KeyChange) {
+	var owned map[string]map[string]json.RawMessage
+	if entry.FieldsV1 == nil || json.Unmarshal(entry.FieldsV1.GetRawBytes(), &owned) != nil {
+		return nil
+	}
+	for _, part := range []string{"f:data", "f:binaryData"} {
+		for _, field := range slices.Sorted(maps.Keys(owned[part])) {
+			if key, isKey := strings.CutPrefix(field, "f:"); isKey {
+				keys = append(keys, KeyChange{Key: key})
+			}
+		}
+	}
+	return keys
+}

@@ -26,8 +26,8 @@ const (
 // errForgotten means that a journal has dropped an observation to bound its memory.
 var errForgotten = errors.New("it was dropped to bound memory")
 
-// Journal keeps observations in memory as compressed lines of a recording. The
-// zero value is ready to use.
+// Journal keeps observations in memory as compressed lines of a recording. They have
+// their private values, for the screen, until they are saved. The zero value is ready to use.
 type Journal struct {
 	// Limit lowers the bound on its compressed bytes.
 	Limit int
@@ -58,7 +58,7 @@ type block struct {
 
 // Add appends an observation.
 func (j *Journal) Add(o timeline.Observation) error {
-	data, err := encode(o)
+	data, err := encodeWhole(o)
 	if err != nil {
 		data = []byte("{}\n") // keeps the numbering
 	}
@@ -175,14 +175,30 @@ func (s snapshot) write(w *Writer) error {
 	for _, b := range s.blocks {
 		text, err := b.text()
 		if err == nil {
-			err = w.write(text)
+			err = writeRedacted(w, text)
 		}
 		if err != nil {
 			return err
 		}
 	}
-	if err := w.write(slices.Concat(s.open...)); err != nil || !s.trimmed {
+	if err := writeRedacted(w, slices.Concat(s.open...)); err != nil || !s.trimmed {
 		return err
 	}
 	return w.Write(timeline.Observation{At: s.end, Type: timeline.Noted, Text: "The start of this watch was dropped before it was saved."})
+}
+
+func writeRedacted(w *Writer, lines []byte) error {
+	for line := range bytes.Lines(lines) {
+		o, err := decode(line)
+		if err != nil {
+			return err
+		}
+		if o.Type == "" { // it only kept the numbering
+			continue
+		}
+		if err := w.Write(o); err != nil {
+			return err
+		}
+	}
+	return nil
 }

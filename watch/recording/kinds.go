@@ -2,54 +2,54 @@ package recording
 
 import (
 	"encoding/json"
-	"maps"
-	"reflect"
-	"strings"
 
 	appsv1 "k8s.io/api/apps/v1"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"podtimeline/watch/limits"
 	"podtimeline/watch/timeline"
 )
 
 // otherKind is a kind, other than Pod and Event, that files are read for and that a
-// recording may hold. A kind is here only once it is known where its secrets can sit.
+// recording may hold. A kind is here only once redactObject knows where its secrets can sit.
 type otherKind struct {
 	apiVersion string
 	decode     func([]byte) timeline.Object
-	template   func(timeline.Object) *corev1.PodTemplateSpec
 }
-
-type template = corev1.PodTemplateSpec
 
 var otherKinds = map[string]otherKind{
-	"Deployment":  kindOf("apps/v1", func(o *appsv1.Deployment) *template { return &o.Spec.Template }),
-	"ReplicaSet":  kindOf("apps/v1", func(o *appsv1.ReplicaSet) *template { return &o.Spec.Template }),
-	"StatefulSet": kindOf("apps/v1", func(o *appsv1.StatefulSet) *template { return &o.Spec.Template }),
-	"DaemonSet":   kindOf("apps/v1", func(o *appsv1.DaemonSet) *template { return &o.Spec.Template }),
-	"Job":         kindOf("batch/v1", func(o *batchv1.Job) *template { return &o.Spec.Template }),
-	"CronJob":     kindOf("batch/v1", func(o *batchv1.CronJob) *template { return &o.Spec.JobTemplate.Spec.Template }),
-	"Node":        kindOf("v1", func(*corev1.Node) *template { return &template{} }),
+	"Deployment":         {"apps/v1", decodeInto[appsv1.Deployment]},
+	"ReplicaSet":         {"apps/v1", decodeInto[appsv1.ReplicaSet]},
+	"StatefulSet":        {"apps/v1", decodeInto[appsv1.StatefulSet]},
+	"DaemonSet":          {"apps/v1", decodeInto[appsv1.DaemonSet]},
+	"ControllerRevision": {"apps/v1", decodeRevision},
+	"Job":                {"batch/v1", decodeInto[batchv1.Job]},
+	"CronJob":            {"batch/v1", decodeInto[batchv1.CronJob]},
+	"ConfigMap":          {"v1", decodeInto[corev1.ConfigMap]},
+	"Node":               {"v1", decodeInto[corev1.Node]},
 }
 
-func kindOf[T any, P interface {
+func decodeInto[T any, P interface {
 	*T
 	timeline.Object
-}](apiVersion string, templateOf func(P) *template) otherKind {
-	return otherKind{
-		apiVersion: apiVersion,
-		template:   func(o timeline.Object) *template { return templateOf(o.(P)) },
-		decode: func(text []byte) timeline.Object {
-			o := P(new(T))
-			if limits.JSON[T](text) != nil || json.Unmarshal(text, o) != nil {
-				return nil
-			}
-			return o
-		},
+}](text []byte) timeline.Object {
+	o := P(new(T))
+	if limits.JSON[T](text) != nil || json.Unmarshal(text, o) != nil {
+		return nil
 	}
+	return o
+}
+
+// decodeRevision also checks the template in its data, which the fold decodes.
+func decodeRevision(text []byte) timeline.Object {
+	o := decodeInto[appsv1.ControllerRevision](text)
+	if o == nil || limits.JSON[appsv1.DaemonSet](o.(*appsv1.ControllerRevision).Data.Raw) != nil {
+		return nil
+	}
+	return o
 }
 
 // decodeObject returns nil for a kind that is not read, and for an object that cannot be.
@@ -62,10 +62,9 @@ func decodeObject(text []byte, meta metav1.TypeMeta) timeline.Object {
 	return kind.decode(text)
 }
 
-// redactedObject returns a copy that is safe to record. Of a kind that is not in
-// otherKinds, that is only what names it.
-func redactedObject(o timeline.Object) any {
-	name := reflect.TypeOf(o).Elem().Name()
+// withKind returns a copy that says what it is. Of a kind that is not in otherKinds, that is only what names it.
+func withKind(o timeline.Object) any {
+	name := timeline.KindOf(o)
 	kind, known := otherKinds[name]
 	if !known {
 		return metav1.PartialObjectMetadata{
@@ -74,14 +73,9 @@ func redactedObject(o timeline.Object) any {
 		}
 	}
 	o = o.DeepCopyObject().(timeline.Object)
-	o.GetObjectKind().SetGroupVersionKind((&metav1.TypeMeta{Kind: name, APIVersion: kind.apiVersion}).GroupVersionKind())
-	o.SetManagedFields(nil)
-	// Tools leave whole manifests and command lines in a workload's annotations.
-	maps.DeleteFunc(o.GetAnnotations(), func(key, _ string) bool { return !strings.HasPrefix(key, "deployment.kubernetes.io/") })
-	if cronJob, ok := o.(*batchv1.CronJob); ok {
-		cronJob.Spec.JobTemplate.Annotations = nil
+	o.GetObjectKind().SetGroupVersionKind(schema.FromAPIVersionAndKind(kind.apiVersion, name))
+	if _, datedByThem := o.(*corev1.ConfigMap); !datedByThem {
+		o.SetManagedFields(nil)
 	}
-	pod := kind.template(o)
-	redactPod(&pod.ObjectMeta, &pod.Spec)
 	return o
 }

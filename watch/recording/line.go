@@ -35,24 +35,30 @@ type line[T any] struct {
 	Node   *timeline.Node     `json:"node,omitempty"`
 	Text   string             `json:"text,omitempty"`
 	Since  time.Time          `json:"since,omitzero"`
+	Quiet  bool               `json:"quiet,omitempty"`
 }
 
-// encode returns an observation's line with its newline.
-func encode(o timeline.Observation) ([]byte, error) {
+// encode returns an observation's line with its newline, as a file may hold it.
+func encode(o timeline.Observation) ([]byte, error) { return encodeWhole(redacted(o)) }
+
+// encodeWhole leaves private values in, for a line that stays in memory.
+func encodeWhole(o timeline.Observation) ([]byte, error) {
 	if o.Unknown != "" {
 		return []byte(o.Unknown + "\n"), nil
 	}
-	l := line[any]{At: o.At, Type: o.Type, Source: o.Source, Log: o.Log, Node: o.Node, Text: o.Text, Since: o.Since}
+	l := line[any]{At: o.At, Type: o.Type, Source: o.Source, Log: o.Log, Node: o.Node, Text: o.Text, Since: o.Since, Quiet: o.Quiet}
 	var object any
 	switch {
 	case o.Pod != nil:
-		object, l.Object = redacted(o.Pod), &object
+		pod := *o.Pod
+		pod.TypeMeta, pod.ManagedFields = metav1.TypeMeta{Kind: "Pod", APIVersion: "v1"}, nil
+		object, l.Object = &pod, &object
 	case o.Event != nil:
 		event := *o.Event
 		event.TypeMeta, event.ManagedFields = metav1.TypeMeta{Kind: "Event", APIVersion: "v1"}, nil
 		object, l.Object = &event, &object
 	case o.Object != nil:
-		object, l.Object = redactedObject(o.Object), &object
+		object, l.Object = withKind(o.Object), &object
 	case o.Type == timeline.Began:
 		l.Format = formatVersion
 	}
@@ -88,7 +94,7 @@ func decode(data []byte) (timeline.Observation, error) {
 
 var knownTypes = []timeline.Type{
 	timeline.Added, timeline.Modified, timeline.Deleted, timeline.Began, timeline.Logged, timeline.Located,
-	timeline.Lost, timeline.Resumed, timeline.Noted, timeline.Withdrawn, timeline.Ended,
+	timeline.Lost, timeline.Resumed, timeline.Noted, timeline.Withdrawn, timeline.Listed, timeline.Ended,
 }
 
 func decodeOther(data []byte, kind metav1.TypeMeta) (timeline.Observation, bool) {
@@ -125,6 +131,6 @@ func decodeAs[T any](data []byte) (timeline.Observation, *T, error) {
 	default:
 		l.Object = nil
 	}
-	o := timeline.Observation{At: l.At, Type: l.Type, Source: l.Source, Log: l.Log, Node: l.Node, Text: l.Text, Since: l.Since}
+	o := timeline.Observation{At: l.At, Type: l.Type, Source: l.Source, Log: l.Log, Node: l.Node, Text: l.Text, Since: l.Since, Quiet: l.Quiet}
 	return o, l.Object, err
 }

@@ -58,7 +58,7 @@ func (m *model) header() draw.Line {
 
 // warningLine says what could not be seen.
 func (m *model) warningLine() []draw.Line {
-	warnings := slices.Concat(m.source.warnings(), m.source.timeline().Notes)
+	warnings := slices.Concat(m.source.warnings(), m.source.timeline().Warnings())
 	if len(warnings) == 0 {
 		return nil
 	}

@@ -3,9 +3,9 @@ package watch
 import (
 	"context"
 	"fmt"
-	"sync"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
 	apiwatch "k8s.io/apimachinery/pkg/watch"
 
 	"podtimeline/watch/internal/feed"
@@ -15,20 +15,17 @@ import (
 // noteAfter is how long an optional feed may fail by itself before that is worth a note.
 const noteAfter = 5 * time.Second
 
-func (s *Stream) handlerFor(kind watched) feed.Handler {
-	common := handler{stream: s, kind: kind, endListing: sync.OnceFunc(func() {
-		s.listEnd.Store(s.outbox.sent.Load())
-		s.unlisted.Add(-1)
-	})}
-	if kind.required() {
+func (s *Stream) handlerFor(key feedKey) feed.Handler {
+	common := handler{stream: s, feedKey: key, endListing: s.listing.hold()}
+	if key.kind.required() {
 		return requiredHandler{common}
 	}
 	return &optionalHandler{handler: common}
 }
 
 type handler struct {
-	stream     *Stream
-	kind       watched
+	stream *Stream
+	feedKey
 	endListing func()
 }
 
@@ -37,7 +34,7 @@ type requiredHandler struct{ handler }
 
 func (h requiredHandler) Changed(change apiwatch.EventType, o feed.Object) {
 	h.stream.opening.podArrives()
-	h.kind.observe(h.stream, change, o)
+	h.stream.observePod(change, o.(*corev1.Pod))
 }
 
 func (h requiredHandler) Listed() {
@@ -61,7 +58,11 @@ type optionalHandler struct {
 }
 
 func (h *optionalHandler) Changed(change apiwatch.EventType, o feed.Object) {
-	h.kind.observe(h.stream, change, o)
+	if event, ok := o.(*corev1.Event); ok {
+		h.stream.observeEvent(change, event)
+	} else {
+		h.stream.observeRelative(h.kind, change, o)
+	}
 }
 
 func (h *optionalHandler) Listed() {
@@ -74,14 +75,36 @@ func (*optionalHandler) Watching() {}
 func (h *optionalHandler) Lost(cause error, since time.Time) {
 	defer h.endListing()
 	out, resource := h.stream.outbox, h.kind.Resource
+	if feed.IsRefusal(cause) || !h.listed {
+		h.stream.makeDoWithout(h.feedKey)
+	}
 	// While the required feed is down too, its gap says all there is to say.
 	failingAlone := min(out.link.Now().Sub(since), out.link.Now().Sub(out.liveSince()))
 	switch {
 	case feed.IsRefusal(cause) && (!h.listed || !out.down.Load()):
-		out.note(resource, fmt.Sprintf("No right to watch %s: %s.", resource, h.kind.without))
+		h.note(fmt.Sprintf("No right to watch %s: %s.", resource, h.without()))
 	case !h.listed, failingAlone > noteAfter:
-		out.note(resource, fmt.Sprintf("Cannot watch %s (%s): %s.", resource, link.Brief(cause), h.kind.without))
+		h.note(fmt.Sprintf("Cannot watch %s (%s): %s.", resource, link.Brief(cause), h.without()))
 	}
 }
 
-func (h *optionalHandler) Live(context.Context) { h.stream.outbox.note(h.kind.Resource, "") }
+func (h *optionalHandler) Live(context.Context) {
+	h.stream.feeds.setFailing(h.feedKey, false)
+	h.note("")
+}
+
+func (h *optionalHandler) without() string {
+	if workload := h.stream.target.workload; workload.kind != nil && h.feedKey == workload.feed() {
+		return fmt.Sprintf("%s is asked for every %s instead", h.stream.target, pollEvery)
+	}
+	return h.kind.without
+}
+
+func (h *optionalHandler) note(text string) {
+	topic := fmt.Sprint(h.kind.Resource, h.query)
+	if h.kind.quiet {
+		h.stream.outbox.quietNote(topic, text)
+	} else {
+		h.stream.outbox.note(topic, text)
+	}
+}

@@ -1,47 +1,53 @@
 package watch
 
 import (
-	"context"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"podtimeline/watch/internal/feed"
 	"podtimeline/watch/internal/link"
 	"podtimeline/watch/timeline"
 )
 
-// maxNodes bounds the requests for kubelet versions.
-const maxNodes = 20
+// maxNodes bounds the nodes followed. Half are kept for pods that are not ready.
+const maxNodes = 40
 
-// nodeFinder sends the version of each node's kubelet. Few users may read nodes, and
-// without it a restart's window is only wider, so failure is not reported.
+// nodeFinder reads each pod's node, for its kubelet's version, and then follows it.
+// Few users may, so it finds that out with one request and not with a feed for each node.
 type nodeFinder struct {
-	cluster *Cluster
-	outbox  *outbox
-	asked   map[string]bool // belongs to the pods' feed
-	names   chan string
+	stream *Stream
+	asked  map[string]bool // under Stream.mu
+	names  chan string
 }
 
-func newNodeFinder(c *Cluster, out *outbox) *nodeFinder {
-	return &nodeFinder{cluster: c, outbox: out, asked: map[string]bool{}, names: make(chan string, maxNodes)}
+func newNodeFinder(s *Stream) *nodeFinder {
+	return &nodeFinder{stream: s, asked: map[string]bool{}, names: make(chan string, maxNodes)}
 }
 
-func (n *nodeFinder) find(name string) {
-	if name != "" && !n.asked[name] && len(n.asked) < maxNodes {
+func (n *nodeFinder) find(name string, podIsWell bool) {
+	hasRoom := len(n.asked) < maxNodes/2 || len(n.asked) < maxNodes && !podIsWell
+	if name != "" && !n.asked[name] && hasRoom {
 		n.asked[name] = true
 		n.names <- name
 	}
 }
 
-// run asks for one node at a time, so that a refusal is tried again by one request.
-func (n *nodeFinder) run(ctx context.Context) {
+// run calls caughtUp whenever it has done all that it can for now.
+func (n *nodeFinder) run(caughtUp func()) {
+	ctx := n.stream.ctx
 	for pauses := link.Backoff(15*time.Second, 10*time.Minute); ; {
+		if len(n.names) == 0 {
+			caughtUp()
+		}
 		select {
 		case <-ctx.Done():
 			return
 		case name := <-n.names:
-			if err := n.send(ctx, name); err != nil && !apierrors.IsNotFound(err) {
+			if err := n.read(name); err != nil && !apierrors.IsNotFound(err) {
+				caughtUp()
 				n.names <- name
 				link.Sleep(ctx, pauses.Step())
 			}
@@ -49,13 +55,22 @@ func (n *nodeFinder) run(ctx context.Context) {
 	}
 }
 
-func (n *nodeFinder) send(ctx context.Context, name string) error {
-	var node corev1.Node
-	err := n.cluster.Core.Get().Resource("nodes").Name(name).MaxRetries(0).Do(ctx).Into(&node)
-	if err == nil {
-		n.outbox.send(
-			timeline.Observation{Type: timeline.Located, Node: &timeline.Node{Name: name, Kubelet: node.Status.NodeInfo.KubeletVersion}},
-		)
+func (n *nodeFinder) read(name string) error {
+	s := n.stream
+	node, err := feed.Get(s.ctx, s.cluster.link, nodes.Kind, "", name, 0)
+	if apierrors.IsForbidden(err) {
+		s.outbox.quietNote("nodes", "No right to read nodes: "+withoutNodes+".")
 	}
-	return err
+	if err != nil {
+		return err
+	}
+	s.outbox.quietNote("nodes", "")
+	version := node.(*corev1.Node).Status.NodeInfo.KubeletVersion
+	s.outbox.send(timeline.Observation{Type: timeline.Located, Node: &timeline.Node{Name: name, Kubelet: version}})
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.followByName(reference{kind: nodes, name: name})
+	// Events need a namespace, and a node has none.
+	s.follow(feedKey{nodeEvents, feed.Query{Namespace: metav1.NamespaceDefault, Fields: "involvedObject.kind=Node"}})
+	return nil
 }

@@ -1,6 +1,7 @@
 package watch
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -8,42 +9,60 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	apiwatch "k8s.io/apimachinery/pkg/watch"
 
-	"podtimeline/watch/internal/feed"
 	"podtimeline/watch/timeline"
 )
 
-func (s *Stream) observePod(change apiwatch.EventType, o feed.Object) {
-	pod, deleted := o.(*corev1.Pod), change == apiwatch.Deleted
-	if !s.target.matches(pod) {
+func (s *Stream) observePod(change apiwatch.EventType, pod *corev1.Pod) {
+	s.mu.Lock()
+	s.sendPod(timeline.Type(change), pod)
+	s.mu.Unlock()
+	if change != apiwatch.Deleted {
 		return
 	}
-	s.sendPod(timeline.Type(change), pod)
-	s.logs.Observe(pod, deleted)
-	s.nodes.find(pod.Spec.NodeName)
 	// The server keeps a pod's events for an hour, and in a churning namespace they would fill the memory.
-	if deleted {
-		for _, event := range s.eventsOf(pod) {
-			s.feeds[eventsResource].Forget(event)
+	for _, f := range s.feeds.of(events) {
+		for _, uid := range timeline.EventUIDs(pod) {
+			for _, event := range f.ByIndex(bySubject, string(uid)) {
+				f.Forget(event)
+			}
 		}
 	}
 }
 
 // sendPod follows a new pod with the events that arrived before it.
 func (s *Stream) sendPod(change timeline.Type, pod *corev1.Pod) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	isNew := !s.pods[pod.UID]
+	if !s.belongs(pod) {
+		return
+	}
+	isNew, deleted := !s.pods[pod.UID], change == timeline.Deleted
 	s.outbox.send(timeline.Observation{Type: change, Pod: pod})
 	for _, uid := range timeline.EventUIDs(pod) {
-		if s.pods[uid] = change != timeline.Deleted; change == timeline.Deleted {
+		if s.pods[uid] = !deleted; deleted {
 			s.rememberDeleted(uid)
 		}
-	}
-	if isNew {
-		for _, event := range s.eventsOf(pod) {
-			s.outbox.send(timeline.Observation{Type: timeline.Added, Event: event.(*corev1.Event)})
+		if isNew {
+			s.sendEventsOf(string(uid))
 		}
 	}
+	s.logs.Observe(pod, deleted)
+	if !deleted {
+		s.followRelativesOf(pod)
+	}
+}
+
+// followRelativesOf spends the few feeds there can be on the pods in trouble, unless the user has chosen some.
+func (s *Stream) followRelativesOf(pod *corev1.Pod) {
+	isWell := pod.Status.Phase == corev1.PodSucceeded || slices.ContainsFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool {
+		return c.Type == corev1.PodReady && c.Status == corev1.ConditionTrue
+	})
+	s.nodes.find(pod.Spec.NodeName, isWell)
+	if wasChosen := s.target.Name != "" || s.target.Selector != ""; !wasChosen && isWell {
+		return
+	}
+	if s.target.workload.kind == nil {
+		s.followOwner(pod)
+	}
+	s.followConfigMaps(pod.Namespace, &pod.Spec)
 }
 
 // rememberDeleted keeps a pod's UID for a while, since its last events can come after its deletion.
@@ -58,22 +77,28 @@ func (s *Stream) rememberDeleted(uid types.UID) {
 	s.deleted = s.deleted[1:]
 }
 
-func (s *Stream) eventsOf(pod *corev1.Pod) (events []feed.Object) {
-	for _, uid := range timeline.EventUIDs(pod) {
-		events = append(events, s.feeds[eventsResource].ByIndex(bySubject, string(uid))...)
+func (s *Stream) sendEventsOf(subject string) {
+	for _, f := range slices.Concat(s.feeds.of(events), s.feeds.of(nodeEvents)) {
+		for _, event := range f.ByIndex(bySubject, subject) {
+			s.outbox.send(timeline.Observation{Type: timeline.Added, Event: event.(*corev1.Event)})
+		}
 	}
-	return events
 }
 
-func (s *Stream) observeEvent(change apiwatch.EventType, o feed.Object) {
+func (s *Stream) wantsEvent(event *corev1.Event) bool {
+	_, aboutAPod := s.pods[event.InvolvedObject.UID]
+	_, aboutARelative := s.relatives[subjectOfEvent(event)]
+	chosenByName := event.InvolvedObject.UID == "" && event.InvolvedObject.Kind == "Pod" && s.target.Name != ""
+	return aboutAPod || aboutARelative || chosenByName || s.isAboutADeparted(event)
+}
+
+func (s *Stream) observeEvent(change apiwatch.EventType, event *corev1.Event) {
 	if change == apiwatch.Deleted { // an event that expires still happened
 		return
 	}
-	event := o.(*corev1.Event)
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	chosenByName := event.InvolvedObject.UID == "" && s.target.Name != ""
-	if _, sent := s.pods[event.InvolvedObject.UID]; sent || chosenByName {
+	if s.wantsEvent(event) {
 		s.outbox.send(timeline.Observation{Type: timeline.Type(change), Event: event})
 	}
 	const recent = 10 * time.Second

@@ -2,6 +2,8 @@ package watch
 
 import (
 	"context"
+	"maps"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -150,16 +152,27 @@ func (o *outbox) liveSince() time.Time {
 // note says what the watch cannot see, in place of what it last said on the
 // topic. With no text it only takes that back.
 func (o *outbox) note(topic, text string) {
+	o.setNote(topic, timeline.Observation{Type: timeline.Noted, Text: text})
+}
+
+// quietNote is a note that stays off the first screen.
+func (o *outbox) quietNote(topic, text string) {
+	o.setNote(topic, timeline.Observation{Type: timeline.Noted, Text: text, Quiet: true})
+}
+
+// setNote says a text once, however many topics have it.
+func (o *outbox) setNote(topic string, note timeline.Observation) {
 	defer o.lock()()
 	old := o.notes[topic]
-	if old == text {
+	if old == note.Text {
 		return
 	}
-	o.notes[topic] = text
-	if old != "" {
+	delete(o.notes, topic)
+	others := slices.Collect(maps.Values(o.notes))
+	if old != "" && !slices.Contains(others, old) {
 		o.put(timeline.Observation{Type: timeline.Withdrawn, Text: old})
 	}
-	if text != "" {
-		o.put(timeline.Observation{Type: timeline.Noted, Text: text})
+	if o.notes[topic] = note.Text; note.Text != "" && !slices.Contains(others, note.Text) {
+		o.put(note)
 	}
 }

@@ -13,12 +13,12 @@ import (
 )
 
 // Pods lists the target's pods once.
-func (c *Cluster) Pods(ctx context.Context, t Target) (pods []corev1.Pod, err error) {
-	err = feed.List(ctx, c.link, podKind, t.podQuery(), func(o feed.Object) { pods = append(pods, *o.(*corev1.Pod)) })
+func (c *Cluster) Pods(ctx context.Context, t Target) (found []corev1.Pod, err error) {
+	err = feed.List(ctx, c.link, pods.Kind, t.podQuery(), func(o feed.Object) { found = append(found, *o.(*corev1.Pod)) })
 	if err != nil {
 		return nil, c.Explain(err)
 	}
-	return pods, nil
+	return found, nil
 }
 
 // Names lists the names of a core resource, such as pods or namespaces.

@@ -3,12 +3,10 @@ package watch
 import (
 	"context"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"k8s.io/apimachinery/pkg/types"
 
-	"podtimeline/watch/internal/feed"
 	"podtimeline/watch/timeline"
 )
 
@@ -25,24 +23,25 @@ type Stream struct {
 	// C carries the observations in order. It is never closed.
 	C <-chan timeline.Observation
 
+	ctx     context.Context
 	cluster *Cluster
 	target  Target
 	outbox  *outbox
-	feeds   map[string]*feed.Feed // by resource
+	feeds   *feedSet
 	logs    logCapture
 	nodes   *nodeFinder
 	opening *opening
+	listing *listing
+	polling sync.Once
 
-	// unlisted counts the feeds whose first list is still on its way, and listEnd is
-	// the number of observations that had been sent when the latest of them ended.
-	unlisted atomic.Int32
-	listEnd  atomic.Int64
-
-	// mu keeps a pod's events from being sent before the pod.
+	// mu keeps an object's events from being sent before it, and a pod before its owner.
 	mu sync.Mutex
 	// pods has those that were sent, also under a static pod's own UID: true until they are deleted.
 	pods    map[types.UID]bool
 	deleted []types.UID // the latest, oldest first
+	// followed are the objects asked for by name, and relatives all that were sent, by subjectOf.
+	followed  map[reference]bool
+	relatives map[string]relative
 }
 
 // Watch starts watching the target. It returns once the watch on pods is open, or a
@@ -55,11 +54,12 @@ func (c *Cluster) Watch(ctx context.Context, t Target, options Options) (*Stream
 	running, stop := context.WithCancel(ctx)
 	s := c.newStream(running, t, options)
 	s.opening = newOpening(func() {
-		source := timeline.Source{Context: c.Context, Server: server, Target: t.String(), Workload: t.Name == ""}
+		source := timeline.Source{Context: c.Context, Server: server, Target: t.String(), Workload: t.Name == "", Lists: true}
 		s.outbox.send(timeline.Observation{Type: timeline.Began, Source: &source})
 	})
 	go s.outbox.keepPulse()
-	s.runFeeds(running, true)
+	endListing := s.listing.hold()
+	s.follow(feedKey{pods, t.podQuery()})
 	switch found, err := s.opening.await(ctx); {
 	case err != nil:
 		stop()
@@ -69,48 +69,47 @@ func (c *Cluster) Watch(ctx context.Context, t Target, options Options) (*Stream
 		return nil, c.notFound(ctx, t)
 	}
 	context.AfterFunc(ctx, stop)
-	s.runFeeds(running, false)
-	go s.nodes.run(running)
+	s.followTarget()
+	go s.nodes.run(endListing)
 	return s, nil
 }
 
 func (c *Cluster) newStream(ctx context.Context, t Target, options Options) *Stream {
 	out := newOutbox(ctx, c.link)
 	s := &Stream{
-		C: out.out, cluster: c, target: t, outbox: out,
-		feeds: map[string]*feed.Feed{},
-		logs:  c.captureLogs(ctx, out, options.Tail),
-		nodes: newNodeFinder(c, out),
-		pods:  map[types.UID]bool{},
+		C: out.out, ctx: ctx, cluster: c, target: t, outbox: out,
+		feeds:     newFeedSet(),
+		logs:      c.captureLogs(ctx, out, options.Tail),
+		listing:   &listing{outbox: out},
+		pods:      map[types.UID]bool{},
+		followed:  map[reference]bool{},
+		relatives: map[string]relative{},
 	}
-	for _, kind := range watchedKinds {
-		s.feeds[kind.Resource] = feed.New(ctx, c.link, kind.Kind, kind.query(t), s.handlerFor(kind))
-		s.unlisted.Add(1)
-	}
-	out.onOnline = s.logs.SetOnline
-	out.onPause = func() {
-		for _, f := range s.feeds {
-			f.Restart()
-		}
-	}
+	s.nodes = newNodeFinder(s)
+	out.onOnline, out.onPause = s.logs.SetOnline, s.feeds.restart
 	return s
 }
 
-func (s *Stream) runFeeds(ctx context.Context, required bool) {
-	for _, kind := range watchedKinds {
-		if kind.required() == required {
-			go s.feeds[kind.Resource].Run(ctx)
-		}
+// followTarget starts the optional feeds that need no pod to lead to them.
+func (s *Stream) followTarget() {
+	s.follow(feedKey{events, s.target.eventQuery()})
+	workload := s.target.workload
+	if workload.kind == nil {
+		return
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.followByName(workload)
+	if workload.kind.children != nil {
+		s.follow(childrenFeed(workload, s.target.Selector))
 	}
 }
 
 // Now returns the time on the cluster's clock.
 func (s *Stream) Now() time.Time { return s.outbox.now() }
 
-// Listing reports whether the pods and events that existed at the start have yet to be received from C.
-func (s *Stream) Listing() bool {
-	return s.unlisted.Load() > 0 || s.listEnd.Load() > 0 && s.outbox.received() < s.listEnd.Load()
-}
+// Listing reports whether some of what existed at the start has yet to be received from C.
+func (s *Stream) Listing() bool { return s.listing.underWay() }
 
 // Busy reports whether changes, events or logs that already exist are still on their way.
 func (s *Stream) Busy() bool {

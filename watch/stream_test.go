@@ -91,7 +91,7 @@ func TestEventsReachTheirPodWhicheverComesFirst(t *testing.T) {
 func TestTheEventsOfADeletedPodAreLetGoAndLaterOnesStillSent(t *testing.T) {
 	inWorld(t, func(w *world) {
 		w.watch(onePod, 0)
-		held := func() int { return len(w.stream.eventsOf(Pod(Running(0, 0)))) }
+		held := func() int { return len(w.stream.feeds.of(events)[0].All()) }
 		before := held()
 		w.Remove(Pod(Running(0, 0)))
 		w.pass(time.Second)
@@ -161,11 +161,11 @@ func TestAProxyMayHoldAWatchsHeaders(t *testing.T) {
 	}, Pod(Running(0, 0)))
 }
 
-func TestACronJobsPodsAreToldByTheirJob(t *testing.T) {
+func TestWithoutTheRightToJobsACronJobsAreToldByName(t *testing.T) {
 	for job, want := range map[string]bool{"backup-29001234": true, "backup-db-29001234": false, "other-1": false, "": false} {
 		pod := Pod(Running(0, 0))
 		pod.Labels = map[string]string{"job-name": job}
-		if got := (Target{cronJob: "backup"}).matches(pod); got != want {
+		if got := namedAsAChild(reference{name: job}, reference{kind: cronJobs, name: "backup"}, pod); got != want {
 			t.Errorf("%q: got %v", job, got)
 		}
 	}

@@ -3,9 +3,7 @@ package watch
 import (
 	"cmp"
 	"fmt"
-	"strings"
 
-	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/fields"
 
 	"podtimeline/watch/internal/feed"
@@ -19,7 +17,8 @@ type Target struct {
 	// Title is how the user named it, when that is neither of the above.
 	Title string
 
-	cronJob string
+	// workload, if it has a kind, owns the pods.
+	workload reference
 }
 
 func (t Target) String() string { return cmp.Or(t.Title, t.Name, t.Selector, "all pods") }
@@ -32,14 +31,9 @@ func (t Target) Scope() string {
 	return fmt.Sprintf("namespace %q", t.Namespace)
 }
 
-// matches applies what a server-side selector cannot. A CronJob has no selector:
-// its Jobs are named after it and the minute they were due.
-func (t Target) matches(pod *corev1.Pod) bool {
-	if t.cronJob == "" {
-		return true
-	}
-	suffix, ok := strings.CutPrefix(pod.Labels["job-name"], t.cronJob+"-")
-	return ok && (strings.Trim(suffix, "0123456789") == "" || strings.HasPrefix(suffix, "manual"))
+// includes reports whether a relative is the target's workload, or was made by it.
+func (t Target) includes(r relative) bool {
+	return t.workload.kind != nil && (r.reference == t.workload || r.owner == t.workload)
 }
 
 func (t Target) podQuery() feed.Query {

@@ -29,16 +29,19 @@ func TestResolveReadsAWorkloadsSelector(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	of := func(kind *watched) reference { return reference{kind, "shop", "web"} }
 	for word, want := range map[string]struct {
 		target Target
 		says   string
 	}{
-		"po":               {target: Target{Namespace: "shop", Name: "web"}},
-		"deployments.apps": {target: Target{Namespace: "shop", Selector: "app=web,tier in (a,b)", Title: "deployment/web"}},
-		"cj":               {target: Target{Namespace: "shop", Selector: "job-name", Title: "cronjob/web", cronJob: "web"}},
-		"sts":              {says: "no usable selector"},
-		"ds":               {says: "kubectl get daemonsets"},
-		"job":              {says: "choose the pods yourself with -l"},
+		"po": {target: Target{Namespace: "shop", Name: "web"}},
+		"deployments.apps": {
+			target: Target{Namespace: "shop", Selector: "app=web,tier in (a,b)", Title: "deployment/web", workload: of(deployments)},
+		},
+		"cj":  {target: Target{Namespace: "shop", Selector: "job-name", Title: "cronjob/web", workload: of(cronJobs)}},
+		"sts": {says: "no usable selector"},
+		"ds":  {says: "kubectl get daemonsets"},
+		"job": {says: "choose the pods yourself with -l"},
 	} {
 		kind, err := ParseKind(word)
 		if err != nil {

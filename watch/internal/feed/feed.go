@@ -16,8 +16,6 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/apimachinery/pkg/watch"
-	"k8s.io/client-go/rest"
-	"k8s.io/client-go/tools/cache"
 
 	"podtimeline/watch/internal/link"
 )
@@ -26,14 +24,6 @@ import (
 type Object interface {
 	runtime.Object
 	metav1.Object
-}
-
-// Kind is a resource of the core API group, and its Go types.
-type Kind struct {
-	Resource  string
-	NewObject func() Object
-	NewList   func() runtime.Object
-	Indexers  cache.Indexers
 }
 
 // Query chooses objects on the server. Empty fields choose all.
@@ -115,6 +105,9 @@ func (f *Feed) Restart() {
 
 // ByIndex returns the objects held under a value of one of the kind's indexes.
 func (f *Feed) ByIndex(index, value string) []Object { return f.store.byIndex(index, value) }
+
+// All returns the objects held.
+func (f *Feed) All() []Object { return f.store.all() }
 
 // Forget stops holding an object that will not be needed again. The handler sees it
 // deleted, so Forget must not be called from this feed's handler.
@@ -199,16 +192,4 @@ func (f *Feed) pause(ctx context.Context, err error) {
 	default:
 		link.Sleep(ctx, f.pauses.Step())
 	}
-}
-
-// request returns a GET for the objects of a kind that a query chooses.
-func request(l *link.Link, kind Kind, query Query) *rest.Request {
-	r := l.Core.Get().Namespace(query.Namespace).Resource(kind.Resource).SetHeader("Accept", link.Accept)
-	if query.Fields != "" {
-		r = r.Param("fieldSelector", query.Fields)
-	}
-	if query.Labels != "" {
-		r = r.Param("labelSelector", query.Labels)
-	}
-	return r
 }

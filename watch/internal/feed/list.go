@@ -88,7 +88,7 @@ func (f *Feed) apply(change watch.EventType, o Object) {
 		f.store.put(watch.Deleted, old)
 	}
 	if o != old {
-		o.SetManagedFields(nil)
+		f.kind.dropUnneeded(o)
 	}
 	f.store.put(change, o)
 }

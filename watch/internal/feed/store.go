@@ -26,7 +26,7 @@ type store struct {
 
 func newStore(ctx context.Context, kind Kind, handle func(watch.EventType, Object)) *store {
 	s := &store{ctx: ctx, kind: kind, changes: make(chan watch.Event), handled: make(chan struct{}, 1)}
-	s.informer = cache.NewSharedIndexInformer(s, kind.NewObject(), 0, kind.Indexers)
+	s.informer = cache.NewSharedIndexInformer(s, kind.NewObject(), 0, kind.indexers)
 	dispatch := func(change watch.EventType, o any) {
 		handle(change, o.(Object))
 		s.handled <- struct{}{}

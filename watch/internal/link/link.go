@@ -14,6 +14,8 @@ import (
 	"os"
 	"time"
 
+	appsv1 "k8s.io/api/apps/v1"
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/serializer"
@@ -44,7 +46,8 @@ type Link struct {
 // New builds the client. It makes no request.
 func New(config *rest.Config) (*Link, error) {
 	scheme := runtime.NewScheme()
-	utilruntime.Must(corev1.AddToScheme(scheme))
+	groups := runtime.NewSchemeBuilder(corev1.AddToScheme, appsv1.AddToScheme, batchv1.AddToScheme)
+	utilruntime.Must(groups.AddToScheme(scheme))
 	l := &Link{
 		codecs:  serializer.NewCodecFactory(scheme).WithoutConversion(),
 		wire:    wire{firstPatience: config.Timeout},

@@ -1,0 +1,81 @@
+package watch
+
+import (
+	"fmt"
+	"sync"
+
+	"podtimeline/watch/internal/feed"
+)
+
+// feedKey is what a feed watches.
+type feedKey struct {
+	kind  *watched
+	query feed.Query
+}
+
+// feedSet is a stream's feeds. More are added as pods turn out to have owners, nodes and ConfigMaps.
+type feedSet struct {
+	mu      sync.Mutex
+	byKey   map[feedKey]*feed.Feed
+	byKind  map[*watched][]*feed.Feed
+	failing map[feedKey]bool
+}
+
+func newFeedSet() *feedSet {
+	return &feedSet{byKey: map[feedKey]*feed.Feed{}, byKind: map[*watched][]*feed.Feed{}, failing: map[feedKey]bool{}}
+}
+
+// add makes a feed, unless there is one already or the kind is full.
+func (s *feedSet) add(key feedKey, create func() *feed.Feed) (added *feed.Feed, full bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.byKey[key] != nil {
+		return nil, false
+	}
+	if len(s.byKind[key.kind]) >= key.kind.most {
+		return nil, true
+	}
+	added = create()
+	s.byKey[key], s.byKind[key.kind] = added, append(s.byKind[key.kind], added)
+	return added, false
+}
+
+func (s *feedSet) of(kind *watched) []*feed.Feed {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.byKind[kind]
+}
+
+func (s *feedSet) restart() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, f := range s.byKey {
+		f.Restart()
+	}
+}
+
+func (s *feedSet) setFailing(key feedKey, failing bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.failing[key] = failing
+}
+
+func (s *feedSet) isFailing(key feedKey) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.failing[key]
+}
+
+// follow starts a feed, and is safe to repeat.
+func (s *Stream) follow(key feedKey) {
+	added, full := s.feeds.add(key, func() *feed.Feed {
+		return feed.New(s.ctx, s.cluster.link, key.kind.Kind, key.query, s.handlerFor(key))
+	})
+	if added != nil {
+		go added.Run(s.ctx)
+	}
+	if full {
+		text := fmt.Sprintf("There are too many %s to follow them all: attach to one workload for its own.", key.kind.Resource)
+		s.outbox.quietNote("too many "+key.kind.Resource, text)
+	}
+}

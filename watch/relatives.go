@@ -1,0 +1,118 @@
+package watch
+
+import (
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/fields"
+	apiwatch "k8s.io/apimachinery/pkg/watch"
+
+	"podtimeline/watch/internal/feed"
+	"podtimeline/watch/timeline"
+)
+
+// A pod's relatives are its owners, their revisions, its ConfigMaps and its node. The
+// methods here are called with Stream.mu held.
+
+// reference names an object, whichever has the name now.
+type reference struct {
+	kind            *watched
+	namespace, name string
+}
+
+func (r reference) feed() feedKey {
+	return feedKey{r.kind, feed.Query{Namespace: r.namespace, Fields: fields.OneTermEqualSelector("metadata.name", r.name).String()}}
+}
+
+// ownerOf has no kind for an object without a controller, or with a custom one.
+func ownerOf(o feed.Object) reference {
+	ref := metav1.GetControllerOfNoCopy(o)
+	for _, kind := range controllers {
+		if ref != nil && ref.Kind == kind.Name() && ref.APIVersion == kind.Group+"/v1" {
+			return reference{kind, o.GetNamespace(), ref.Name}
+		}
+	}
+	return reference{}
+}
+
+// relative is one that has been sent.
+type relative struct {
+	reference
+	owner   reference
+	version string
+}
+
+func (s *Stream) followByName(r reference) {
+	s.followed[r] = true
+	s.follow(r.feed())
+}
+
+func (s *Stream) followOwner(o feed.Object) {
+	_, comesWithItsSiblings := s.relatives[controllerOf(o)]
+	if owner := ownerOf(o); owner.kind != nil && !comesWithItsSiblings {
+		s.followByName(owner)
+	}
+}
+
+func (s *Stream) followConfigMaps(namespace string, spec *corev1.PodSpec) {
+	for _, name := range timeline.ConfigMapsOf(spec) {
+		s.followByName(reference{configMaps, namespace, name})
+	}
+}
+
+// childrenFeed is the revisions of a workload, or the Jobs among which a CronJob's are.
+func childrenFeed(workload reference, selector string) feedKey {
+	if workload.kind == cronJobs {
+		selector = ""
+	}
+	return feedKey{workload.kind.children, feed.Query{Namespace: workload.namespace, Labels: selector}}
+}
+
+// followEvents takes those of every object of the kind where names come and go, since events have no labels.
+func (s *Stream) followEvents(r reference) {
+	selector := fields.OneTermEqualSelector("involvedObject.kind", r.kind.Name())
+	if r.kind != replicaSets && r.kind != jobs {
+		selector = fields.AndSelectors(selector, fields.OneTermEqualSelector("involvedObject.name", r.name))
+	}
+	s.follow(feedKey{events, feed.Query{Namespace: r.namespace, Fields: selector.String()}})
+}
+
+func (s *Stream) observeRelative(kind *watched, change apiwatch.EventType, o feed.Object) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	now := relative{reference{kind, o.GetNamespace(), o.GetName()}, ownerOf(o), o.GetResourceVersion()}
+	before, wasSent := s.relatives[subjectOf(o)]
+	isWanted := wasSent || s.followed[now.reference] || s.followed[now.owner]
+	cameByAnotherFeed := wasSent && before.version == now.version && change != apiwatch.Deleted
+	if !isWanted || cameByAnotherFeed {
+		return
+	}
+	s.outbox.send(timeline.Observation{Type: timeline.Type(change), Object: o})
+	if change == apiwatch.Deleted {
+		delete(s.relatives, subjectOf(o))
+		return
+	}
+	s.relatives[subjectOf(o)] = now
+	if template := timeline.TemplateOf(o); template != nil && now.owner.kind == nil {
+		s.followConfigMaps(now.namespace, &template.Spec)
+	}
+	if !wasSent {
+		s.meet(now, o)
+	}
+}
+
+// meet follows what a new relative leads to, and sends what was waiting for it.
+func (s *Stream) meet(r relative, o feed.Object) {
+	s.sendEventsOf(subjectOf(o))
+	if !r.kind.isController() {
+		return
+	}
+	s.followOwner(o)
+	s.followEvents(r.reference)
+	if selector, usable := selectorOf(o); r.kind.children != nil && usable {
+		s.follow(childrenFeed(r.reference, selector))
+	}
+	if s.target.includes(r) {
+		s.sendHeldPods(s.feeds.of(pods)[0].ByIndex(byController, string(o.GetUID())))
+		s.sendEventsOfDeparted(r)
+	}
+}

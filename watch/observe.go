@@ -45,7 +45,7 @@ func (s *Stream) sendPod(change timeline.Type, pod *corev1.Pod) {
 		}
 	}
 	s.logs.Observe(pod, deleted)
-	if !deleted {
+	if !deleted && !s.podsOnly {
 		s.followRelativesOf(pod)
 	}
 }

@@ -16,6 +16,8 @@ type Options struct {
 	Wait bool
 	// Tail is the number of lines kept of each run's log; with 0 no log is read.
 	Tail int
+	// PodsOnly leaves out the pods' owners, ConfigMaps and nodes.
+	PodsOnly bool
 }
 
 // Stream is a watch in progress. It lasts until the context given to Watch ends.
@@ -23,16 +25,17 @@ type Stream struct {
 	// C carries the observations in order. It is never closed.
 	C <-chan timeline.Observation
 
-	ctx     context.Context
-	cluster *Cluster
-	target  Target
-	outbox  *outbox
-	feeds   *feedSet
-	logs    logCapture
-	nodes   *nodeFinder
-	opening *opening
-	listing *listing
-	polling sync.Once
+	ctx      context.Context
+	cluster  *Cluster
+	target   Target
+	outbox   *outbox
+	feeds    *feedSet
+	logs     logCapture
+	nodes    *nodeFinder
+	opening  *opening
+	listing  listing
+	polling  sync.Once
+	podsOnly bool
 
 	// mu keeps an object's events from being sent before it, and a pod before its owner.
 	mu sync.Mutex
@@ -55,6 +58,9 @@ func (c *Cluster) Watch(ctx context.Context, t Target, options Options) (*Stream
 	s := c.newStream(running, t, options)
 	s.opening = newOpening(func() {
 		source := timeline.Source{Context: c.Context, Server: server, Target: t.String(), Workload: t.Name == "", Lists: true}
+		if t.workload.kind != nil {
+			source.Kind = t.workload.kind.Name()
+		}
 		s.outbox.send(timeline.Observation{Type: timeline.Began, Source: &source})
 	})
 	go s.outbox.keepPulse()
@@ -80,12 +86,11 @@ func (c *Cluster) newStream(ctx context.Context, t Target, options Options) *Str
 		C: out.out, ctx: ctx, cluster: c, target: t, outbox: out,
 		feeds:     newFeedSet(),
 		logs:      c.captureLogs(ctx, out, options.Tail),
-		listing:   &listing{outbox: out},
 		pods:      map[types.UID]bool{},
 		followed:  map[reference]bool{},
 		relatives: map[string]relative{},
 	}
-	s.nodes = newNodeFinder(s)
+	s.nodes, s.listing.outbox, s.podsOnly = newNodeFinder(s), out, options.PodsOnly
 	out.onOnline, out.onPause = s.logs.SetOnline, s.feeds.restart
 	return s
 }

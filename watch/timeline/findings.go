@@ -9,10 +9,10 @@ import (
 // Code names a kind of finding in the JSON report.
 type Code string
 
-// The codes.
+// The codes. Those that other packages treat apart are exported.
 const (
-	nodeLost       Code = "node-lost"
-	evicted        Code = "evicted"
+	CodeNodeLost   Code = "node-lost"
+	CodeEvicted    Code = "evicted"
 	deadline       Code = "deadline"
 	refused        Code = "refused"
 	unschedulable  Code = "unschedulable"
@@ -26,11 +26,11 @@ const (
 	outOfMemory    Code = "oom"
 	probeKill      Code = "probe-kill"
 	initFailing    Code = "init-failing"
-	crashLoop      Code = "crash-loop"
+	CodeCrashLoop  Code = "crash-loop"
 	exitZeroLoop   Code = "exit-0-loop"
-	failed         Code = "failed"
+	CodeFailed     Code = "failed"
 	graceKill      Code = "grace-kill"
-	finalizer      Code = "finalizer"
+	CodeFinalizer  Code = "finalizer"
 	initBlocking   Code = "init-blocking"
 	flapping       Code = "flapping"
 	neverReady     Code = "never-ready"
@@ -41,10 +41,21 @@ const (
 
 // codes lists every code, the worst first.
 var codes = []Code{
-	nodeLost, finalizer, evicted, deadline, refused, unschedulable, gated, missingConfig, mountFailure, sandboxFailure,
-	imagePull, createError, startError, outOfMemory, probeKill, initFailing, crashLoop, exitZeroLoop, failed,
-	graceKill, initBlocking, flapping, neverReady, notReady, initRerun, clockStep,
+	CodeNodeLost, CodeFinalizer, CodeEvicted, deadline, refused, unschedulable, gated, missingConfig, mountFailure,
+	sandboxFailure, imagePull, createError, startError, outOfMemory, probeKill, initFailing, CodeCrashLoop, exitZeroLoop,
+	CodeFailed, graceKill, initBlocking, flapping, neverReady, notReady, initRerun, clockStep,
 }
+
+// Compare orders codes, the worst first.
+func (c Code) Compare(other Code) int {
+	return cmp.Compare(slices.Index(codes, c), slices.Index(codes, other))
+}
+
+// Stalls reports whether a container runs and has yet to get anywhere, as a slow start does too.
+func (c Code) Stalls() bool { return c == neverReady || c == initBlocking }
+
+// Blocks reports whether a container cannot start until someone changes something.
+func (c Code) Blocks() bool { return c == missingConfig || c == imagePull || c == createError }
 
 // Finding is something wrong with a pod.
 type Finding struct {
@@ -120,8 +131,24 @@ func (p *Pod) Findings(now time.Time) []Finding {
 	for i := range all {
 		all[i].Summary, all[i].Next = all[i].words()
 	}
-	slices.SortStableFunc(all, func(a, b Finding) int {
-		return cmp.Compare(slices.Index(codes, a.Code), slices.Index(codes, b.Code))
-	})
+	slices.SortStableFunc(all, func(a, b Finding) int { return a.Code.Compare(b.Code) })
 	return all
+}
+
+// LastCrash explains the latest crash of any container, whatever has happened since.
+func (p *Pod) LastCrash() (_ Finding, at time.Time) {
+	var f Finding
+	for _, c := range p.Containers {
+		for _, r := range c.Runs.From(c.Runs.Len() - recentRuns) {
+			if r.Crashed() && c.Kind != Ephemeral && !r.To.Before(at) {
+				f, at = p.death(c, r), r.To
+				f.Container, f.Kind = c.Name, c.Kind
+			}
+		}
+	}
+	if f.Code == "" {
+		return nothing, time.Time{}
+	}
+	f.Summary, f.Next = f.words()
+	return f, at
 }

@@ -3,6 +3,8 @@ package timeline
 import (
 	"slices"
 	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
 const (
@@ -122,9 +124,14 @@ func (p *Pod) stoppedByKubelet(c *Container, r *Run, facts Facts) Finding {
 	}
 	if h := c.Waiting(); h != nil && h.Reason == "CrashLoopBackOff" && p.DeleteAsked.IsZero() {
 		facts.Message = r.kill.why
-		return found(crashLoop, byKubelet, facts)
+		return found(CodeCrashLoop, byKubelet, facts)
 	}
 	return nothing
+}
+
+func (p *Pod) isOfAJob() bool {
+	owner := metav1.GetControllerOfNoCopy(p.Object)
+	return owner != nil && owner.Kind == "Job"
 }
 
 // exited explains a run that ended by itself or for no recorded reason.
@@ -134,7 +141,7 @@ func (p *Pod) exited(c *Container, r *Run, facts Facts) Finding {
 	restartedOnce := r.Number == 0 && c.Running()
 	looping := retried && !restartedOnce && facts.Ending.Ran <= backOffReset
 	outlook := final
-	if retried {
+	if retried || p.isOfAJob() { // which may try again
 		outlook = usual
 	}
 	switch {
@@ -149,7 +156,7 @@ func (p *Pod) exited(c *Container, r *Run, facts Facts) Finding {
 	case c.Kind == Init:
 		return found(initFailing, outlook, facts)
 	case looping && r.Number > 0:
-		return found(crashLoop, usual, facts)
+		return found(CodeCrashLoop, usual, facts)
 	}
-	return found(failed, outlook, facts)
+	return found(CodeFailed, outlook, facts)
 }

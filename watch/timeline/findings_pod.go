@@ -28,7 +28,7 @@ func (p *Pod) nodeFinding() Finding {
 	marked := falseForNoReason && (isTrue(p.Object, corev1.ContainersReady) || p.lastEvent("NodeNotReady") != nil)
 	stated := status.Reason == "NodeLost" || status.Phase == corev1.PodUnknown || ready.Reason == "NodeNotReady"
 	if marked || stated {
-		return found(nodeLost, usual, Facts{Names: p.Object.Spec.NodeName})
+		return found(CodeNodeLost, usual, Facts{Names: p.Object.Spec.NodeName})
 	}
 	return nothing
 }
@@ -36,7 +36,7 @@ func (p *Pod) nodeFinding() Finding {
 func (p *Pod) endFinding() Finding {
 	switch status := p.Object.Status; {
 	case p.evicted():
-		return found(evicted, usual, Facts{Message: p.evictionMessage()})
+		return found(CodeEvicted, usual, Facts{Message: p.evictionMessage()})
 	case status.Reason == "DeadlineExceeded":
 		f := found(deadline, usual, Facts{})
 		if seconds := p.Object.Spec.ActiveDeadlineSeconds; seconds != nil {
@@ -106,7 +106,7 @@ func (p *Pod) finalizerFinding(now time.Time) Finding {
 	if slices.Equal(names, []string{"batch.kubernetes.io/job-tracking"}) && now.Sub(p.DeleteAsked) < p.grace+patience {
 		return nothing
 	}
-	f := found(finalizer, usual, Facts{Names: strings.Join(names, ", ")})
+	f := found(CodeFinalizer, usual, Facts{Names: strings.Join(names, ", ")})
 	if finished(p.Object) {
 		f.form = afterWork
 	}

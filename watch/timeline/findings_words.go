@@ -31,13 +31,13 @@ const (
 // words returns the finding's sentence and its next step.
 func (f Finding) words() (summary, next string) {
 	switch f.Code {
-	case nodeLost, finalizer, evicted, deadline, refused, unschedulable, gated:
+	case CodeNodeLost, CodeFinalizer, CodeEvicted, deadline, refused, unschedulable, gated:
 		return f.podWords()
 	case missingConfig, mountFailure, sandboxFailure, imagePull, createError, startError:
 		return f.cannotStartWords()
 	case outOfMemory, probeKill, graceKill:
 		return f.killWords()
-	case initFailing, crashLoop, exitZeroLoop, failed:
+	case initFailing, CodeCrashLoop, exitZeroLoop, CodeFailed:
 		return f.exitWords()
 	default:
 		return f.runningWords()
@@ -63,16 +63,16 @@ func (f Finding) says(format string, args ...any) string {
 
 func (f Finding) podWords() (summary, next string) {
 	switch f.Code {
-	case nodeLost:
+	case CodeNodeLost:
 		return "Node " + f.Names + " stopped reporting, so the containers' state may be out of date.",
 			"Check the node: kubectl describe node " + f.Names
-	case finalizer:
+	case CodeFinalizer:
 		lead := "Its deletion"
 		if f.form == afterWork {
 			lead = "Its work has ended and deletion was requested, but it"
 		}
 		return lead + " is held by finalizer " + f.Names + ".", "Check the controller that owns the finalizer, which must remove it."
-	case evicted:
+	case CodeEvicted:
 		return because("The pod was evicted", f.Message), "This pod will not run again. Remove the cause above, then replace it."
 	case deadline:
 		return "The pod was stopped at " + f.deadlineWords() + ".", "Raise activeDeadlineSeconds; init time counts towards it."
@@ -176,7 +176,7 @@ func (f Finding) exitWords() (summary, next string) {
 		return because(f.says("keeps being stopped by the kubelet"), f.Message), "Read the events for what makes it do so."
 	case f.Code == exitZeroLoop:
 		return f.says("%s, and restartPolicy Always restarts even a success.", how), "Keep the process in the foreground, or run it as a Job."
-	case f.Code == crashLoop:
+	case f.Code == CodeCrashLoop:
 		return f.says("keeps crashing: it last %s.", how), next
 	case f.form == onRerun:
 		return f.says("%s on a rerun.", how), next

@@ -58,6 +58,8 @@ type Source struct {
 	Server   string `json:"serverVersion,omitempty"`
 	Target   string `json:"target,omitempty"`
 	Workload bool   `json:"workload,omitempty"` // the target can match many pods
+	// Kind is set if the target is a workload: "Deployment".
+	Kind string `json:"kind,omitempty"`
 	// Saved marks kubectl's output, which does not say when each object was seen.
 	Saved bool `json:"saved,omitempty"`
 	// Lists means that a Listed observation follows what existed at the start.

@@ -81,6 +81,11 @@ func (r *Run) Failed() bool {
 	return r.Ended && r.Cause != Completed && !orderly
 }
 
+// Crashed reports whether the run failed while its pod was meant to go on.
+func (r *Run) Crashed() bool {
+	return r.Failed() && r.Exited && r.Cause != Stopped && r.Cause != Evicted && r.Cause != Deadline
+}
+
 // WaitBefore returns the time from the previous run's finish to run i's start.
 func (c *Container) WaitBefore(i int) (time.Duration, bool) {
 	return waitBetween(c.Runs.At(i-1), c.Runs.At(i))

@@ -1,0 +1,196 @@
+package explain
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"podtimeline/watch/timeline"
+)
+
+// Values says whether words may hold private values.
+type Values bool
+
+// Only the screen reveals them.
+const (
+	Hide   Values = false
+	Reveal Values = true
+)
+
+const restartField = "annotations[kubectl.kubernetes.io/restartedAt]"
+
+// IsOfAConfigMap reports whether it is no part of the template.
+func (c Change) IsOfAConfigMap() bool { return c.name != "" }
+
+// rank puts last what says least.
+func (c Change) rank() int {
+	switch {
+	case c.Field == restartField:
+		return 2
+	case strings.HasPrefix(c.Field, "annotations["), strings.HasPrefix(c.Field, "labels["):
+		return 1
+	}
+	return 0
+}
+
+// plainNames turn a path into what people call it.
+var plainNames = []struct {
+	path *regexp.Regexp
+	name string
+}{
+	{regexp.MustCompile(`^annotations\[kubectl.kubernetes.io/restartedAt\]$`), "restart"},
+	{regexp.MustCompile(`^(annotation|label|volume|container|initContainer)s\[([^\]]*)\]$`), "$1 $2"},
+	{regexp.MustCompile(`^.*\.env\[([^\]]*)\].*$`), "env $1"},
+	{regexp.MustCompile(`^.*resources\.(limit|request)s\.(.*)$`), "$2 $1"},
+	{regexp.MustCompile(`^(?:initC|c)ontainers\[[^\]]*\]\.(.*)$`), "$1"},
+}
+
+// Name returns what changed, in a word or two: "env DB_URL", "memory limit".
+func (c Change) Name() string {
+	if c.name != "" {
+		return c.name
+	}
+	for _, plain := range plainNames {
+		if plain.path.MatchString(c.Field) {
+			return plain.path.ReplaceAllString(c.Field, plain.name)
+		}
+	}
+	return c.Field
+}
+
+// Shown returns the two values, each nil if it is absent, unknown or not to be shown.
+func (c Change) Shown(values Values) (from, to *string) {
+	shown := func(value *string) *string {
+		if value == nil || c.Private && (values == Hide || strings.HasPrefix(*value, timeline.Omitted)) {
+			return nil
+		}
+		return value
+	}
+	return shown(c.From), shown(c.To)
+}
+
+// Brief returns the name with the values, where they are short enough for a sentence.
+func (c Change) Brief(values Values) string {
+	const longest = 60
+	from, to := c.Shown(values)
+	fits := func(value *string) bool {
+		return value != nil && len(*value) <= longest && !strings.Contains(*value, "\n")
+	}
+	isItem, inTemplate := !c.Private && strings.HasSuffix(c.Field, "]") && c.rank() == 0, !c.IsOfAConfigMap()
+	switch {
+	case c.Field == restartField:
+		return c.Name()
+	case c.To == nil && c.From != nil:
+		return c.Name() + " removed"
+	case fits(from) && fits(to):
+		return fmt.Sprintf("%s %s → %s", c.Name(), quoted(*from), quoted(*to))
+	case c.From == nil && fits(to) && !isItem:
+		return fmt.Sprintf("%s set to %s", c.Name(), quoted(*to))
+	case c.From == nil && inTemplate:
+		return c.Name() + " added"
+	}
+	return c.Name()
+}
+
+func quoted(value string) string {
+	if value == "" || strings.Contains(value, " ") {
+		return `"` + value + `"`
+	}
+	return value
+}
+
+func (w ConfigWrite) String() string {
+	const mostNamed = 4
+	var keys []string
+	for _, key := range w.Keys {
+		keys = append(keys, key.Key)
+	}
+	switch w.Kind {
+	case timeline.ConfigCreated:
+		return w.ConfigMap + " created"
+	case timeline.ConfigDeleted:
+		return w.ConfigMap + " deleted"
+	case timeline.SomeKeysChanged:
+		return w.ConfigMap + " (some of " + listed(keys, mostNamed) + ")"
+	default:
+		return w.ConfigMap + ": " + listed(keys, mostNamed)
+	}
+}
+
+func listed(items []string, most int) string {
+	if len(items) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(items[:most], ", "), len(items)-most)
+	}
+	return strings.Join(items, ", ")
+}
+
+// Names lists what changed, without values.
+func (d Difference) Names() string {
+	return d.list(Change.Name)
+}
+
+// Brief lists what changed, with the values that are short.
+func (d Difference) Brief(values Values) string {
+	return d.list(func(c Change) string { return c.Brief(values) })
+}
+
+// Title names the two revisions.
+func (d Difference) Title() string {
+	if d.Since == nil || d.Since == d.of {
+		return "Since " + d.of.Name() + " began"
+	}
+	return "From " + d.Since.Name() + " to " + d.of.Name()
+}
+
+// SentenceAbout is Sentence for a revision that has been replaced.
+func (d Difference) SentenceAbout(values Values) string {
+	if len(d.Changes) == 0 {
+		return ""
+	}
+	return d.of.Name() + " had changed " + d.Brief(values) + "."
+}
+
+func (d Difference) list(words func(Change) string) string {
+	const mostListed = 4
+	var items []string
+	for _, c := range d.Changes {
+		if item := words(c); !slices.Contains(items, item) {
+			items = append(items, item)
+		}
+	}
+	return listed(items, mostListed)
+}
+
+// Sentence says what changed and since when, or nothing. It never says that this caused anything.
+func (d Difference) Sentence(values Values) string {
+	if len(d.Changes) == 0 {
+		return ""
+	}
+	lead := "Changed"
+	if age := d.of.workload.story.Now.Sub(d.At); !d.At.IsZero() && age > proven {
+		lead += " " + timeline.Brief(age) + " ago,"
+	}
+	since := " since " + d.Since.Name()
+	switch {
+	case d.Since == d.of:
+		since += " began"
+	case d.Since.Worked():
+		since += ", which worked"
+	}
+	return lead + since + ": " + d.Brief(values) + "."
+}
+
+// wayBack returns the step that undoes the difference, if it is known to lead back to something that worked.
+func (d Difference) wayBack() string {
+	inTemplate := slices.ContainsFunc(d.Changes, func(c Change) bool { return !c.IsOfAConfigMap() && c.Field != restartField })
+	inConfig := slices.ContainsFunc(d.Changes, Change.IsOfAConfigMap)
+	w := d.of.workload
+	switch {
+	case inTemplate && d.of == w.Newest():
+		return w.kubectl("rollout undo %s --to-revision=%d", w.Title(), d.Since.Number)
+	case inConfig && !inTemplate:
+		return "To go back, undo the ConfigMap's change: a rollback does not restore it."
+	}
+	return ""
+}

@@ -1,0 +1,107 @@
+package explain
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	appsv1 "k8s.io/api/apps/v1"
+
+	"podtimeline/watch/timeline"
+)
+
+// proven is how long a run must last for a later crash not to count against its template. It
+// is also when the kubelet forgets a back-off.
+const proven = 10 * time.Minute
+
+// Worked reports whether a pod of the revision is known to have served.
+func (r *Revision) Worked() bool {
+	if slices.ContainsFunc(r.pods, r.workload.story.served) {
+		return true
+	}
+	if len(r.pods) > 0 { // they are better evidence than a count
+		return false
+	}
+	switch o := r.object.Object.(type) {
+	case *appsv1.ReplicaSet:
+		return o.Status.AvailableReplicas > 0
+	case *appsv1.ControllerRevision:
+		set, isSet := r.workload.Object.(*appsv1.StatefulSet)
+		return isSet && set.Status.CurrentRevision == o.Name && set.Status.ReadyReplicas > 0 && r != r.workload.Newest()
+	}
+	return false
+}
+
+// Trouble returns what went wrong with the revision's pods, those that have gone included, or nothing.
+func (r *Revision) Trouble() string {
+	for _, p := range r.pods {
+		if r.workload.story.Place(p).Revision != r {
+			continue
+		}
+		if f, troubled := r.workload.story.troubleOf(p); troubled {
+			return f.Summary
+		}
+	}
+	if r.Rollback { // nothing says which of its numbers a departed pod had
+		return ""
+	}
+	for _, pod := range departedOf(r.object, r.workload.Departed) {
+		if i := slices.IndexFunc(pod.Events, showsFailure); i >= 0 {
+			return pod.Events[i].Reason + ": " + pod.Events[i].Message
+		}
+	}
+	return ""
+}
+
+// showsFailure leaves out the warnings that a healthy pod has too, such as a readiness probe's as it starts.
+func showsFailure(e timeline.Event) bool {
+	return e.Reason == "BackOff" || e.Reason == "Failed" || e.Reason == "Killing" && strings.Contains(e.Message, " probe")
+}
+
+// troubleOf returns a pod's worst finding or, once it is being deleted, what was wrong before that.
+func (s *Story) troubleOf(p *timeline.Pod) (_ timeline.Finding, troubled bool) {
+	findings := s.Findings(p)
+	if !isLeaving(p) {
+		if len(findings) == 0 {
+			return timeline.Finding{}, false
+		}
+		return findings[0], true
+	}
+	if crash, at := p.LastCrash(); !at.IsZero() && p.End(s.Now).Sub(at) < proven {
+		return crash, true
+	}
+	if i := slices.IndexFunc(findings, func(f timeline.Finding) bool { return f.Code.Blocks() }); i >= 0 {
+		return findings[i], true
+	}
+	return timeline.Finding{}, false
+}
+
+func isLeaving(p *timeline.Pod) bool { return p.Deleted() || !p.DeleteAsked.IsZero() }
+
+// served reports whether a pod is ready with nothing wrong, or was until it was deleted.
+func (s *Story) served(p *timeline.Pod) bool {
+	if _, troubled := s.troubleOf(p); troubled {
+		return false
+	}
+	return p.Ready() || isLeaving(p) && !p.NeverReady()
+}
+
+// isProven reports whether one of the revision's pods served for so long that its template is an unlikely suspect.
+func (r *Revision) isProven() bool {
+	story := r.workload.story
+	return slices.ContainsFunc(r.pods, func(p *timeline.Pod) bool {
+		return !p.NeverReady() && slices.ContainsFunc(p.Containers, func(c *timeline.Container) bool {
+			return c.Kind == timeline.App && ranLong(c, p.End(story.Now))
+		})
+	})
+}
+
+func ranLong(c *timeline.Container, now time.Time) bool {
+	const mostRead = 16
+	for _, r := range c.Runs.From(c.Runs.Len() - mostRead) {
+		if ran, _ := r.Ran(now); ran > proven {
+			return true
+		}
+	}
+	return false
+}

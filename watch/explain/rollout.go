@@ -1,0 +1,188 @@
+package explain
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	appsv1 "k8s.io/api/apps/v1"
+	"k8s.io/utils/ptr"
+
+	"podtimeline/watch/timeline"
+)
+
+// rolloutOutcome follows `kubectl rollout status` (polymorphichelpers/rollout_status.go). That has
+// no rule for a ReplicaSet or for the strategy OnDelete: those are complete when their pods are ready.
+func rolloutOutcome(object timeline.Object) Outcome {
+	var observed int64
+	var done bool
+	switch o := object.(type) {
+	case *appsv1.Deployment:
+		s := o.Status
+		if s.ObservedGeneration >= o.Generation && pastDeadline(o) {
+			return Failed
+		}
+		allUpdated := s.UpdatedReplicas >= ptr.Deref(o.Spec.Replicas, 1) && s.Replicas <= s.UpdatedReplicas
+		observed, done = s.ObservedGeneration, allUpdated && s.AvailableReplicas >= s.UpdatedReplicas
+	case *appsv1.DaemonSet:
+		s := o.Status
+		allUpdated := s.UpdatedNumberScheduled >= s.DesiredNumberScheduled || o.Spec.UpdateStrategy.Type == appsv1.OnDeleteDaemonSetStrategyType
+		observed, done = s.ObservedGeneration, allUpdated && s.NumberAvailable >= s.DesiredNumberScheduled
+	case *appsv1.StatefulSet:
+		observed, done = o.Status.ObservedGeneration, o.Status.ReadyReplicas >= ptr.Deref(o.Spec.Replicas, 1) && setIsUpdated(o)
+	case *appsv1.ReplicaSet:
+		observed, done = o.Status.ObservedGeneration, o.Status.AvailableReplicas >= ptr.Deref(o.Spec.Replicas, 1)
+	}
+	if done && observed >= object.GetGeneration() {
+		return Complete
+	}
+	return Progressing
+}
+
+func setIsUpdated(set *appsv1.StatefulSet) bool {
+	switch strategy := set.Spec.UpdateStrategy; {
+	case strategy.Type == appsv1.OnDeleteStatefulSetStrategyType:
+		return true
+	case strategy.RollingUpdate != nil:
+		return set.Status.UpdatedReplicas >= ptr.Deref(set.Spec.Replicas, 1)-ptr.Deref(strategy.RollingUpdate.Partition, 0)
+	}
+	return set.Status.UpdateRevision == set.Status.CurrentRevision
+}
+
+func deploymentCondition(d *appsv1.Deployment, kind appsv1.DeploymentConditionType) appsv1.DeploymentCondition {
+	for _, c := range d.Status.Conditions {
+		if c.Type == kind {
+			return c
+		}
+	}
+	return appsv1.DeploymentCondition{}
+}
+
+func pastDeadline(d *appsv1.Deployment) bool {
+	return deploymentCondition(d, appsv1.DeploymentProgressing).Reason == "ProgressDeadlineExceeded"
+}
+
+// hasRolledOut tells a workload that has since lost a pod from one that is still on its way.
+func (w *Workload) hasRolledOut() bool {
+	d, isDeployment := w.Object.(*appsv1.Deployment)
+	if !isDeployment || d.Status.ObservedGeneration < d.Generation || d.Spec.Paused {
+		return false
+	}
+	return deploymentCondition(d, appsv1.DeploymentProgressing).Reason == "NewReplicaSetAvailable"
+}
+
+func (w *Workload) isPaused() bool {
+	d, isDeployment := w.Object.(*appsv1.Deployment)
+	return isDeployment && d.Spec.Paused
+}
+
+func (w *Workload) minReady() time.Duration {
+	var seconds int32
+	switch o := w.Object.(type) {
+	case *appsv1.Deployment:
+		seconds = o.Spec.MinReadySeconds
+	case *appsv1.DaemonSet:
+		seconds = o.Spec.MinReadySeconds
+	case *appsv1.StatefulSet:
+		seconds = o.Spec.MinReadySeconds
+	}
+	return time.Duration(seconds) * time.Second
+}
+
+// waitsFor ends the sentence "It waits for".
+func (w *Workload) waitsFor() string {
+	var current, unready, old, leaving int
+	for _, p := range w.Pods {
+		switch {
+		case p.Done():
+		case isLeaving(p):
+			leaving++
+		case !w.IsCurrent(p):
+			old++
+		case p.Ready():
+			current++
+		default:
+			current, unready = current+1, unready+1
+		}
+	}
+	switch blocker := w.oldPodInTheWay(); {
+	case w.isPaused():
+		return "someone to resume it"
+	case blocker != nil:
+		return blocker.Name.Name + ", which is not replaced until it is ready"
+	case unready > 0:
+		return timeline.Plural(unready, "pod") + " to become ready"
+	case leaving > 0:
+		return timeline.Plural(leaving, "old pod") + " to stop"
+	case current > 0 && w.minReady() > 0:
+		return fmt.Sprintf("%s to stay ready for %s", timeline.Plural(current, "pod"), timeline.Brief(w.minReady()))
+	case current < w.Desired:
+		return timeline.Plural(w.Desired-current, "pod") + " to be created"
+	case old > 0:
+		return timeline.Plural(old, "old pod") + " to go"
+	}
+	return "its controller"
+}
+
+// oldPodInTheWay returns the broken pod that a StatefulSet waits for even after its template
+// is mended (the "forced rollback" of its documentation).
+func (w *Workload) oldPodInTheWay() *timeline.Pod {
+	set, isSet := w.Object.(*appsv1.StatefulSet)
+	if !isSet || set.Spec.PodManagementPolicy == appsv1.ParallelPodManagement || setIsUpdated(set) {
+		return nil
+	}
+	i := slices.IndexFunc(w.Pods, func(p *timeline.Pod) bool {
+		isBroken := !isLeaving(p) && !p.Ready() && len(w.story.Findings(p)) > 0
+		isOld := p.Object.Labels[appsv1.ControllerRevisionHashLabelKey] != set.Status.UpdateRevision
+		return isBroken && isOld
+	})
+	if i < 0 {
+		return nil
+	}
+	return w.Pods[i]
+}
+
+// rolloutStanding says how a workload that keeps pods running stands.
+func (w *Workload) rolloutStanding() string {
+	subject, ready := "It", fmt.Sprintf("%d of %d ready", w.Ready, w.Desired)
+	if r := w.Newest(); r != nil {
+		subject = r.Name()
+		if r.Rollback {
+			subject += ", " + r.RollbackWords() + ","
+		}
+	}
+	switch {
+	case w.Desired == 0 && w.Kind == "DaemonSet" && w.Outcome == Complete:
+		return "It wants no pods: no node is eligible."
+	case w.Desired == 0 && w.Kind != "DaemonSet":
+		return "It is scaled to 0, so it wants no pods."
+	case w.Newest() != nil && w.current() == nil && !w.isPaused():
+		return "Its template has changed, and a new revision is on its way."
+	case w.Outcome == Complete:
+		return subject + " has rolled out: " + ready + "."
+	case w.hasRolledOut():
+		return subject + " has " + ready + ", and waits for " + w.waitsFor() + "."
+	}
+	return subject + " is rolling out, and waits for " + w.waitsFor() + "."
+}
+
+// RollbackWords returns "a rollback to rev 3".
+func (r *Revision) RollbackWords() string {
+	if r.Restores == 0 {
+		return "a rollback"
+	}
+	return fmt.Sprintf("a rollback to rev %d", r.Restores)
+}
+
+// Standing says in a sentence how the workload stands, apart from its problems.
+func (w *Workload) Standing() string {
+	switch {
+	case !w.Gone.IsZero():
+		return w.Title() + " was deleted."
+	case w.RollsOut():
+		return w.rolloutStanding()
+	case w.Kind == "Job":
+		return w.jobStanding()
+	}
+	return w.cronJobStanding()
+}

@@ -1,0 +1,158 @@
+// Package explain reads a timeline for what spans pods: each workload's revisions and
+// outcome, what changed between revisions, and the problems. It is as pure as the fold.
+package explain
+
+import (
+	"slices"
+	"strings"
+
+	appsv1 "k8s.io/api/apps/v1"
+
+	"podtimeline/watch/timeline"
+)
+
+// Story is a timeline explained as of its now. It holds until the timeline changes.
+type Story struct {
+	*timeline.Timeline
+	// Workloads are those observed, in the order they were first seen.
+	Workloads []*Workload
+	// Problems are what is wrong now, the worst first.
+	Problems []Problem
+
+	places   map[*timeline.Pod]Place
+	findings map[*timeline.Pod][]timeline.Finding
+	worst    map[*timeline.Pod]*Problem
+}
+
+// Place is where a pod belongs. Any of it can be unknown.
+type Place struct {
+	// Owner is the top owner as kubectl names it: "deployment/web".
+	Owner    string
+	Workload *Workload
+	Revision *Revision
+	// Job is the one that made it, which under a CronJob is not Workload.
+	Job *Workload
+}
+
+// Of explains a timeline.
+func Of(t *timeline.Timeline) *Story {
+	s := &Story{Timeline: t, places: map[*timeline.Pod]Place{}, findings: map[*timeline.Pod][]timeline.Finding{}}
+	byResource := s.gatherWorkloads()
+	for _, p := range t.Pods {
+		s.place(p, byResource)
+	}
+	var departed []*timeline.Departed
+	if len(s.Workloads) > 0 {
+		departed = t.Departed()
+	}
+	for _, w := range s.Workloads {
+		w.settle(departed)
+	}
+	s.Problems = s.findProblems()
+	s.worst = worstByPod(s.Problems)
+	return s
+}
+
+// Findings returns a pod's findings, which it works out once.
+func (s *Story) Findings(p *timeline.Pod) []timeline.Finding {
+	findings, known := s.findings[p]
+	if !known {
+		findings = p.Findings(s.Now)
+		s.findings[p] = findings
+	}
+	return findings
+}
+
+// Place returns where a pod belongs.
+func (s *Story) Place(p *timeline.Pod) Place { return s.places[p] }
+
+// Target returns the workload that was asked for by name, once it has been observed.
+func (s *Story) Target() *Workload {
+	for _, w := range slices.Backward(s.Workloads) {
+		if s.isTarget(w.Resource) {
+			return w
+		}
+	}
+	return nil
+}
+
+// Subject returns the target or, failing that, the one workload that every pod belongs to.
+func (s *Story) Subject() *Workload {
+	if target := s.Target(); target != nil {
+		return target
+	}
+	if len(s.Workloads) == 1 && len(s.Workloads[0].Pods) == len(s.Pods) {
+		return s.Workloads[0]
+	}
+	return nil
+}
+
+func (s *Story) isTarget(r *timeline.Resource) bool {
+	return s.Source.Kind == r.Kind && s.Source.Target == titleOf(r.Kind, r.Name.Name)
+}
+
+func titleOf(kind, name string) string { return strings.ToLower(kind) + "/" + name }
+
+// gatherWorkloads returns the workload that each workload, revision or Job counts under.
+func (s *Story) gatherWorkloads() map[*timeline.Resource]*Workload {
+	all := slices.DeleteFunc(slices.Collect(s.Resources()), func(r *timeline.Resource) bool { return r.Settings == nil })
+	hasTarget := slices.ContainsFunc(all, s.isTarget)
+	byResource := map[*timeline.Resource]*Workload{}
+	for _, r := range all {
+		isTop := s.parentOf(r) == nil && r.Kind != "ControllerRevision"
+		if s.isTarget(r) || isTop && !hasTarget {
+			byResource[r] = &Workload{Resource: r, story: s}
+			s.Workloads = append(s.Workloads, byResource[r])
+		}
+	}
+	for _, r := range all {
+		switch w := byResource[s.parentOf(r)]; {
+		case w == nil || w.Resource != s.parentOf(r) || byResource[r] != nil:
+		case r.Kind == "Job":
+			byResource[r] = &Workload{Resource: r, story: s, cronJob: w}
+			w.Jobs = append(w.Jobs, byResource[r])
+		default:
+			byResource[r], w.revisionObjects = w, append(w.revisionObjects, r)
+		}
+	}
+	return byResource
+}
+
+func (s *Story) parentOf(r *timeline.Resource) *timeline.Resource {
+	if owners := s.Owners(r.Object); len(owners) > 0 {
+		return owners[0].Resource
+	}
+	return nil
+}
+
+func (s *Story) place(p *timeline.Pod, byResource map[*timeline.Resource]*Workload) {
+	owners := s.Owners(p.Object)
+	if len(owners) == 0 || owners[0].Kind == "Node" { // a static pod's mirror
+		return
+	}
+	place := Place{Owner: topOwner(p, owners), Workload: byResource[owners[0].Resource]}
+	if place.Workload == nil && owners[0].Resource == nil {
+		place.Workload = s.Target() // the watch has told that it is the target's
+	}
+	if w := place.Workload; w != nil {
+		w.Pods = append(w.Pods, p)
+		if w.Kind == "Job" {
+			place.Job = w
+		}
+		if w.cronJob != nil {
+			place.Workload, w.cronJob.Pods = w.cronJob, append(w.cronJob.Pods, p)
+		}
+	}
+	s.places[p] = place
+}
+
+// topOwner names the Deployment even if the ReplicaSet was not observed: only its controller
+// labels pods with pod-template-hash, and it puts that after its own name.
+func topOwner(p *timeline.Pod, owners []timeline.Owner) string {
+	top := owners[len(owners)-1]
+	hash := p.Object.Labels[appsv1.DefaultDeploymentUniqueLabelKey]
+	if name, ok := strings.CutSuffix(top.Name, "-"+hash); ok && top.Kind == "ReplicaSet" && top.Resource == nil {
+		return titleOf("Deployment", name)
+	}
+	return titleOf(top.Kind, top.Name)
+}

@@ -1,0 +1,186 @@
+package explain
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"podtimeline/watch/timeline"
+	. "podtimeline/watch/timeline/timelinetest"
+)
+
+// world is a watch of the Deployment "web", whose first revision has one healthy pod.
+type world struct {
+	timeline.Timeline
+	deployment *appsv1.Deployment
+	sets       []*appsv1.ReplicaSet
+}
+
+func newWorld() *world {
+	w := &world{deployment: Deployment("web", 1, Template("DB", "db"))}
+	w.Apply(timeline.Observation{At: At(0), Source: &timeline.Source{Target: "deployment/web", Kind: "Deployment", Workload: true}})
+	w.Apply(SeenObject(0, ConfigMap("ok")))
+	w.Apply(Seen(1, PodOf(w.revise(0, func(*corev1.PodSpec) {}), "first", Running(0, 1))))
+	return w
+}
+
+func (w *world) revise(at int, change func(*corev1.PodSpec)) *appsv1.ReplicaSet {
+	change(&w.deployment.Spec.Template.Spec)
+	w.deployment.Generation++
+	w.deployment.Status.ObservedGeneration = w.deployment.Generation
+	set := ReplicaSet(w.deployment, len(w.sets)+1, at)
+	w.sets = append(w.sets, set)
+	w.Apply(SeenObject(at, w.deployment))
+	w.Apply(SeenObject(at, set))
+	return set
+}
+
+func (w *world) crash(at int, set *appsv1.ReplicaSet, suffix string) {
+	pod := PodOf(set, suffix, After(Ended(0, at-2, at-1, 1), Ended(1, at-1, at, 1)))
+	pod.CreationTimestamp = Stamp(at - 2)
+	w.Apply(Seen(at, pod))
+}
+
+func (w *world) worst(t *testing.T) Problem {
+	t.Helper()
+	problems := Of(&w.Timeline).Problems
+	if len(problems) == 0 {
+		t.Fatal("no problem")
+	}
+	return problems[0]
+}
+
+func newImage(spec *corev1.PodSpec) { spec.Containers[0].Image = "app:2" }
+
+func TestChangesCountFromTheLastRevisionThatWorked(t *testing.T) {
+	w := newWorld()
+	w.crash(20, w.revise(10, newImage), "second")
+	w.crash(40, w.revise(30, func(spec *corev1.PodSpec) { spec.Containers[0].Env[0].Value = "other" }), "third")
+	p := w.worst(t)
+	want := []string{"containers[c].env[DB]", "containers[c].image app:1 app:2"}
+	if p.Revision.Number != 3 || p.Changed.Since.Number != 1 || !slices.Equal(fieldsOf(p.Changed), want) {
+		t.Errorf("got %s since %s: %q", p.Revision.Name(), p.Changed.Since.Name(), fieldsOf(p.Changed))
+	}
+	if shown, kept := p.Changed.Sentence(Reveal), strings.Join(p.Sentences(), " "); !strings.Contains(shown, "other") ||
+		strings.Contains(kept, "other") {
+		t.Errorf("the screen says %q, and a report %q", shown, kept)
+	}
+}
+
+func TestARevisionThatHasProvedItselfIsNotSuspected(t *testing.T) {
+	w := newWorld()
+	set := w.revise(10, newImage)
+	w.Apply(Seen(11, PodOf(set, "second", Running(0, 11))))
+	w.Apply(Seen(4000, PodOf(set, "second", Ended(0, 11, 4000, 1))))
+	if p := w.worst(t); len(p.Changed.Changes) > 0 || strings.Contains(p.Next, "undo") {
+		t.Errorf("got %q", p.Sentences())
+	}
+}
+
+func TestAConfigMapEditNeedsNoNewRevision(t *testing.T) {
+	w := newWorld()
+	set := w.revise(10, newImage)
+	w.Apply(Seen(11, PodOf(set, "second", Running(0, 11))))
+	w.Apply(SeenObject(30, ConfigMap("broken")))
+	w.crash(60, set, "third")
+	if got := fieldsOf(w.worst(t).Changed); !slices.Equal(got, []string{"configmaps[config].data[MODE]"}) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestEachChangeHasAPlainName(t *testing.T) {
+	for want, change := range map[string]func(*corev1.PodSpec){
+		"image app:1 → app:2":   newImage,
+		"env DB removed":        func(s *corev1.PodSpec) { s.Containers[0].Env = nil },
+		"env NEW added":         func(s *corev1.PodSpec) { s.Containers[0].Env = append(s.Containers[0].Env, corev1.EnvVar{Name: "NEW"}) },
+		`args set to "-p 80"`:   func(s *corev1.PodSpec) { s.Containers[0].Args = []string{"-p", "80"} },
+		"nodeName node → other": func(s *corev1.PodSpec) { s.NodeName = "other" },
+		"container proxy added": func(s *corev1.PodSpec) {
+			s.Containers = append(s.Containers, corev1.Container{Name: "proxy", Image: "p"})
+		},
+		"memory limit set to 64Mi": func(s *corev1.PodSpec) { s.Containers[0].Resources.Limits = limitOf("64Mi") },
+	} {
+		w := newWorld()
+		w.revise(10, change)
+		if got := Of(&w.Timeline).Target().Newest().ChangedFromPrevious().Brief(Hide); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func limitOf(memory string) corev1.ResourceList {
+	return corev1.ResourceList{corev1.ResourceMemory: resource.MustParse(memory)}
+}
+
+func TestARefusalIsAProblemOnlyWhileItStands(t *testing.T) {
+	for message, detail := range map[string]string{
+		`pods "web-2-" is forbidden: error looking up service account default/a: serviceaccount "a" not found`: "service-account",
+		`pods "web-2-x" is forbidden: exceeded quota: q, requested: pods=1, used: pods=1, limited: pods=1`:     "quota",
+		`pods "web-2-x" is forbidden: violates PodSecurity "restricted:latest": runAsNonRoot != true`:          "admission",
+		`Pod "web-2-x" is invalid: spec.containers[0].image: Required value`:                                   "",
+	} {
+		w := newWorld()
+		set := w.revise(10, newImage)
+		set.Status.Conditions = []appsv1.ReplicaSetCondition{
+			{Type: appsv1.ReplicaSetReplicaFailure, Status: "True", Reason: "FailedCreate", Message: message, LastTransitionTime: Stamp(10)},
+		}
+		w.Apply(SeenObject(11, set))
+		atFirst := Of(&w.Timeline).Problems
+		w.Advance(At(20))
+		p := w.worst(t)
+		set.Status.Conditions = nil
+		w.Apply(SeenObject(21, set))
+		if p.Code != CreateRefused || p.Detail != detail || len(atFirst)+len(Of(&w.Timeline).Problems) > 0 {
+			t.Errorf("%s: got %+v, and at first %+v", message, p, atFirst)
+		}
+	}
+}
+
+func TestPodsThatFailOnOneNodeAloneAreItsProblem(t *testing.T) {
+	for elsewhere, want := range map[string]string{"other": "node", "node": ""} {
+		w := newWorld()
+		healthy := PodOf(w.sets[0], "first", Running(0, 1))
+		healthy.Spec.NodeName = elsewhere
+		w.Apply(Seen(2, healthy))
+		w.crash(100, w.sets[0], "second")
+		w.crash(100, w.sets[0], "third")
+		if p := w.worst(t); p.Node != want || len(p.Pods) != 2 {
+			t.Errorf("with a healthy pod on %s: got %+v", elsewhere, p)
+		}
+	}
+}
+
+func TestANodeHasALaneOnlyWhenItMatters(t *testing.T) {
+	w := newWorld()
+	node := &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: "node"}}
+	node.Status.Conditions = []corev1.NodeCondition{{Type: corev1.NodeReady, Status: corev1.ConditionTrue}}
+	w.Apply(SeenObject(2, node))
+	whileWell := Of(&w.Timeline).TroubledNodes(w.Pods)
+	w.crash(20, w.sets[0], "second")
+	node.Status.Conditions[0].Status = corev1.ConditionUnknown
+	w.Apply(SeenObject(30, node))
+	story := Of(&w.Timeline)
+	if p := w.worst(t); len(whileWell) > 0 || len(story.TroubledNodes(w.Pods)) != 1 || len(story.Problems) != 1 ||
+		p.Code != NodeNotReady || len(p.Pods) != 2 {
+		t.Errorf("got %+v", story.Problems)
+	}
+}
+
+func TestTheTopOwnerIsNamedWhateverWasObserved(t *testing.T) {
+	set := ReplicaSet(Deployment("web", 1, Template("DB", "db")), 1, 0)
+	custom := set.DeepCopy()
+	custom.OwnerReferences[0].Kind = "Rollout"
+	pod := Seen(1, PodOf(set, "first", Running(0, 1)))
+	for want, tl := range map[string]*timeline.Timeline{
+		"deployment/web": Fold(pod), "rollout/web": Fold(pod, SeenObject(1, custom)), "": Fold(Seen(1, Pod(Running(0, 1)))),
+	} {
+		if got := Of(tl).Place(tl.Pods[0]).Owner; got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}

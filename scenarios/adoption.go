@@ -49,10 +49,13 @@ func (a adopter) wouldAdopt(pod *corev1.Pod) bool {
 
 // avoidAdoption takes labels off the launch's pods until no controller would adopt them.
 func (l *Launch) avoidAdoption(ctx context.Context) error {
+	if len(l.pods()) == 0 {
+		return nil
+	}
 	var adopters []adopter
 	var checked, unchecked []string
 	for _, kind := range adopterKinds {
-		found, err := listAdopters(ctx, l.cluster, kind, l.pods[0].Namespace)
+		found, err := listAdopters(ctx, l.cluster, kind, l.objects[0].GetNamespace())
 		switch {
 		case apierrors.IsForbidden(err):
 			unchecked = append(unchecked, kind.resource)
@@ -62,7 +65,7 @@ func (l *Launch) avoidAdoption(ctx context.Context) error {
 			return l.cluster.Explain(err)
 		}
 	}
-	for _, pod := range l.pods {
+	for _, pod := range l.pods() {
 		own := slices.DeleteFunc(slices.Sorted(maps.Keys(pod.Labels)), isOurLabel)
 		switch origin := pod.Annotations[copiedFromAnnotation]; {
 		case len(own) == 0:

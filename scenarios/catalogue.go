@@ -1,4 +1,4 @@
-// Package scenarios holds the built-in scenarios, and launches and removes pods.
+// Package scenarios holds the built-in scenarios, and launches and removes their pods and workloads.
 // It is the only package that writes to a cluster.
 package scenarios
 
@@ -6,23 +6,25 @@ import (
 	"bytes"
 	"cmp"
 	"embed"
+	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"path"
 	"slices"
 	"strings"
 
-	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/yaml"
 
 	"podtimeline/watch"
+	"podtimeline/watch/timeline"
 )
 
 //go:embed catalogue
 var catalogue embed.FS
 
-// Scenario is a folder of the catalogue: pod.yaml, guide.yaml and recording.jsonl.gz.
+// Scenario is a folder of the catalogue: pod.yaml or workload.yaml, guide.yaml and recording.jsonl.gz.
 type Scenario struct {
 	Name    string `json:"-"`
 	Order   int    `json:"order"`
@@ -41,10 +43,12 @@ type Cue struct {
 	When Condition `json:"when"`
 }
 
-// Action is something a scenario does to its own pod.
+// Action is something a scenario does to its own pod or workload.
 type Action struct {
-	Do   Verb      `json:"do"`
-	When Condition `json:"when"`
+	Do Verb `json:"do"`
+	// Patch is a strategic merge patch in YAML.
+	Patch string    `json:"patch"`
+	When  Condition `json:"when"`
 }
 
 // Verb is what an action does.
@@ -54,6 +58,7 @@ type Verb string
 const (
 	Recreate Verb = "recreate"
 	Delete   Verb = "delete"
+	Patch    Verb = "patch"
 )
 
 // Names returns the scenarios' names in alphabetical order.
@@ -103,21 +108,29 @@ func (s *Scenario) file(name string) ([]byte, error) {
 // also name one that must stay as it is.
 const StockImage = "busybox:1.36"
 
-// Manifest returns the scenario's pod as YAML, with image, if given, in place of busybox.
+// Manifest returns the scenario's pod or workload as YAML, with image, if given, in place of busybox.
 func (s *Scenario) Manifest(image string) ([]byte, error) {
 	manifest, err := s.file("pod.yaml")
+	if errors.Is(err, fs.ErrNotExist) {
+		manifest, err = s.file("workload.yaml")
+	}
 	if err != nil || image == "" {
 		return manifest, err
 	}
 	return []byte(strings.ReplaceAll(string(manifest), StockImage, fmt.Sprintf("%q", image))), nil
 }
 
-func (s *Scenario) pod(image string) (*corev1.Pod, error) {
+func (s *Scenario) object(image string) (timeline.Object, error) {
 	manifest, err := s.Manifest(image)
 	if err != nil {
 		return nil, err
 	}
-	return ParsePod(manifest)
+	var kind metav1.TypeMeta
+	if err := yaml.Unmarshal(manifest, &kind); err != nil {
+		return nil, err
+	}
+	o := kinds[kind.Kind].newObject()
+	return o, yaml.UnmarshalStrict(manifest, o)
 }
 
 // Recording returns the scenario's recording from a real cluster.

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/pod-security-admission/api"
 	"k8s.io/pod-security-admission/policy"
 
@@ -15,7 +16,7 @@ import (
 func each(t *testing.T, check func(*testing.T, *Scenario)) {
 	t.Helper()
 	all, err := All()
-	if err != nil || len(all) < 26 {
+	if err != nil || len(all) < 28 {
 		t.Fatalf("got %d scenarios, %v", len(all), err)
 	}
 	for _, s := range all {
@@ -29,17 +30,20 @@ func TestPodsAreRestrictedAndStopByThemselves(t *testing.T) {
 		t.Fatal(err)
 	}
 	each(t, func(t *testing.T, s *Scenario) {
-		pod, err := s.pod("mirror.example/busybox:1")
-		if err != nil {
-			t.Fatal(err)
+		o := must(s.object("mirror.example/busybox:1"))
+		template := timeline.TemplateOf(o)
+		if pod, isPod := o.(*corev1.Pod); isPod {
+			template = &corev1.PodTemplateSpec{Spec: pod.Spec}
 		}
-		results := evaluator.EvaluatePod(api.LevelVersion{Level: api.LevelRestricted, Version: api.LatestVersion()}, &pod.ObjectMeta, &pod.Spec)
-		if result := policy.AggregateCheckResults(results); !result.Allowed {
+		restricted := api.LevelVersion{Level: api.LevelRestricted, Version: api.LatestVersion()}
+		if result := policy.AggregateCheckResults(evaluator.EvaluatePod(restricted, &template.ObjectMeta, &template.Spec)); !result.Allowed {
 			t.Error(result.ForbiddenDetail())
 		}
-		if pod.Name != s.Name || pod.Spec.ActiveDeadlineSeconds == nil || *pod.Spec.TerminationGracePeriodSeconds > 10 ||
-			strings.Contains(pod.String(), StockImage) {
-			t.Errorf("want its own name, a deadline, a short grace period and the image replaced: %v", pod)
+		text := string(must(s.Manifest("mirror.example/busybox:1")))
+		// The API allows a Deployment no deadline.
+		stops := strings.Contains(text, "activeDeadlineSeconds") || timeline.KindOf(o) == "Deployment"
+		if o.GetName() != s.Name || !stops || *template.Spec.TerminationGracePeriodSeconds > 10 || strings.Contains(text, StockImage) {
+			t.Errorf("want its own name, a deadline, a short grace period and the image replaced: %s", text)
 		}
 	})
 }
@@ -75,7 +79,7 @@ func play(t *testing.T, recorded *Scenario, guide string) (*Progress, *timeline.
 	if err != nil || len(warnings) > 0 || tl.Source.Server == "" {
 		t.Fatalf("got %v, %q, source %+v", err, warnings, tl.Source)
 	}
-	return guides[tl.Pods[0].Name], &tl
+	return guides.Of(tl.Pods[0]), &tl
 }
 
 func TestRecordingsReachEveryStepAndMeetEveryExpectation(t *testing.T) {

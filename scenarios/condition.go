@@ -1,19 +1,30 @@
 package scenarios
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 
+	"podtimeline/watch/explain"
 	"podtimeline/watch/timeline"
 )
 
 // Condition holds when every field that is set does. An empty one holds as soon
-// as the pod exists.
+// as there is a pod.
 type Condition struct {
-	// Life chooses among the pods that had the name, from 1. The default is the latest.
+	// These are about a workload.
+	Revision int64           `json:"revision"` // is the newest
+	Rollback bool            `json:"rollback"` // the newest is one
+	Outcome  explain.Outcome `json:"outcome"`
+	Problem  timeline.Code   `json:"problem"` // is the worst
+	Changed  string          `json:"changed"` // a field among the worst problem's changes
+	Serving  int             `json:"serving"` // pods are ready, at least
+
+	// Life chooses among the pods that had the name, or a workload's pods, from 1. The default is the latest.
 	Life int `json:"life"`
 
 	Phase      corev1.PodPhase `json:"phase"`
@@ -41,17 +52,49 @@ type Condition struct {
 	Log       map[string]int    `json:"log"`      // the latest run printed each line this often
 }
 
-func (c Condition) met(lives []*timeline.Pod, now time.Time) bool {
-	if len(lives) == 0 || c.Life > len(lives) {
+// subject is what a scenario made, as of a moment.
+type subject struct {
+	now   time.Time
+	lives []*timeline.Pod
+	// These are a workload's.
+	workload *explain.Workload
+	worst    explain.Problem
+}
+
+func workloadSubject(story *explain.Story, name types.NamespacedName) subject {
+	s := subject{now: story.Now}
+	if i := slices.IndexFunc(story.Workloads, func(w *explain.Workload) bool { return w.Name == name }); i >= 0 {
+		s.workload, s.lives = story.Workloads[i], story.Workloads[i].Pods
+	}
+	if i := slices.IndexFunc(story.Problems, func(p explain.Problem) bool { return p.Workload == s.workload }); i >= 0 {
+		s.worst = story.Problems[i]
+	}
+	return s
+}
+
+func (c Condition) met(s subject) bool {
+	if len(s.lives) == 0 || c.Life > len(s.lives) {
 		return false
 	}
-	p := lives[len(lives)-1]
+	p := s.lives[len(s.lives)-1]
 	if c.Life > 0 {
-		p = lives[c.Life-1]
+		p = s.lives[c.Life-1]
 	}
-	return c.metByPod(p, now) &&
+	return c.metByWorkload(s) && c.metByPod(p, s.now) &&
 		(c.Container == "" || p.Container(c.Container) != nil && c.metByContainer(p, p.Container(c.Container))) &&
-		!slices.ContainsFunc(c.All, func(part Condition) bool { return !part.met(lives, now) })
+		!slices.ContainsFunc(c.All, func(part Condition) bool { return !part.met(s) })
+}
+
+func (c Condition) metByWorkload(s subject) bool {
+	w := cmp.Or(s.workload, &explain.Workload{})
+	newest := cmp.Or(w.Newest(), &explain.Revision{})
+	isNamed := func(change explain.Change) bool { return change.Field == c.Changed }
+	return (c.Revision == 0 || newest.Number == c.Revision) &&
+		(!c.Rollback || newest.Rollback) &&
+		(c.Outcome == "" || w.Outcome == c.Outcome) &&
+		(c.Problem == "" || s.worst.Code == c.Problem) &&
+		(c.Changed == "" || slices.ContainsFunc(s.worst.Changed.Changes, isNamed)) &&
+		w.Ready >= c.Serving
 }
 
 func (c Condition) metByPod(p *timeline.Pod, now time.Time) bool {

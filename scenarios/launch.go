@@ -6,35 +6,41 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/rand"
 
 	"podtimeline/watch"
+	"podtimeline/watch/timeline"
 )
 
-// What marks a pod as ours. A copy of it (kubectl debug, a template) can inherit
+// What marks an object as ours. A copy of it (kubectl debug, a template) can inherit
 // the labels, so the annotation also gives the name that it was made under.
 const (
 	launchLabel      = "podtimeline/launch"
 	scenarioLabel    = "podtimeline/scenario"
 	madeAsAnnotation = "podtimeline/made-as"
+	// workloadLabel gives a workload's pods its name.
+	workloadLabel = "podtimeline/workload"
 )
 
-// Launch is the pods of one `run`. It writes to no others.
+// Launch is the pods and workloads of one `run`. It writes to no others.
 type Launch struct {
 	cluster  *watch.Cluster
 	id       string
-	pods     []*corev1.Pod
+	objects  []timeline.Object
 	warnings []string
 
 	acting  sync.Map // the names of pods being deleted or recreated
-	deleted sync.Map // the UIDs of pods that this launch has asked to delete
+	deleted sync.Map // the UIDs of objects that this launch has asked to delete
 
 	mu   sync.Mutex
 	made map[string]types.UID // by name; empty while a create's outcome is unknown
@@ -44,12 +50,14 @@ type Launch struct {
 func Plan(c *watch.Cluster, chosen []*Scenario, image string) (*Launch, error) {
 	l := newLaunch(c)
 	for _, s := range chosen {
-		pod, err := s.pod(image)
+		o, err := s.object(image)
 		if err != nil {
 			return nil, err
 		}
-		pod.Name, pod.GenerateName, pod.Labels = "", s.Name+"-", map[string]string{scenarioLabel: s.Name}
-		l.add(pod)
+		o.SetName("")
+		o.SetGenerateName(s.Name + "-")
+		o.SetLabels(map[string]string{scenarioLabel: s.Name})
+		l.add(o)
 	}
 	return l, nil
 }
@@ -69,56 +77,81 @@ func newLaunch(c *watch.Cluster) *Launch {
 	return &Launch{cluster: c, id: rand.String(10), made: map[string]types.UID{}}
 }
 
-// add names the pod here, not on the server, so that it can be watched before it exists.
-func (l *Launch) add(pod *corev1.Pod) {
-	pod.Name, pod.Namespace = cmp.Or(pod.Name, pod.GenerateName+rand.String(5)), cmp.Or(pod.Namespace, l.cluster.Namespace)
-	pod.GenerateName = ""
-	metav1.SetMetaDataLabel(&pod.ObjectMeta, launchLabel, l.id)
-	metav1.SetMetaDataAnnotation(&pod.ObjectMeta, madeAsAnnotation, fullName(pod).String())
-	l.pods = append(l.pods, pod)
+// add names the object here, not on the server, so that it can be watched before it exists.
+func (l *Launch) add(o timeline.Object) {
+	o.SetName(cmp.Or(o.GetName(), o.GetGenerateName()+rand.String(5)))
+	o.SetNamespace(cmp.Or(o.GetNamespace(), l.cluster.Namespace))
+	o.SetGenerateName("")
+	o.SetLabels(labels.Merge(o.GetLabels(), labels.Set{launchLabel: l.id}))
+	o.SetAnnotations(labels.Merge(o.GetAnnotations(), labels.Set{madeAsAnnotation: fullName(o).String()}))
+	own := labels.Set{workloadLabel: o.GetName()}
+	if template := timeline.TemplateOf(o); template != nil {
+		template.Labels = labels.Merge(o.GetLabels(), own)
+	}
+	if deployment, ok := o.(*appsv1.Deployment); ok {
+		deployment.Spec.Selector = metav1.SetAsLabelSelector(own)
+	}
+	l.objects = append(l.objects, o)
 }
 
-func fullName(pod *corev1.Pod) types.NamespacedName {
-	return types.NamespacedName{Namespace: pod.Namespace, Name: pod.Name}
+func (l *Launch) pods() (pods []*corev1.Pod) {
+	for _, o := range l.objects {
+		if pod, ok := o.(*corev1.Pod); ok {
+			pods = append(pods, pod)
+		}
+	}
+	return pods
+}
+
+// HasWorkload reports whether it makes anything but pods.
+func (l *Launch) HasWorkload() bool { return len(l.pods()) < len(l.objects) }
+
+// HasPod reports whether it makes a pod with this name itself.
+func (l *Launch) HasPod(name string) bool {
+	return slices.ContainsFunc(l.pods(), func(pod *corev1.Pod) bool { return pod.Name == name })
 }
 
 // Finalizers returns those that the manifests set, which will hold the pods' deletion.
 func (l *Launch) Finalizers() (names []string) {
-	for _, pod := range l.pods {
-		names = append(names, pod.Finalizers...)
+	for _, o := range l.objects {
+		names = append(names, o.GetFinalizers()...)
 	}
 	return names
 }
 
-// Len returns the number of pods.
-func (l *Launch) Len() int { return len(l.pods) }
+// Len returns the number of pods and workloads.
+func (l *Launch) Len() int { return len(l.objects) }
 
 // Target returns what to watch.
 func (l *Launch) Target() watch.Target {
-	if len(l.pods) == 1 {
-		return watch.Target{Namespace: l.pods[0].Namespace, Name: l.pods[0].Name}
+	first := l.objects[0]
+	if l.Len() > 1 {
+		return watch.Target{Namespace: first.GetNamespace(), Selector: launchLabel + "=" + l.id, Title: fmt.Sprintf("%d scenarios", l.Len())}
 	}
-	return watch.Target{Namespace: l.pods[0].Namespace, Selector: launchLabel + "=" + l.id, Title: fmt.Sprintf("%d scenarios", len(l.pods))}
+	if l.HasWorkload() {
+		target, _ := watch.TargetOf(first) // add gave it a selector
+		return target
+	}
+	return watch.Target{Namespace: first.GetNamespace(), Name: first.GetName()}
 }
 
-// Create creates the pods. It never replaces one that exists.
+// Create creates the objects. It never replaces one that exists.
 func (l *Launch) Create(ctx context.Context) error {
 	if err := l.avoidAdoption(ctx); err != nil {
 		return err
 	}
-	for _, pod := range l.pods {
-		if err := l.create(ctx, pod); apierrors.IsAlreadyExists(err) {
-			return fmt.Errorf(
-				"pod %q already exists and was left alone: watch it with `podtimeline attach %[1]s -n %s`, or change the name",
-				pod.Name,
-				pod.Namespace,
-			)
+	for _, o := range l.objects {
+		if err := l.create(ctx, o); apierrors.IsAlreadyExists(err) {
+			const taken = "%s %q already exists and was left alone: watch it with `podtimeline attach %[2]s -n %s`, or change the name"
+			return fmt.Errorf(taken, noun(o), madeOf(o).title(), o.GetNamespace())
 		} else if err != nil {
 			return err
 		}
 	}
 	return nil
 }
+
+func noun(o timeline.Object) string { return strings.ToLower(timeline.KindOf(o)) }
 
 // Warnings returns how Create changed the pods, and what it could not check.
 func (l *Launch) Warnings() []string { return l.warnings }
@@ -127,44 +160,55 @@ func (l *Launch) warn(format string, args ...any) {
 	l.warnings = append(l.warnings, fmt.Sprintf(format, args...))
 }
 
-// Deleted reports whether it was this launch that asked for a pod's deletion.
+// Deleted reports whether it was this launch that asked for an object's deletion.
 func (l *Launch) Deleted(pod types.UID) bool {
 	_, ok := l.deleted.Load(pod)
 	return ok
 }
 
-func (l *Launch) create(ctx context.Context, pod *corev1.Pod) error {
+func (l *Launch) create(ctx context.Context, o timeline.Object) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
-	var made corev1.Pod
-	err := l.cluster.Core.Post().Namespace(pod.Namespace).Resource("pods").Body(pod).Do(ctx).Into(&made)
+	uid, err := create(ctx, l.cluster, o)
 	var refusal apierrors.APIStatus
 	if errors.As(err, &refusal) && refusal.Status().Code < 500 {
-		return fmt.Errorf("the server refused the pod: %w", err)
+		return fmt.Errorf("the server refused the %s: %w", noun(o), err)
 	}
-	l.made[pod.Name] = made.UID
+	l.made[o.GetName()] = uid
 	return l.cluster.Explain(err)
 }
 
-// Do deletes one of the launch's pods and, for Recreate, creates it again once it has gone.
+// Do patches or deletes one of the launch's objects and, for Recreate, creates it again once it has gone.
 func (l *Launch) Do(ctx context.Context, due Due) error {
-	i := slices.IndexFunc(l.pods, func(pod *corev1.Pod) bool { return pod.Name == due.Pod.Name })
+	i := slices.IndexFunc(l.objects, func(o timeline.Object) bool { return o.GetName() == due.Pod.Name })
 	if i < 0 {
-		return fmt.Errorf("pod %s was not made by this run", due.Pod.Name)
+		return fmt.Errorf("%s was not made by this run", due.Pod.Name)
+	}
+	o := l.objects[i]
+	if due.Do == Patch {
+		uid, err := l.uidOf(ctx, o)
+		if err != nil || uid == "" {
+			return err
+		}
+		return madeOf(o).patch(ctx, l.cluster, uid, due.Patch)
 	}
 	if _, busy := l.acting.LoadOrStore(due.Pod.Name, true); busy {
 		return errors.New("it is being deleted already")
 	}
 	defer l.acting.Delete(due.Pod.Name)
-	if err := l.remove(ctx, l.pods[i]); err != nil || due.Do != Recreate {
+	if err := l.remove(ctx, o); err != nil || due.Do != Recreate {
 		return err
 	}
+	return l.createOnceGone(ctx, o)
+}
+
+// createOnceGone waits, since a pod keeps its name until its grace period is over.
+func (l *Launch) createOnceGone(ctx context.Context, o timeline.Object) error {
 	for {
-		// A pod keeps its name until its grace period is over.
-		if err := l.create(ctx, l.pods[i]); !apierrors.IsAlreadyExists(err) {
+		if err := l.create(ctx, o); !apierrors.IsAlreadyExists(err) {
 			return err
 		}
 		select {
@@ -175,42 +219,50 @@ func (l *Launch) Do(ctx context.Context, due Due) error {
 	}
 }
 
-func (l *Launch) remove(ctx context.Context, pod *corev1.Pod) error {
+// uidOf returns nothing for an object that was not created.
+func (l *Launch) uidOf(ctx context.Context, o timeline.Object) (types.UID, error) {
 	l.mu.Lock()
-	uid, tried := l.made[pod.Name]
+	uid, tried := l.made[o.GetName()]
 	l.mu.Unlock()
-	if tried && uid == "" {
-		// The create was cut off, and may have got through.
-		found, err := l.cluster.Pods(ctx, watch.Target{Namespace: pod.Namespace, Name: pod.Name, Selector: launchLabel + "=" + l.id})
-		if err != nil || len(found) == 0 {
-			return err
+	if !tried || uid != "" {
+		return uid, nil
+	}
+	// The create was cut off, and may have got through.
+	found, err := listLaunched(ctx, l.cluster, kinds[timeline.KindOf(o)], o.GetNamespace(), launchLabel+"="+l.id)
+	for _, each := range found {
+		if each.Name == o.GetName() {
+			return each.UID, nil
 		}
-		uid = found[0].UID
 	}
-	if uid == "" {
-		return nil
-	}
-	l.deleted.Store(uid, true)
-	return deletePod(ctx, l.cluster, pod, uid)
+	return "", l.cluster.Explain(err)
 }
 
-// Remove deletes the pods that were made, and returns those that may be left.
+func (l *Launch) remove(ctx context.Context, o timeline.Object) error {
+	uid, err := l.uidOf(ctx, o)
+	if uid == "" {
+		return err
+	}
+	l.deleted.Store(uid, true)
+	return madeOf(o).remove(ctx, l.cluster, uid)
+}
+
+// Remove deletes what was made, and returns the names of what may be left.
 func (l *Launch) Remove(ctx context.Context) (left []string, err error) {
-	for _, pod := range l.pods {
-		if failure := l.remove(ctx, pod); failure != nil {
-			left, err = append(left, pod.Name), failure
+	for _, o := range l.objects {
+		if failure := l.remove(ctx, o); failure != nil {
+			left, err = append(left, madeOf(o).title()), failure
 		}
 	}
 	return left, err
 }
 
-// Made returns the names of the pods that were, or may have been, created.
+// Made returns the names of what was, or may have been, created. A workload's has its type before it.
 func (l *Launch) Made() (names []string) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	for _, pod := range l.pods {
-		if _, tried := l.made[pod.Name]; tried {
-			names = append(names, pod.Name)
+	for _, o := range l.objects {
+		if _, tried := l.made[o.GetName()]; tried {
+			names = append(names, madeOf(o).title())
 		}
 	}
 	return names

@@ -118,3 +118,20 @@ func TestCleanDeletesOnlyWhatRunMade(t *testing.T) {
 		}
 	}
 }
+
+func TestAWorkloadIsWrittenToOnlyWhileItIsTheOneThatRunMade(t *testing.T) {
+	server := apiserver.New(t)
+	launch := must(Plan(connect(t, server), []*Scenario{must(Find("bad-rollout")), must(Find("job-retries"))}, ""))
+	must(0, launch.Create(t.Context()))
+	theirs := server.Objects("deployments")[0].DeepCopyObject().(apiserver.Object)
+	theirs.SetUID("theirs")
+	theirs.SetAnnotations(nil)
+	server.Set(theirs)
+	if found := must(Clean(t.Context(), connect(t, server), "", true)); len(found) != 1 || !strings.HasPrefix(found[0].Name, "job/") {
+		t.Errorf("clean would delete %v", found)
+	}
+	must(launch.Remove(t.Context()))
+	if len(server.Objects("deployments")) != 1 || len(server.Objects("jobs")) > 0 {
+		t.Error("want their Deployment left and our Job gone")
+	}
+}

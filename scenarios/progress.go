@@ -1,11 +1,14 @@
 package scenarios
 
 import (
+	"cmp"
 	"slices"
+	"sync"
 	"time"
 
 	"k8s.io/apimachinery/pkg/types"
 
+	"podtimeline/watch/explain"
 	"podtimeline/watch/timeline"
 )
 
@@ -13,7 +16,7 @@ import (
 // needs a log or an event still on its way.
 const lateEvidence = 5 * time.Second
 
-// Progress is how far one pod has come through its scenario. It holds the time at
+// Progress is how far one pod or workload has come through its scenario. It holds the time at
 // which each cue came true, so that a recording can show it as of any moment.
 type Progress struct {
 	Scenario *Scenario
@@ -22,43 +25,95 @@ type Progress struct {
 
 	began, ended time.Time
 	acted        int
+	ofWorkload   bool
+	// uid and gone are those of its object's latest life.
+	uid  types.UID
+	gone time.Time
 }
 
-// Guides holds the progress of every pod that a scenario made, by name.
+// Guides holds the progress of every pod and workload that a scenario made, by name.
 type Guides map[types.NamespacedName]*Progress
 
 // Due is an action that a scenario wants done now.
 type Due struct {
-	Pod types.NamespacedName
-	Do  Verb
+	// Pod names the pod or the workload.
+	Pod   types.NamespacedName
+	Do    Verb
+	Patch string
 }
 
-// Adopt starts to follow a pod, if a scenario made it.
-func (g Guides) Adopt(p *timeline.Pod) {
-	if name := p.Object.Labels[scenarioLabel]; name != "" && g[p.Name] == nil {
-		if s, err := Find(name); err == nil {
-			g[p.Name] = &Progress{Scenario: s, began: p.Seen, StepAt: make([]time.Time, len(s.Steps)), MetAt: make([]time.Time, len(s.Expect))}
+// guided returns the name of what a scenario made: the pod, or its workload.
+func guided(p *timeline.Pod) types.NamespacedName {
+	return types.NamespacedName{Namespace: p.Name.Namespace, Name: cmp.Or(p.Object.Labels[workloadLabel], p.Name.Name)}
+}
+
+// Of returns the progress of the scenario that made a pod or its workload, or nil.
+func (g Guides) Of(p *timeline.Pod) *Progress { return g[guided(p)] }
+
+// Adopt starts to follow a pod or its workload, if a scenario made it.
+func (g Guides) Adopt(p *timeline.Pod) { g.adopt(guided(p), p.Object, p.Seen) }
+
+func (g Guides) adopt(name types.NamespacedName, o timeline.Object, seen time.Time) {
+	if o.GetLabels()[scenarioLabel] == "" || g[name] != nil {
+		return
+	}
+	if s, err := Find(o.GetLabels()[scenarioLabel]); err == nil {
+		ofWorkload := timeline.KindOf(o) != "Pod" || name != fullName(o)
+		g[name] = &Progress{
+			Scenario: s, began: seen, ofWorkload: ofWorkload,
+			StepAt: make([]time.Time, len(s.Steps)), MetAt: make([]time.Time, len(s.Expect)),
 		}
+	}
+}
+
+// AdoptWorkload starts to follow a workload that a launch made, which may never get a pod.
+func (g Guides) AdoptWorkload(o timeline.Object, seen time.Time) {
+	if o.GetAnnotations()[madeAsAnnotation] == fullName(o).String() {
+		g.adopt(fullName(o), o, seen)
 	}
 }
 
 // Update checks the cues against the timeline. changed is the pod that the last
 // observation concerned, if any: that is how a scenario's pod is first noticed.
 func (g Guides) Update(t *timeline.Timeline, changed *timeline.Pod) (due []Due) {
-	if changed != nil && changed.WatchedFromBirth() { // later, its first steps would have been missed
+	if changed != nil && changed.WatchedFromBirth() && isAmongTheFirst(t, changed) { // later, its first steps would have been missed
 		g.Adopt(changed)
 	}
+	story := sync.OnceValue(func() *explain.Story { return explain.Of(t) })
 	for name, p := range g {
-		if verb := p.update(t.Lives(t.Latest(name)), t.Now); verb != "" {
-			due = append(due, Due{name, verb})
+		s := subject{now: t.Now, lives: t.Lives(t.Latest(name))}
+		if p.ofWorkload {
+			s = workloadSubject(story(), name)
+		}
+		if action := p.update(s); action.Do != "" {
+			due = append(due, Due{name, action.Do, action.Patch})
 		}
 	}
 	return due
 }
 
-func (p *Progress) update(lives []*timeline.Pod, now time.Time) (due Verb) {
+// isAmongTheFirst is false of a pod that a workload from before the watch has made.
+func isAmongTheFirst(t *timeline.Timeline, p *timeline.Pod) bool {
+	for r := range t.Resources() {
+		if r.Name == guided(p) && r.Name != p.Name {
+			return r.Created.After(t.Start.Add(-2 * time.Second))
+		}
+	}
+	return guided(p) == p.Name
+}
+
+// Gone returns the UID of the scenario's object, and when it was deleted if it has been.
+func (p *Progress) Gone() (types.UID, time.Time) { return p.uid, p.gone }
+
+func (p *Progress) update(s subject) (due Action) {
+	now := s.now
+	if s.workload != nil {
+		p.uid, p.gone = s.workload.Object.GetUID(), s.workload.Gone
+	} else if n := len(s.lives); n > 0 {
+		p.uid, p.gone = s.lives[n-1].Object.UID, s.lives[n-1].Gone
+	}
 	latch := func(at *time.Time, c Condition) {
-		if at.IsZero() && c.met(lives, now) {
+		if at.IsZero() && c.met(s) {
 			*at = now
 		}
 	}
@@ -69,11 +124,11 @@ func (p *Progress) update(lives []*timeline.Pod, now time.Time) (due Verb) {
 		latch(&p.MetAt[i], expectation.When)
 	}
 	latch(&p.ended, p.Scenario.End)
-	if actions := p.Scenario.Actions; p.acted < len(actions) && actions[p.acted].When.met(lives, now) {
+	if actions := p.Scenario.Actions; p.acted < len(actions) && actions[p.acted].When.met(s) {
 		p.acted++
-		return actions[p.acted-1].Do
+		return actions[p.acted-1]
 	}
-	return ""
+	return Action{}
 }
 
 // Step returns the index of the latest step reached by a time, or -1.

@@ -23,7 +23,8 @@ func (a *app) attachCommand() *cobra.Command {
 			"attach web-0",
 			"attach deploy/web --record incident.jsonl",
 			"attach -l app=web -A",
-			"attach job/migrate --until done -o json",
+			"attach deploy/web --until ready --stable 30s --fail-fast",
+			"attach job/migrate --until succeeded -o json",
 		),
 		Args:              usage(cobra.MaximumNArgs(2)),
 		ValidArgsFunction: a.completePods,
@@ -63,6 +64,9 @@ func (a *app) attach(ctx context.Context, args []string) error {
 func (a *app) parseTarget(args []string) (kind watch.Kind, name string, err error) {
 	if _, err := labels.Parse(a.selector); err != nil {
 		return kind, "", usagef("-l %q is not a label selector such as app=web: %w", a.selector, err)
+	}
+	if a.stop.FailFast > 0 && len(args) == 2 && strings.Contains(args[0], "/") {
+		return kind, "", usagef("%q is one argument too many: for a number of failed runs, write --fail-fast=N", args[1])
 	}
 	word, name, typed := strings.Cut(strings.Join(args, "/"), "/")
 	if !typed {

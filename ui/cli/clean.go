@@ -11,7 +11,7 @@ import (
 func (a *app) cleanCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "clean",
-		Short: "Delete the pods that run left behind, and no others",
+		Short: "Delete what run left behind, and nothing else",
 		Args:  usage(cobra.NoArgs),
 		RunE:  func(cmd *cobra.Command, _ []string) error { return a.clean(cmd) },
 	}

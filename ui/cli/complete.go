@@ -17,7 +17,7 @@ const completeWithin = 3 * time.Second
 func (a *app) addCompletions(root *cobra.Command) {
 	completions := map[string]cobra.CompletionFunc{
 		"output": cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp),
-		"until":  cobra.FixedCompletions([]string{"ready", "done", "restarts=3"}, cobra.ShellCompDirectiveNoFileComp),
+		"until":  cobra.FixedCompletions([]string{"ready", "done", "succeeded", "crash", "restarts=3"}, cobra.ShellCompDirectiveNoFileComp),
 		"context": func(_ *cobra.Command, _ []string, prefix string) ([]string, cobra.ShellCompDirective) {
 			return offer(watch.Contexts(a.kubeconfig), prefix)
 		},

@@ -105,7 +105,10 @@ func (a *app) addOutputFlags(cmd *cobra.Command) {
 	set := cmd.Flags()
 	set.VarP(&a.output, "output", "o", "tui, text, json or svg (default: tui on a terminal, else text)")
 	set.DurationVar(&a.stop.For, "for", 0, "Stop after this long, as in 90s or 5m")
-	set.Var(&a.stop.Until, "until", "Stop when this holds: ready, done or restarts=N")
+	set.Var(&a.stop.Until, "until", "Stop when this holds: ready, done, succeeded, crash or restarts=N")
+	set.DurationVar(&a.stop.Stable, "stable", 0, "Make --until hold this long, with no restart")
+	set.Var(&a.stop.FailFast, "fail-fast", "Exit 3 once the current revision has had N failed runs of a container, or been blocked for 15s")
+	set.Lookup("fail-fast").NoOptDefVal = "3"
 	set.StringVar(&a.record, "record", "", "Write every observation to this `file` as it arrives")
 	set.BoolVar(&a.force, "force", false, "Let --record replace a file that exists")
 	set.BoolVar(&a.noLogs, "no-logs", false, "Leave logs out: read none, record none")
@@ -128,6 +131,12 @@ func (a *app) check() error {
 	switch {
 	case a.stop.For < 0:
 		return usagef("--for must be positive, as in --for 90s")
+	case a.stop.Stable < 0:
+		return usagef("--stable must be positive, as in --stable 30s")
+	case a.stop.Stable > 0 && a.stop.Until.String() == "":
+		return usagef("--stable needs a condition to hold: add --until ready")
+	case a.stop.For > 0 && a.stop.Stable >= a.stop.For:
+		return usagef("--stable cannot be met within --for: make --for the longer")
 	case a.speed < 0 || math.IsNaN(a.speed) || a.speed > 1e6:
 		return usagef("--speed must be a positive number, as in --speed 10")
 	case a.tail < 0 || a.tail > maxTail:

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"time"
 
@@ -25,7 +26,7 @@ const (
 func (a *app) runCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:               "run (SCENARIO... | -f POD.yaml)",
-		Short:             "Create a pod, watch it from before it exists, and delete it on exit",
+		Short:             "Create a pod or a workload, watch it from before it exists, and delete it on exit",
 		Example:           a.examples("run crash", "run oom liveness image-pull", "run -f pod.yaml --until ready"),
 		ValidArgsFunction: completeScenarios,
 		RunE:              func(cmd *cobra.Command, args []string) error { return a.run(cmd.Context(), args) },
@@ -107,7 +108,7 @@ func (a *app) readPod(ctx context.Context) (*corev1.Pod, error) {
 func (a *app) remove(ctx context.Context, c *watch.Cluster, launch *scenarios.Launch) error {
 	made := launch.Made()
 	command := func(names []string) string {
-		words := []string{"kubectl delete pod", strings.Join(names, " "), "-n", launch.Target().Namespace}
+		words := []string{"kubectl delete", typed(names), "-n", launch.Target().Namespace}
 		flags := [][2]string{
 			{"kubeconfig", a.kubeconfig}, {"context", strings.TrimSuffix(c.Context, c.Server)}, {"cluster", a.overrides.Context.Cluster},
 			{"server", a.overrides.ClusterInfo.Server}, {"user", a.overrides.Context.AuthInfo}, {"as", a.overrides.AuthInfo.Impersonate},
@@ -132,6 +133,20 @@ func (a *app) remove(ctx context.Context, c *watch.Cluster, launch *scenarios.La
 		a.say("warning: pod %s stays until its finalizer %s is removed.", made[0], strings.Join(held, ", "))
 	}
 	return nil
+}
+
+// typed lists pods and workloads as kubectl takes them: all with a type, or all after one.
+func typed(names []string) string {
+	if !strings.Contains(strings.Join(names, ""), "/") {
+		return "pod " + strings.Join(names, " ")
+	}
+	words := slices.Clone(names)
+	for i, name := range words {
+		if !strings.Contains(name, "/") {
+			words[i] = "pod/" + name
+		}
+	}
+	return strings.Join(words, " ")
 }
 
 func shellWord(word string) string {

@@ -1,8 +1,11 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 	"time"
 
@@ -41,7 +44,7 @@ type Live struct {
 	ctx       context.Context
 	options   Options
 	recordErr error
-	held      bool
+	gate      gate
 }
 
 // Options set up a live session.
@@ -69,6 +72,7 @@ func NewLive(
 		Failures:     make(chan error, 1),
 		ctx:          ctx,
 		options:      options,
+		gate:         gate{Stop: options.Stop},
 	}
 }
 
@@ -89,7 +93,11 @@ func (l *Live) Apply(o timeline.Observation) (timeline.Observation, *timeline.Po
 			)
 		}
 	}
+	if o.Object != nil && l.Launch != nil {
+		l.Guides.AdoptWorkload(o.Object, o.At)
+	}
 	l.update(p)
+	l.gate.observe(&l.Timeline, o)
 	return o, p
 }
 
@@ -101,6 +109,7 @@ func (l *Live) Tick() {
 	if len(l.Observations) == 0 && l.Timeline.Applied() > 0 {
 		l.Timeline.Advance(l.Stream.Now())
 		l.update(nil)
+		l.gate.judge(&l.Timeline)
 	}
 }
 
@@ -111,14 +120,9 @@ func (l *Live) update(changed *timeline.Pod) {
 	for _, due := range l.Guides.Update(&l.Timeline, changed) {
 		l.Do(due)
 	}
-	// A list arrives pod by pod, and must not be judged by its first.
-	betweenChanges := changed == nil && !l.Stream.Listing() && len(l.Observations) == 0
-	if !l.Timeline.Source.Workload || betweenChanges {
-		l.held = l.held || l.options.Until.reached(&l.Timeline)
-	}
 }
 
-// Do deletes or recreates a pod in the background, if this session launched it.
+// Do changes a pod or a workload in the background, if this session launched it.
 func (l *Live) Do(due scenarios.Due) {
 	if l.Launch == nil {
 		return
@@ -126,26 +130,27 @@ func (l *Live) Do(due scenarios.Due) {
 	go func() {
 		if err := l.Launch.Do(l.ctx, due); err != nil && l.ctx.Err() == nil {
 			select {
-			case l.Failures <- fmt.Errorf("cannot %s pod %s: %w", due.Do, due.Pod.Name, err):
+			case l.Failures <- fmt.Errorf("cannot %s %s: %w", due.Do, due.Pod.Name, err):
 			case <-l.ctx.Done():
 			}
 		}
 	}()
 }
 
-// Due reports whether --for or --until says to stop.
+// Due reports whether --for, --until or --fail-fast says to stop.
 func (l *Live) Due() bool {
 	t := &l.Timeline
 	timeIsUp := l.options.For > 0 && t.Now.Sub(t.Start) >= l.options.For
 	// A report on part of a list would pass for one on all of it.
 	listUnderWay := l.Stream.Listing() && t.Down() == nil
-	return l.held || l.hopeless() || timeIsUp && !listUnderWay
+	return l.gate.isDecided() || l.hopeless() || timeIsUp && !listUnderWay
 }
 
-// hopeless reports whether --until can no longer hold.
+// hopeless reports whether --until can no longer hold because the pods have ended. A replay
+// need not ask: it reads on and finds out.
 func (l *Live) hopeless() bool {
 	t := &l.Timeline
-	if !l.awaitsCondition() || l.morePodsMayCome() || !allDone(t) {
+	if l.morePodsMayCome() || !allDone(t) || !l.awaitsCondition() {
 		return false
 	}
 	for name, progress := range l.Guides {
@@ -157,18 +162,22 @@ func (l *Live) hopeless() bool {
 }
 
 func (l *Live) awaitsCondition() bool {
-	return l.options.Until.given() && !l.held && !l.options.Until.reached(&l.Timeline)
+	if !l.options.Until.given() || l.gate.isDecided() {
+		return false
+	}
+	holds, never := l.options.Until.checkPods(&l.Timeline)
+	return !holds && never == ""
 }
 
 // morePodsMayCome is true of a list under way, and of a workload, whose controller can make more.
 func (l *Live) morePodsMayCome() bool {
-	return l.Stream.Listing() || l.Timeline.Source.Workload && l.Launch == nil
+	return l.Stream.Listing() || l.Timeline.Source.Workload && (l.Launch == nil || l.Launch.HasWorkload())
 }
 
 // over reports whether a `run` has shown all there is: its scenarios have ended,
 // or the user's own pod has.
 func (l *Live) over() bool {
-	if l.Launch == nil || l.options.Stop != (Stop{}) || l.Timeline.Names() < l.Launch.Len() {
+	if l.Launch == nil || l.options.Stop != (Stop{}) || !l.hasSeenAll() {
 		return false
 	}
 	for name := range l.Guides {
@@ -179,17 +188,21 @@ func (l *Live) over() bool {
 	return len(l.Guides) > 0 || allDone(&l.Timeline)
 }
 
+func (l *Live) hasSeenAll() bool {
+	if l.Launch.HasWorkload() {
+		return len(l.Guides) >= l.Launch.Len()
+	}
+	return l.Timeline.Names() >= l.Launch.Len()
+}
+
 func (l *Live) scenarioOver(name types.NamespacedName) bool {
 	return l.Guides[name].Over(l.Timeline.Now) || l.takenAway(name)
 }
 
-// takenAway reports whether someone else deleted a scenario's pod before it had shown all there is.
+// takenAway reports whether someone else deleted a scenario's pod or workload before it had shown all there is.
 func (l *Live) takenAway(name types.NamespacedName) bool {
-	p := l.Timeline.Latest(name)
-	if l.Launch == nil || p == nil || !p.Deleted() {
-		return false
-	}
-	return !l.Launch.Deleted(p.Object.UID) && !l.Guides[name].Over(p.Gone)
+	uid, gone := l.Guides[name].Gone()
+	return l.Launch != nil && !gone.IsZero() && !l.Launch.Deleted(uid) && !l.Guides[name].Over(gone)
 }
 
 // Follow applies observations, passing each to each, until it is time to stop or ctx ends.
@@ -237,32 +250,32 @@ func (l *Live) Close() error {
 	return l.recordErr
 }
 
-// Verdict returns an UnmetError if --until has not held or, with judge, if a
+// Verdict returns an UnmetError if the gate has not passed or, with judge, if a
 // scenario of this session's own ended with an expectation unmet.
 func (l *Live) Verdict(judge bool) error {
-	switch until := l.options.Until; {
-	case l.held, !until.given():
-	case l.hopeless():
-		return UnmetError{fmt.Sprintf("--until %s can no longer hold: the pod has ended", until)}
-	default:
-		return UnmetError{fmt.Sprintf("--until %s did not hold within %s", until, timeline.Brief(l.Timeline.Now.Sub(l.Timeline.Start)))}
+	t := &l.Timeline
+	if l.hopeless() {
+		return unmet(t, fmt.Sprintf("--until %s can no longer hold: the pod has ended", l.options.Until))
+	}
+	if err := l.gate.verdict(t, "within "+timeline.Brief(t.Now.Sub(t.Start))); err != nil {
+		return err
 	}
 	if !judge || l.Launch == nil {
 		return nil
 	}
-	var unmet []string
-	for _, p := range l.Timeline.Pods {
-		if l.Guides[p.Name] != nil && l.takenAway(p.Name) {
-			return UnmetError{fmt.Sprintf("pod %s was deleted by someone else before its scenario had ended: run it again", p.Name.Name)}
+	var missed []string
+	for _, name := range slices.SortedFunc(maps.Keys(l.Guides), func(a, b types.NamespacedName) int { return cmp.Compare(a.Name, b.Name) }) {
+		if l.takenAway(name) {
+			return unmet(t, fmt.Sprintf("%s was deleted by someone else before its scenario had ended: run it again", name.Name))
 		}
-		if progress := l.Guides[p.Name]; progress != nil && l.Timeline.Latest(p.Name) == p && progress.Over(l.Timeline.Now) {
-			for _, say := range progress.Unmet(l.Timeline.Now) {
-				unmet = append(unmet, fmt.Sprintf("%s expected %q", progress.Scenario.Name, say))
+		if progress := l.Guides[name]; progress.Over(t.Now) {
+			for _, say := range progress.Unmet(t.Now) {
+				missed = append(missed, fmt.Sprintf("%s expected %q", progress.Scenario.Name, say))
 			}
 		}
 	}
-	if len(unmet) == 0 {
+	if len(missed) == 0 {
 		return nil
 	}
-	return UnmetError{strings.Join(unmet, "; ") + ", which did not come true: the report shows what happened instead"}
+	return unmet(t, strings.Join(missed, "; ")+", which did not come true: the report shows what happened instead")
 }

@@ -59,7 +59,7 @@ func TestWhenALiveSessionStops(t *testing.T) {
 			"",
 		},
 		"until runs out of time": {
-			Options{Stop: Stop{time.Minute, until("done")}},
+			Options{Stop: Stop{For: time.Minute, Until: until("done")}},
 			false,
 			[]timeline.Observation{running},
 			63 * time.Second,

@@ -1,7 +1,6 @@
 package session
 
 import (
-	"fmt"
 	"io"
 	"time"
 
@@ -20,14 +19,12 @@ type Replay struct {
 	Warnings []string
 	SkipLogs bool
 
-	stop   Stop
-	held   bool
-	heldAt time.Time
+	gate gate
 }
 
 // NewReplay returns a replay that keeps only the result, however long the file.
 func NewReplay(stop Stop) *Replay {
-	return &Replay{Timeline: &timeline.Timeline{}, Guides: scenarios.Guides{}, stop: stop}
+	return &Replay{Timeline: &timeline.Timeline{}, Guides: scenarios.Guides{}, gate: gate{Stop: stop}}
 }
 
 // NewPlayback returns a replay that keeps a tape to seek in.
@@ -40,15 +37,14 @@ func NewPlayback(stop Stop) *Replay {
 
 // Read folds in the file.
 func (r *Replay) Read(in io.Reader, each Each) error {
-	t := r.Timeline
 	var failure error
 	warnings, err := recording.Read(in, func(o timeline.Observation) bool {
-		end := t.Start.Add(r.stop.For)
-		switch timeIsUp := r.stop.For > 0 && t.Applied() > 0 && o.At.After(end); {
-		case timeIsUp:
-			failure = r.apply(timeline.Observation{At: end, Type: timeline.Ended}, each)
+		end, stops := r.endBefore(o)
+		switch {
+		case stops && end.IsZero():
 			return false
-		case r.stopsBefore(o):
+		case stops:
+			failure = r.apply(timeline.Observation{At: end, Type: timeline.Ended}, each)
 			return false
 		case r.SkipLogs && o.Log != nil:
 			return true
@@ -56,7 +52,7 @@ func (r *Replay) Read(in io.Reader, each Each) error {
 		failure = r.apply(o, each)
 		return failure == nil
 	})
-	r.held = r.held || r.stop.Until.reached(t)
+	r.gate.judge(r.Timeline)
 	if r.Warnings = warnings; failure != nil {
 		return failure
 	}
@@ -71,17 +67,40 @@ func (r *Replay) apply(o timeline.Observation, each Each) (err error) {
 		return err
 	}
 	r.Guides.Update(r.Timeline, p)
+	r.gate.observe(r.Timeline, o)
 	return each(o, p)
 }
 
-// stopsBefore reports whether --until has held, and the logs and events that belong with that have been read.
-func (r *Replay) stopsBefore(o timeline.Observation) bool {
-	t := r.Timeline
-	// The pods of one list are judged together, once time has moved on.
-	if !r.held && o.At.Sub(t.Now) > listSpread(t) && r.stop.Until.reached(t) {
-		r.held, r.heldAt = true, t.Now
+// endBefore reports whether the replay stops short of an observation, and at what time if that is not now.
+// Once the gate has decided, the logs and events that belong with that are still read.
+func (r *Replay) endBefore(o timeline.Observation) (end time.Time, stops bool) {
+	t, g := r.Timeline, &r.gate
+	until := o.At
+	timeIsUp := g.For > 0 && t.Applied() > 0 && o.At.After(t.Start.Add(g.For))
+	if timeIsUp {
+		until = t.Start.Add(g.For)
 	}
-	return r.held && (o.Pod != nil || o.At.Sub(r.heldAt) > drainFor)
+	r.judgeUntil(until)
+	if g.isDecided() && (o.Pod != nil || until.Sub(g.decided) > drainFor) {
+		return time.Time{}, true
+	}
+	return until, timeIsUp
+}
+
+// judgeUntil judges the time between two observations, as a live session's ticks do.
+func (r *Replay) judgeUntil(next time.Time) {
+	t, g := r.Timeline, &r.gate
+	// The pods of one list are judged together, once time has moved on.
+	if next.Sub(t.Now) <= listSpread(t) {
+		return
+	}
+	for g.judge(t); g.isOpen(); g.judge(t) {
+		deadline := g.nextDeadline(t.Now)
+		if deadline.IsZero() || deadline.After(next) {
+			return
+		}
+		t.Advance(deadline)
+	}
 }
 
 func listSpread(t *timeline.Timeline) time.Duration {
@@ -91,13 +110,8 @@ func listSpread(t *timeline.Timeline) time.Duration {
 	return 0
 }
 
-// Bounded reports whether --for or --until was given.
-func (r *Replay) Bounded() bool { return r.stop != Stop{} }
+// Bounded reports whether it was told when to stop.
+func (r *Replay) Bounded() bool { return r.gate.Stop != Stop{} }
 
-// Verdict returns an UnmetError if --until did not hold.
-func (r *Replay) Verdict() error {
-	if r.stop.Until.given() && !r.held {
-		return UnmetError{fmt.Sprintf("--until %s did not hold in the time replayed", r.stop.Until)}
-	}
-	return nil
-}
+// Verdict returns an UnmetError if the gate did not pass.
+func (r *Replay) Verdict() error { return r.gate.verdict(r.Timeline, "in the time replayed") }

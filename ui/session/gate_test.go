@@ -1,0 +1,119 @@
+package session
+
+import (
+	"bytes"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+
+	"podtimeline/watch/recording"
+	"podtimeline/watch/timeline"
+	. "podtimeline/watch/timeline/timelinetest"
+)
+
+type seen = []timeline.Observation
+
+// rollout is a watch of a Deployment whose first revision crashes, and whose second begins at once.
+type rollout struct {
+	deployment *appsv1.Deployment
+	set        *appsv1.ReplicaSet
+	start      seen
+}
+
+func newRollout() rollout {
+	r := rollout{deployment: Deployment("web", 1, Template("DB", "old"))}
+	old := ReplicaSet(r.deployment, 1, -100)
+	r.deployment.Spec.Template = Template("DB", "new")
+	r.set = ReplicaSet(r.deployment, 2, 0)
+	source := &timeline.Source{Target: "deployment/web", Kind: "Deployment", Workload: true, Lists: true}
+	r.start = seen{
+		{At: At(0), Type: timeline.Began, Source: source},
+		Seen(1, PodOf(old, "old", Ended(9, -2, -1, 1))), SeenObject(2, r.deployment), SeenObject(3, old), SeenObject(4, r.set),
+		{At: At(5), Type: timeline.Listed},
+	}
+	return r
+}
+
+func (r rollout) pod(at int, status corev1.ContainerStatus) timeline.Observation {
+	return Seen(at, PodOf(r.set, "new", status))
+}
+
+func (r rollout) complete(at int) timeline.Observation {
+	d := r.deployment.DeepCopy()
+	d.Status = appsv1.DeploymentStatus{ObservedGeneration: 1, Replicas: 1, UpdatedReplicas: 1, AvailableReplicas: 1}
+	return SeenObject(at, d)
+}
+
+func TestALiveWatchAndItsReplayStopAlike(t *testing.T) {
+	r, ready := newRollout(), until("ready")
+	twoFailures := seen{r.pod(10, Ended(0, 9, 10, 1)), r.pod(12, Ended(1, 11, 12, 1))}
+	noImage := Waiting(corev1.ContainerStatus{}, "ErrImagePull", "not found")
+	for name, c := range map[string]struct {
+		stop    Stop
+		seen    seen
+		at      int
+		verdict string
+	}{
+		"a ready pod is not a rollout": {Stop{Until: ready}, seen{r.pod(10, Running(0, 10)), r.complete(30)}, 30, ""},
+		"two failures and a recovery":  {Stop{Until: ready, FailFast: 3}, append(slices.Clone(twoFailures), r.complete(40)), 40, ""},
+		"a third failure": {
+			Stop{Until: ready, FailFast: 3}, append(slices.Clone(twoFailures), r.pod(25, Ended(2, 24, 25, 1))), 25, "Changed since rev 1",
+		},
+		"a block that lasts": {Stop{FailFast: 3}, seen{r.pod(10, noImage)}, 25, "cannot pull"},
+		"a block that ends":  {Stop{FailFast: 3, For: time.Minute}, seen{r.pod(10, noImage), r.pod(24, Running(0, 24))}, 60, ""},
+		"stable from the last restart": {
+			Stop{Until: ready, Stable: 20 * time.Second},
+			seen{r.pod(9, Running(0, 9)), r.complete(10), r.pod(25, After(Ended(0, 9, 25, 1), Running(1, 25)))}, 45, "",
+		},
+		"not stable while blind": {
+			Stop{Until: ready, Stable: 20 * time.Second},
+			seen{r.complete(10), {At: At(15), Type: timeline.Lost}, {At: At(50), Type: timeline.Resumed}}, 50, "",
+		},
+		"a crash, and not the one before": {Stop{Until: until("crash")}, seen{r.pod(9, Running(0, 9)), r.pod(20, Ended(0, 9, 20, 1))}, 20, ""},
+		"a Deployment never succeeds":     {Stop{Until: until("succeeded")}, nil, 5, "use --until ready"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			all := slices.Concat(r.start, c.seen)
+			check := func(how string, took time.Duration, verdict string) {
+				t.Helper()
+				if took.Truncate(time.Second) != At(c.at).Sub(At(0)) || (verdict == "") != (c.verdict == "") || !strings.Contains(verdict, c.verdict) {
+					t.Errorf("%s stopped after %v with %q, want %ds and %q", how, took, verdict, c.at, c.verdict)
+				}
+			}
+			synctest.Test(t, func(t *testing.T) {
+				took, verdict := follow(t, Options{Stop: c.stop}, false, all)
+				check("live", took, verdict)
+			})
+			took, verdict := replay(t, c.stop, all)
+			check("the replay", took, verdict)
+		})
+	}
+}
+
+func replay(t *testing.T, stop Stop, all seen) (took time.Duration, verdict string) {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "recording")
+	w, err := recording.Create(path, false)
+	for _, o := range all {
+		err = errors.Join(err, w.Write(o))
+	}
+	err = errors.Join(err, w.End(At(600)))
+	text, failure := os.ReadFile(path)
+	r := NewReplay(stop)
+	ignore := func(timeline.Observation, *timeline.Pod) error { return nil }
+	if err := errors.Join(err, failure, r.Read(bytes.NewReader(text), ignore)); err != nil {
+		t.Fatal(err)
+	}
+	if err := r.Verdict(); err != nil {
+		verdict = err.Error()
+	}
+	return r.Timeline.Now.Sub(At(0)), verdict
+}

@@ -28,26 +28,33 @@ func (s statusTrack) In(w Window) (slice Slice) {
 }
 
 func (s statusTrack) describe(life *timeline.Pod, at time.Time) Span {
-	gaps := s.Timeline.Gaps
-	nextGap := sort.Search(len(gaps), func(i int) bool { return gaps[i].From.After(at) })
-	if s.Timeline.InGap(at) {
-		return Span{To: gaps[nextGap-1].To, State: Unseen, Label: "unseen"}
+	span, inGap := gapAt(s.Timeline, at)
+	if inGap {
+		return span
 	}
 	i := life.StatusAt(at)
 	if life.WatchedFromBirth() { // its creation time is cut to the second
 		i = max(i, 0)
 	}
-	span := Span{State: Unseen, Label: "unseen"}
 	if change := life.Statuses.At(i); change != nil {
 		span.State, span.Label = StatusState(change.Status), change.Status
 	}
 	if next := life.Statuses.At(i + 1); next != nil {
-		span.To = next.At
-	}
-	if nextGap < len(gaps) {
-		span.To = sooner(span.To, gaps[nextGap].From)
+		span.To = sooner(span.To, next.At)
 	}
 	return span
+}
+
+// gapAt returns an unseen span up to the end of the gap that a time is in, or else up to the next gap.
+func gapAt(t *timeline.Timeline, at time.Time) (span Span, inGap bool) {
+	span = Span{State: Unseen, Label: "unseen"}
+	next := sort.Search(len(t.Gaps), func(i int) bool { return t.Gaps[i].From.After(at) })
+	if inGap = t.InGap(at); inGap {
+		span.To = t.Gaps[next-1].To
+	} else if next < len(t.Gaps) {
+		span.To = t.Gaps[next].From
+	}
+	return span, inGap
 }
 
 // StatusState returns the kind of a STATUS.

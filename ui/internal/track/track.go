@@ -40,6 +40,11 @@ const (
 	OfStatus Topic = iota
 	OfContainer
 	OfEvents
+	// These stand above the pods. Stretches are named spans, such as revisions, and notes are named marks.
+	OfStretches
+	OfNotes
+	OfLevels
+	OfJobs
 )
 
 // Title names a track. Note is a lesser word after the name.
@@ -92,6 +97,10 @@ const (
 	Changing
 	Waiting
 	Failing
+	// These say how many of a workload's pods are ready.
+	AllReady
+	SomeReady
+	NoneReady
 	// Repeating is an event whose occurrences only a count records.
 	Repeating
 )
@@ -105,6 +114,8 @@ type Span struct {
 	Cause bool
 	// Group tells the rows of a tall lane apart.
 	Group string
+	// Level is a share from 0 to 1.
+	Level float64
 
 	run int // tells apart the spans of two runs that say the same
 }
@@ -116,6 +127,7 @@ type Happening uint8
 const (
 	Began Happening = iota // a run that goes on
 	Normal
+	Edited
 	Stopped
 	Completed
 	Warning

@@ -19,6 +19,7 @@ const (
 	unseen          = '?'
 	warning         = '!'
 	normal          = '•'
+	edited          = '◇'
 	repeating       = '┄'
 	stem            = '│'
 	// bandFill stands for the band's colour where there is none.
@@ -34,7 +35,7 @@ var (
 // plain gives each glyph a stand-in of the same width for --ascii.
 var plain = map[rune]rune{
 	Running: '#', Unready: '%', readinessUnseen: '&', BackOff: '=', failed: 'x', completed: 'v', stopped: 'o',
-	starting: '-', expected: '.', normal: '\'', repeating: '-', bandFill: '_',
+	starting: '-', expected: '.', normal: '\'', edited: '+', repeating: '-', bandFill: '_',
 	'▏': '|', '▎': '|', '▍': '|', '▌': '|', '▋': '|', '▊': '|', '▉': '|',
 	'▁': '_', '▂': '_', '▃': '.', '▄': '.', '▅': ':', '▆': ':', '▇': '#',
 	'┬': '+', '│': '|', '▼': 'V', '▽': 'v', '▸': '>', '●': '*', '○': '-', '…': '~', '×': 'x',

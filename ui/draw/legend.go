@@ -32,6 +32,7 @@ var markLooks = map[track.Happening]look{
 	track.Completed: {ink(completed, Good), "done"},
 	track.Stopped:   {ink(stopped, Plain), "stopped"},
 	track.Warning:   {ink(warning, Warn), "warning"},
+	track.Edited:    {ink(edited, Accent), "edited"},
 	track.Normal:    {ink(normal, Muted), "event"},
 }
 
@@ -46,7 +47,7 @@ var looks = []look{
 	markLooks[track.Failed], markLooks[track.Completed], markLooks[track.Stopped],
 	stateLooks[track.NotStarted], stateLooks[track.Blocked], stateLooks[track.Expected], stateLooks[track.StartWindow],
 	stateLooks[track.Unseen], stateLooks[track.ReadinessUnseen],
-	markLooks[track.Warning], markLooks[track.Normal], stateLooks[track.Repeating], inferredLook,
+	markLooks[track.Warning], markLooks[track.Normal], markLooks[track.Edited], stateLooks[track.Repeating], inferredLook,
 }
 
 // Drawn collects what has been drawn, for the legend. The zero value is empty.
@@ -76,7 +77,7 @@ func (d *Drawn) ShortLegend() []Line {
 }
 
 func (d *Drawn) legend(wanted func(letter, status string) bool) []Line {
-	items := explain(func(l look) bool { return d.looks[l] })
+	items := legendItems(func(l look) bool { return d.looks[l] })
 	for _, status := range d.Lettered() {
 		if letter := string(d.letters[status]); wanted(letter, status) {
 			items = append(items, Text(bandOf(track.StatusState(status)), letter).Add(Muted, " "+status))
@@ -89,10 +90,10 @@ func (d *Drawn) legend(wanted func(letter, status string) bool) []Line {
 func (d *Drawn) Lettered() []string { return slices.Sorted(maps.Keys(d.letters)) }
 
 // Legend returns the meaning of every shape.
-func Legend() []Line { return explain(func(look) bool { return true }) }
+func Legend() []Line { return legendItems(func(look) bool { return true }) }
 
-// explain gives shapes that follow each other with one meaning one item.
-func explain(wanted func(look) bool) (items []Line) {
+// legendItems gives shapes that follow each other with one meaning one item.
+func legendItems(wanted func(look) bool) (items []Line) {
 	var shapes Line
 	all := slices.DeleteFunc(slices.Clone(looks), func(l look) bool { return !wanted(l) })
 	for i, l := range all {

@@ -28,11 +28,13 @@ type Row struct {
 	Title Line
 	// Height is its own lines, and Space the blank ones above it.
 	Height, Space int
+	// Heading is on the last of the blank lines.
+	Heading Line
 	// Groups, for events, are the reasons that have a line each. The last also takes the rest.
 	Groups []string
 	// Slim keeps a run clear of the line above, which may be the same colour.
 	Slim bool
-	// Index says which of the caller's lanes or pods it stands for.
+	// Index says which of the caller's lanes or pods it stands for, or is -1 for a row above them.
 	Index int
 }
 
@@ -73,7 +75,9 @@ func (p Picture) Lines(cursor time.Time, drawn *Drawn) []Line {
 	ruler := p.Axis.Ruler(cursor, p.Lives)
 	lines := []Line{Blank(p.Gutter).Join(ruler[0]), p.Heading.Fit(p.Gutter).Join(ruler[1])}
 	for _, row := range p.Rows {
-		lines = append(lines, make([]Line, row.Space)...)
+		if lines = append(lines, make([]Line, row.Space)...); row.Heading != nil {
+			lines[len(lines)-1] = row.Heading
+		}
 		slice := row.Track.In(p.Axis.Window(1))
 		titles := row.Titles(slice, p.Gutter)
 		for y, painted := range row.paint(painter{p.Axis, drawn}, slice) {
@@ -89,6 +93,12 @@ func (r Row) paint(p painter, slice track.Slice) []cells {
 		return p.band(slice, r.Height)
 	case track.OfEvents:
 		return p.events(slice, r.Groups)
+	case track.OfStretches:
+		return []cells{p.stretches(slice)}
+	case track.OfNotes:
+		return []cells{p.notes(slice)}
+	case track.OfLevels:
+		return p.levels(slice, r.Height)
 	default:
 		rows := p.container(slice, r.Height)
 		if r.Slim {

@@ -67,7 +67,11 @@ func (s Subject) Picture(f Frame) Picture {
 	if f.Width >= reasonsFrom {
 		reasons = track.Reasons(s.history())
 	}
-	s.grow(p.Rows, f.Height-p.Height(), min(len(reasons), mostReasons))
+	above := f.rowsAbove(s.surroundings(), f.Height-p.Height(), f.Width/4)
+	for _, row := range above {
+		p.Gutter = max(p.Gutter, row.Title.Width()+1)
+	}
+	s.grow(p.Rows, f.Height-p.Height()-len(above), min(len(reasons), mostReasons))
 	if events := &p.Rows[len(p.Rows)-1]; events.Height > 1 {
 		events.Groups = slices.Clone(reasons[:events.Height])
 		if len(reasons) > events.Height {
@@ -75,8 +79,37 @@ func (s Subject) Picture(f Frame) Picture {
 		}
 		p.Gutter = max(p.Gutter, min(groupsWidth(*events), f.Width/6))
 	}
+	p.Rows = append(above, p.Rows...)
 	return p
 }
+
+// surroundings are the tracks of what has happened around the pod in its life: to its ConfigMaps and its node.
+func (s Subject) surroundings() (tracks []track.Track) {
+	if s.story == nil {
+		return nil
+	}
+	if w := s.Place.Workload; w != nil {
+		if config := track.Config(w, s.Lives[0].Created); config != nil {
+			tracks = append(tracks, config)
+		}
+	}
+	for _, node := range s.story.TroubledNodes([]*timeline.Pod{s.Pod}) {
+		tracks = append(tracks, track.Node(s.Timeline, node))
+	}
+	return tracks
+}
+
+// rowsAbove lays out up to most tracks that cannot be picked.
+func (f Frame) rowsAbove(tracks []track.Track, most, titleWidth int) (rows []Row) {
+	for _, t := range tracks[:min(len(tracks), max(most, 0))] {
+		title := f.marked(unpickable, func(role Role) Line { return TrackTitle(t.Title(), role, titleWidth) })
+		rows = append(rows, Row{Track: t, Title: title, Height: 1, Slim: true, Index: -1})
+	}
+	return rows
+}
+
+// unpickable is the index of no track and no pod.
+const unpickable = -2
 
 func groupsWidth(r Row) (width int) {
 	for _, group := range r.Groups {

@@ -2,6 +2,7 @@ package draw
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -21,6 +22,10 @@ type Roster struct {
 	qualified                          bool
 	// shared is how many bytes all the names begin with, up to a hyphen.
 	shared int
+	// revisionWidth is 0 unless the pods' revisions are shown.
+	revisionWidth int
+	// bySuffix means that the rest of a name is a hash or a time, which the picture shows better.
+	bySuffix bool
 }
 
 // RosterOf sizes the columns for some pods and a width.
@@ -29,21 +34,37 @@ func RosterOf(subjects []Subject, width int) Roster {
 	for _, s := range subjects {
 		r.qualified = r.qualified || s.Pod.Name.Namespace != subjects[0].Pod.Name.Namespace
 	}
+	r.fitWorkload(subjects)
 	for _, s := range subjects {
-		r.nameWidth = max(r.nameWidth, len(r.name(s)))
-		r.statusWidth = max(r.statusWidth, len(s.Pod.Columns.Status))
+		r.nameWidth = max(r.nameWidth, Width(r.name(s)))
+		r.statusWidth = max(r.statusWidth, s.Status().Width())
 	}
 	if width >= readyFrom {
 		r.readyWidth = len(" 1/1")
 	}
 	const marksAndRestarts = 9
-	room := min(width/2, max(width/3+4, 40)) - marksAndRestarts - r.readyWidth
+	room := min(width/2, max(width/3+4, 40)) - marksAndRestarts - r.readyWidth - r.revisionWidth
 	r.statusWidth = min(r.statusWidth, max(room*5/9, room-r.nameWidth))
 	if r.nameWidth > room-r.statusWidth {
 		r.shared = r.sharedPrefix(subjects)
 		r.nameWidth = min(r.nameWidth-r.shared+1, room-r.statusWidth)
 	}
 	return r
+}
+
+// fitWorkload makes use of what the pods have in common, if they are all of one workload.
+func (r *Roster) fitWorkload(subjects []Subject) {
+	isOfAnother := func(s Subject) bool { return s.Place.Workload == nil || s.Place.Workload != subjects[0].Place.Workload }
+	if len(subjects) == 0 || slices.ContainsFunc(subjects, isOfAnother) {
+		return
+	}
+	for _, s := range subjects {
+		if s.revision() > 0 {
+			r.revisionWidth = max(r.revisionWidth, len("REV "), len(strconv.FormatInt(s.revision(), 10))+1)
+		}
+	}
+	kind := subjects[0].Place.Workload.Kind
+	r.bySuffix = kind == "Job" || kind == "CronJob" || kind == "Deployment" && r.revisionWidth > 0
 }
 
 func (r Roster) sharedPrefix(subjects []Subject) int {
@@ -64,6 +85,10 @@ func (r Roster) name(s Subject) string {
 	if r.qualified {
 		name = s.Pod.Name.String()
 	}
+	if r.bySuffix {
+		const randomPart = 5
+		return "…" + name[max(len(name)-randomPart, 0):]
+	}
 	if r.shared > 0 && r.shared <= len(name) {
 		return "…" + name[r.shared:]
 	}
@@ -74,12 +99,13 @@ func (r Roster) name(s Subject) string {
 func (r Roster) Gutter() int { return r.heading().Width() }
 
 func (r Roster) columns(name, status Line, ready, restarts string, role Role) Line {
-	line := name.Fit(r.nameWidth + 3).Join(status.Fit(r.statusWidth))
+	line := name.Fit(r.revisionWidth + r.nameWidth + 3).Join(status.Fit(r.statusWidth))
 	return line.Join(Text(role, ready).Right(r.readyWidth)).Join(Text(role, restarts).Right(4)).Add(Plain, " ")
 }
 
 func (r Roster) heading() Line {
-	return r.columns(Text(Muted, "  POD"), Text(Muted, "STATUS"), "RDY", "RST", Muted)
+	name := Blank(2).Join(Text(Muted, "REV").Fit(r.revisionWidth)).Add(Muted, "POD")
+	return r.columns(name, Text(Muted, "STATUS"), "RDY", "RST", Muted)
 }
 
 func (r Roster) title(s Subject, role Role) Line {
@@ -90,19 +116,42 @@ func (r Roster) title(s Subject, role Role) Line {
 	if s.Troubled() {
 		flag = Text(Alarm, "! ")
 	}
-	name := flag.Add(role, Elide(r.name(s), r.nameWidth))
+	revision := "?"
+	if s.revision() > 0 {
+		revision = strconv.FormatInt(s.revision(), 10)
+	}
+	name := flag.Join(Text(role, revision).Fit(r.revisionWidth)).Add(role, Elide(r.name(s), r.nameWidth))
 	return r.columns(name, s.Status(), s.Pod.Columns.Ready(), strconv.Itoa(s.Pod.Columns.Restarts), Plain)
 }
 
 // Picture gives each pod in view the lane of its main container and, with room, its STATUS too.
-func (r Roster) Picture(subjects []Subject, f Frame) Picture {
-	heading := f.marked(-2, func(Role) Line { return r.heading() })
+func (r Roster) Picture(subjects []Subject, f Frame) Picture { return r.PictureUnder(nil, subjects, f) }
+
+// RowsAbove returns how many of some tracks get a row in a height, which the pods have a claim to as well.
+func RowsAbove(tracks []track.Track, pods, height int) int {
+	const leastPods = 2
+	return max(min(len(tracks), height-RulerRows-min(pods, leastPods)), 0)
+}
+
+// PictureUnder is Picture with other tracks above the pods.
+func (r Roster) PictureUnder(above []track.Track, subjects []Subject, f Frame) Picture {
+	heading := f.marked(unpickable, func(Role) Line { return r.heading() })
 	p := Picture{Gutter: heading.Width(), Heading: heading, width: f.Width}
-	room := f.Height - RulerRows
+	p.Rows = f.rowsAbove(above, RowsAbove(above, len(subjects), f.Height), p.Gutter-4)
+	for i := range p.Rows {
+		p.Rows[i].Title = Blank(2).Join(p.Rows[i].Title)
+	}
+	lanes, room := len(p.Rows), f.Height-p.Height()
 	each := min(max(room/max(len(subjects), 1), 1), mostPodRows)
 	for i := f.First; i < min(f.First+room, len(subjects)); i++ {
 		title := f.marked(i, func(role Role) Line { return r.title(subjects[i], role) })
 		p.Rows = append(p.Rows, subjects[i].rosterRows(title, i, each)...)
+	}
+	switch {
+	case len(subjects) == 0:
+		p.Heading = nil
+	case lanes > 0 && len(p.Rows) > lanes && p.Height() < f.Height: // the columns' names go with the pods
+		p.Rows[lanes].Space, p.Rows[lanes].Heading, p.Heading = 1, heading, nil
 	}
 	return p
 }

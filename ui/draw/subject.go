@@ -1,10 +1,9 @@
 package draw
 
 import (
-	"cmp"
-	"slices"
 	"time"
 
+	"podtimeline/watch/explain"
 	"podtimeline/watch/timeline"
 )
 
@@ -19,35 +18,39 @@ type Subject struct {
 	Lives    []*timeline.Pod
 	Main     *timeline.Container
 	Findings []timeline.Finding
+	// Place is where it belongs, and Problem the worst that it has a part in, or nil.
+	Place   explain.Place
+	Problem *explain.Problem
 	// Times is how its times are told.
 	Times Times
+
+	story *explain.Story
 }
 
 // SubjectOf gathers what is drawn about a pod.
-func SubjectOf(t *timeline.Timeline, p *timeline.Pod) Subject {
-	findings := p.Findings(t.Now)
-	return Subject{Timeline: t, Pod: p, Lives: t.Lives(p), Main: p.Main(findings), Findings: findings}
-}
+func SubjectOf(t *timeline.Timeline, p *timeline.Pod) Subject { return subjectIn(explain.Of(t), p) }
 
-// Subjects returns every pod name: the troubled, then the healthy, then the deleted.
-func Subjects(t *timeline.Timeline) []Subject {
-	subjects := make([]Subject, 0, t.Names())
-	for _, p := range t.Pods {
-		if t.Latest(p.Name) == p {
-			subjects = append(subjects, SubjectOf(t, p))
-		}
+func subjectIn(story *explain.Story, p *timeline.Pod) Subject {
+	findings := story.Findings(p)
+	return Subject{
+		Timeline: story.Timeline, Pod: p, Lives: story.Lives(p), Main: p.Main(findings), Findings: findings,
+		Place: story.Place(p), Problem: story.ProblemOf(p), story: story,
 	}
-	slices.SortFunc(subjects, func(a, b Subject) int {
-		if order := cmp.Compare(a.rank(), b.rank()); order != 0 {
-			return order
-		}
-		return cmp.Or(cmp.Compare(a.Pod.Name.Namespace, b.Pod.Name.Namespace), cmp.Compare(a.Pod.Name.Name, b.Pod.Name.Name))
-	})
-	return subjects
 }
 
-// Troubled reports whether the pod is there and something is wrong with it.
-func (s Subject) Troubled() bool { return !s.Pod.Deleted() && len(s.Findings) > 0 }
+// Subjects returns every pod name, in the order of a Scene.
+func Subjects(t *timeline.Timeline) []Subject { return SceneOf(t, ByAge).Subjects }
+
+// Troubled reports whether the pod is there and has a part in a problem.
+func (s Subject) Troubled() bool { return !s.Pod.Deleted() && s.Problem != nil }
+
+// revision is 0 if it is unknown.
+func (s Subject) revision() int64 {
+	if s.Place.Revision == nil {
+		return 0
+	}
+	return s.Place.Revision.Number
+}
 
 // HeadlineRun returns the index of the run of c that the headline speaks of, or else of its latest.
 func (s Subject) HeadlineRun(c *timeline.Container) int {
@@ -66,7 +69,7 @@ func (s Subject) rank() int {
 	switch {
 	case s.Pod.Deleted():
 		return 2
-	case len(s.Findings) == 0:
+	case s.Problem == nil:
 		return 1
 	}
 	return 0
@@ -102,6 +105,11 @@ func (s Subject) Horizon() time.Time {
 		}
 	}
 	return horizon
+}
+
+// Extent returns its clock and the times that show it all or, with recent, its latest runs.
+func (s Subject) Extent(recent bool) (clock Clock, from, to time.Time) {
+	return Extent([]Subject{s}, s.Timeline.Now, recent)
 }
 
 // ClockOf tells times from the creation of the oldest of several subjects.

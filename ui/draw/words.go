@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"podtimeline/scenarios"
+	"podtimeline/watch/explain"
 	"podtimeline/watch/timeline"
 )
 
@@ -18,6 +19,8 @@ func (s Subject) Headline() (Role, string) {
 	switch {
 	case p.Left:
 		return Plain, "Its labels stopped matching at " + s.Clock().Tell(p.Gone) + ", so it is no longer watched."
+	case s.Problem != nil && (s.Problem.Code == explain.NodeNotReady || s.Problem.Code == explain.NodeRebooted):
+		return Alarm, s.Problem.Summary
 	case len(s.Findings) > 0:
 		return Alarm, s.Findings[0].Summary
 	case p.Deleted() && p.GoneUnseen:
@@ -45,6 +48,36 @@ func (s Subject) Headline() (Role, string) {
 		return Plain, fmt.Sprintf("Starting: %s, for %s so far.", last.Name, timeline.Brief(last.Took()))
 	}
 	return Plain, "Not ready, and nothing is known to be wrong."
+}
+
+// Context returns what changed before the pod's trouble, or how its Job stands, or nothing.
+func (s Subject) Context(values explain.Values) string {
+	switch {
+	case s.Place.Job != nil:
+		return s.Place.Job.Standing()
+	case s.Problem != nil:
+		return s.Problem.Changed.Sentence(values)
+	}
+	return ""
+}
+
+// Next returns the step to take about the headline, or nothing.
+func (s Subject) Next() string {
+	switch {
+	case s.Problem != nil:
+		return s.Problem.Next
+	case len(s.Findings) > 0:
+		return s.Findings[0].Next
+	}
+	return ""
+}
+
+// Belonging names the pod's owner, with its revision: "deployment/web rev 4".
+func (s Subject) Belonging() string {
+	if s.Place.Revision == nil {
+		return s.Place.Owner
+	}
+	return s.Place.Owner + " " + s.Place.Revision.Name()
 }
 
 // Countdown says when a container starts next, or nothing if it is not waiting to.
@@ -92,7 +125,10 @@ func (s Subject) FindingLines(width int) (lines []Line) {
 		role, text := s.Headline()
 		return Wrap(role, text, width)
 	}
-	for _, f := range s.Findings {
+	for i, f := range s.Findings {
+		if i == 0 {
+			f.Next = s.Next()
+		}
 		lines = slices.Concat(lines, Hang(Text(Alarm, "✗ "), Strong, f.Summary, width), Hang(Text(Muted, "  → "), Plain, f.Next, width))
 	}
 	return lines
@@ -190,14 +226,20 @@ func gapSentences(t *timeline.Timeline, clock Clock) (sentences []string) {
 
 // Place returns where a timeline comes from: what is watched, the context and, for one pod, its node.
 func Place(t *timeline.Timeline, p *timeline.Pod, width int) Line {
-	title, node := t.Source.Target, ""
 	if p != nil {
-		title, node = p.Name.String(), p.Object.Spec.NodeName
-	} else if title == "" {
-		title = timeline.Plural(t.Names(), "pod")
+		return placeLine(width, p.Name.String(), t.Source.Context, p.Object.Spec.NodeName)
 	}
+	return placeLine(width, cmp.Or(t.Source.Target, timeline.Plural(t.Names(), "pod")), t.Source.Context)
+}
+
+// Heading is Place with what the pod belongs to.
+func (s Subject) Heading(width int) Line {
+	return placeLine(width, s.Pod.Name.String(), s.Belonging(), s.Timeline.Source.Context, s.Pod.Object.Spec.NodeName)
+}
+
+func placeLine(width int, title string, others ...string) Line {
 	parts := []Line{Text(Strong, title)}
-	for _, part := range []string{t.Source.Context, node} {
+	for _, part := range others {
 		if part != "" {
 			parts = append(parts, Text(Muted, part))
 		}

@@ -1,0 +1,146 @@
+package draw
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"podtimeline/ui/internal/track"
+	"podtimeline/watch/explain"
+	"podtimeline/watch/timeline"
+)
+
+// Scene is everything that is watched, as of the timeline's now.
+type Scene struct {
+	*explain.Story
+	// Subjects are a Job's or a CronJob's in order of time. Others are the troubled, then the
+	// healthy, then the deleted.
+	Subjects []Subject
+	// Workload is nil unless the scene is of one.
+	Workload *explain.Workload
+	Times    Times
+}
+
+// SceneOf gathers what is drawn about many pods.
+func SceneOf(t *timeline.Timeline, times Times) Scene {
+	s := Scene{Story: explain.Of(t), Subjects: make([]Subject, 0, t.Names()), Times: times}
+	s.Workload = s.Subject()
+	for _, p := range t.Pods {
+		if t.Latest(p.Name) == p {
+			subject := subjectIn(s.Story, p)
+			subject.Times = times
+			s.Subjects = append(s.Subjects, subject)
+		}
+	}
+	slices.SortFunc(s.Subjects, func(a, b Subject) int {
+		order := cmp.Or(cmp.Compare(a.rank(), b.rank()), cmp.Compare(a.Pod.Name.Namespace, b.Pod.Name.Namespace))
+		if s.inOrderOfTime() {
+			order = a.Pod.Created.Compare(b.Pod.Created)
+		} else if s.Workload != nil {
+			order = cmp.Or(order, cmp.Compare(b.revision(), a.revision()))
+		}
+		if order != 0 {
+			return order
+		}
+		return cmp.Compare(a.Pod.Name.Name, b.Pod.Name.Name)
+	})
+	return s
+}
+
+func (s Scene) inOrderOfTime() bool { return s.Workload != nil && !s.Workload.RollsOut() }
+
+// Leading returns the index among some of its subjects of the one to look at first.
+func (s Scene) Leading(subjects []Subject) (index int) {
+	inWorst := func(subject Subject) bool { return len(s.Problems) > 0 && subject.Problem == &s.Problems[0] }
+	if !s.inOrderOfTime() {
+		return max(slices.IndexFunc(subjects, inWorst), 0)
+	}
+	for i, subject := range slices.Backward(subjects) {
+		if inWorst(subject) {
+			return i
+		}
+	}
+	return max(len(subjects)-1, 0)
+}
+
+// Tracks returns those that stand above the pods: the workload's, and the nodes' that matter.
+func (s Scene) Tracks() (tracks []track.Track) {
+	const mostNodes = 3
+	if s.Workload != nil {
+		tracks = track.Workload(s.Timeline, s.Workload, s.Problems)
+	}
+	nodes := s.TroubledNodes(s.Pods)
+	for _, node := range nodes[:min(len(nodes), mostNodes)] {
+		tracks = append(tracks, track.Node(s.Timeline, node))
+	}
+	return tracks
+}
+
+// Clock tells times from the creation of the workload, or of the oldest pod.
+func (s Scene) Clock() Clock {
+	clock := ClockOf(s.Subjects, s.Now)
+	if clock.Times = s.Times; s.Workload != nil && s.Workload.Created.Before(clock.Origin) {
+		clock.Origin = s.Workload.Created
+	}
+	return clock
+}
+
+// Extent returns the clock, and the times that show it all or, with recent, what matters now.
+func (s Scene) Extent(recent bool) (clock Clock, from, to time.Time) {
+	_, from, to = Extent(s.Subjects, s.Now, recent)
+	clock, w := s.Clock(), s.Workload
+	if w == nil {
+		return clock, from, to
+	}
+	if end := cmp.Or(w.Ended(), w.Gone, s.Now); end.After(to) || len(s.Subjects) == 0 {
+		to = end
+	}
+	switch {
+	case !recent || w.Kind == "Job":
+		from = clock.Origin
+	case w.Kind == "CronJob":
+		from = s.latestRunsBegan()
+	default:
+		from = s.latestChangesBegan()
+		from = from.Add(-to.Sub(from) / 8) // so that what came before them shows
+	}
+	return clock, from, to
+}
+
+func (s Scene) latestRunsBegan() time.Time {
+	if jobs := s.Workload.Jobs; len(jobs) > 0 {
+		return jobs[max(len(jobs)-recentRuns, 0)].Created
+	}
+	_, from, _ := Extent(s.Subjects, s.Now, true)
+	return from
+}
+
+// latestChangesBegan leaves out what is old, so that a pod that has run for a month does not flatten the rest.
+func (s Scene) latestChangesBegan() time.Time {
+	const lately, stillOfInterest = 15 * time.Minute, 2 * time.Hour
+	from := s.Start.Add(-time.Second)
+	include := func(at time.Time, within time.Duration) {
+		if at.Before(from) && s.Start.Sub(at) < within {
+			from = at
+		}
+	}
+	revisions := s.Workload.Revisions
+	for _, r := range revisions[max(len(revisions)-2, 0):] {
+		include(r.At, lately)
+	}
+	for _, subject := range s.Subjects {
+		if subject.Troubled() {
+			include(subject.Recent(), stillOfInterest)
+		}
+	}
+	if len(s.Problems) > 0 {
+		include(s.Problems[0].Changed.At, stillOfInterest)
+	}
+	if writes := s.Workload.ConfigWrites(); len(writes) > 0 {
+		include(writes[len(writes)-1].At, lately)
+	}
+	if isQuiet := !from.Before(s.Start.Add(-time.Second)); isQuiet {
+		from = s.Start.Add(-time.Minute)
+	}
+	return from
+}

@@ -1,0 +1,91 @@
+package draw
+
+import (
+	"fmt"
+	"slices"
+
+	"podtimeline/watch/explain"
+	"podtimeline/watch/timeline"
+)
+
+// Sentence is a part of what a screen leads with.
+type Sentence struct {
+	Role Role
+	Text string
+}
+
+// Words returns the worst problem with what changed and the next step or, without one, how the workload stands.
+func (s Scene) Words(values explain.Values) []Sentence {
+	if len(s.Problems) == 0 {
+		return s.standing(values)
+	}
+	worst := s.Problems[0]
+	words := []Sentence{{Alarm, s.located(worst)}, {Strong, worst.Changed.Sentence(values)}}
+	if s.Workload != nil && worst.Workload == s.Workload {
+		words = append(words, Sentence{Plain, s.Workload.Schedule()})
+	}
+	return spoken(append(words, Sentence{Muted, "→ " + worst.Next})...)
+}
+
+func spoken(sentences ...Sentence) []Sentence {
+	return slices.DeleteFunc(sentences, func(s Sentence) bool { return s.Text == "" })
+}
+
+// located says whose a problem is, where the scene has more than one owner and its summary does not.
+func (s Scene) located(p explain.Problem) string {
+	switch {
+	case s.Workload != nil, p.Node != "", p.Job != nil:
+	case p.Revision != nil:
+		return p.Owner + " " + p.Summary
+	case p.Owner == "":
+		return p.Pods[0].Name.Name + ": " + p.Summary
+	}
+	return p.Summary
+}
+
+func (s Scene) standing(values explain.Values) []Sentence {
+	w := s.Workload
+	if w == nil {
+		return nil
+	}
+	standing, newest := Sentence{Plain, w.Standing()}, w.Newest()
+	if w.Outcome == explain.Complete && w.Desired > 0 && w.Gone.IsZero() {
+		standing.Role = Good
+	}
+	if newest == nil || newest.Previous() == nil {
+		return []Sentence{standing}
+	}
+	previous := newest.Previous()
+	if trouble := previous.Trouble(); trouble != "" && !previous.Worked() {
+		before := Sentence{Warn, fmt.Sprintf("Before it, %s had failed. %s", previous.Name(), EventMessage(trouble))}
+		return spoken(standing, before, Sentence{Plain, previous.ChangedFromPrevious().SentenceAbout(values)})
+	}
+	return spoken(standing, Sentence{Plain, newest.ChangedFromPrevious().Sentence(values)})
+}
+
+// ProblemLines returns up to most problems in full, the worst first.
+func (s Scene) ProblemLines(most int, values explain.Values, width int) (lines []Line) {
+	for _, p := range s.Problems[:min(len(s.Problems), most)] {
+		lines = append(lines, Hang(Text(Alarm, "✗ "), Strong, s.located(p), width)...)
+		if changed := p.Changed.Sentence(values); changed != "" {
+			lines = append(lines, Hang(Blank(2), Plain, changed, width)...)
+		}
+		lines = append(lines, Hang(Text(Muted, "  → "), Plain, p.Next, width)...)
+	}
+	if more := len(s.Problems) - most; more > 0 {
+		lines = append(lines, Text(Muted, timeline.Plural(more, "more problem")+" left out; -o json has them all."))
+	}
+	return lines
+}
+
+// Tally sums up the pods, and counts the warnings of those that have gone.
+func (s Scene) Tally() Line {
+	tally := Tally(s.Subjects)
+	if s.Workload == nil {
+		return tally
+	}
+	if warnings := s.Workload.WarningsOfGonePods(); warnings > 0 {
+		tally = tally.Add(Warn, timeline.Plural(warnings, "warning")).Add(Muted, " on gone pods")
+	}
+	return tally
+}

@@ -9,6 +9,7 @@ import (
 
 	"podtimeline/scenarios"
 	"podtimeline/ui/draw"
+	"podtimeline/watch/explain"
 	"podtimeline/watch/timeline"
 )
 
@@ -64,10 +65,13 @@ type (
 func JSON(w io.Writer, t *timeline.Timeline, guides scenarios.Guides) error {
 	pods := slices.Clone(t.Pods)
 	slices.SortStableFunc(pods, func(a, b *timeline.Pod) int { return a.Created.Compare(b.Created) })
+	story := explain.Of(t)
 	return encode(w, object{
 		{"version", 1},
 		{"now", orNull(t.Now)},
-		{"pods", arrayOf(len(pods), func(i int) object { return podJSON(t, pods[i], guides) })},
+		{"problems", arrayOf(len(story.Problems), func(i int) jsonProblem { return problemJSON(story.Problems[i]) })},
+		{"workloads", arrayOf(len(story.Workloads), func(i int) jsonWorkload { return workloadJSON(story, story.Workloads[i], guides) })},
+		{"pods", arrayOf(len(pods), func(i int) object { return podJSON(story, pods[i], guides) })},
 		{"gaps", arrayOf(len(t.Gaps), func(i int) jsonGap { return gapJSON(t.Gaps[i]) })},
 		{"notes", append([]string{}, t.Notes...)},
 	})
@@ -75,18 +79,21 @@ func JSON(w io.Writer, t *timeline.Timeline, guides scenarios.Guides) error {
 
 func gapJSON(gap timeline.Gap) jsonGap { return jsonGap{orNull(gap.From), orNull(gap.To), gap.Reason} }
 
-func podJSON(t *timeline.Timeline, p *timeline.Pod, guides scenarios.Guides) object {
+func podJSON(story *explain.Story, p *timeline.Pod, guides scenarios.Guides) object {
+	t, place := story.Timeline, story.Place(p)
 	pod := object{
 		{"namespace", p.Name.Namespace},
 		{"name", p.Name.Name},
 		{"uid", p.Object.UID},
+		{"workload", orNull(place.Owner)},
+		{"revision", numberOf(place.Revision)},
 		{"phase", p.Object.Status.Phase},
 		{"deleted", p.Deleted() && !p.Left},
 	}
 	if p.Left {
 		pod = append(pod, member{"left", true})
 	}
-	stages, findings := p.Startup(t.Now), p.Findings(t.Now)
+	stages, findings := p.Startup(t.Now), story.Findings(p)
 	pod = append(pod, object{
 		{"status", p.Columns.Status},
 		{"ready", p.Columns.Ready()},
@@ -99,12 +106,16 @@ func podJSON(t *timeline.Timeline, p *timeline.Pod, guides scenarios.Guides) obj
 		{"findings", arrayOf(len(findings), func(i int) jsonFinding { return findingJSON(findings[i]) })},
 	}...)
 	if progress := guides[p.Name]; progress != nil && t.Latest(p.Name) == p {
-		expect := progress.Scenario.Expect
-		pod = append(pod, member{"expectations", arrayOf(len(expect), func(i int) jsonExpectation {
-			return jsonExpectation{expect[i].Say, progress.Met(i, t.Now)}
-		})})
+		pod = append(pod, member{"expectations", expectationsJSON(progress, t.Now)})
 	}
 	return pod
+}
+
+func expectationsJSON(progress *scenarios.Progress, now time.Time) (all []jsonExpectation) {
+	for i, expectation := range progress.Scenario.Expect {
+		all = append(all, jsonExpectation{expectation.Say, progress.Met(i, now)})
+	}
+	return all
 }
 
 func changeJSON(change *timeline.StatusChange) jsonChange {

@@ -78,7 +78,10 @@ func TestJSONShape(t *testing.T) {
 		t.Fatal(err)
 	}
 	want := `{"version":1,"now":"2026-03-10T09:00:36Z",` +
-		`"pods":[{"namespace":"default","name":"p","uid":"uid","phase":"Running","deleted":false,` +
+		`"problems":[{"code":"crash-loop","detail":null,"namespace":"default","workload":null,"revision":null,"node":null,` +
+		`"pods":["p"],"container":"c","summary":"c keeps crashing: it last exited 1 after 1s.",` +
+		`"next":"Read that run's last lines for the reason.","changedSince":null,"changes":[]}],"workloads":[],` +
+		`"pods":[{"namespace":"default","name":"p","uid":"uid","workload":null,"revision":null,"phase":"Running","deleted":false,` +
 		`"status":"Running","ready":"1/1","restarts":3,"created":"2026-03-10T09:00:00Z","timeToReadySeconds":null,"startup":[],` +
 		`"statusChanges":[{"at":"2026-03-10T09:00:12Z","status":"Error"},{"at":"2026-03-10T09:00:35Z","status":"Running"}],` +
 		`"containers":[{"name":"c","kind":"app","restartCount":3,"unseenRuns":2,"runs":[` +

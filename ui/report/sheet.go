@@ -8,14 +8,17 @@ import (
 	"podtimeline/scenarios"
 	"podtimeline/ui/draw"
 	"podtimeline/ui/internal/track"
+	"podtimeline/watch/explain"
 	"podtimeline/watch/timeline"
 )
 
 // What a sheet shows in full; the JSON report has the rest.
 const (
-	sheetRuns     = 30
-	sheetLogLines = 10
-	sheetPods     = 30
+	sheetRuns      = 30
+	sheetLogLines  = 10
+	sheetPods      = 30
+	sheetProblems  = 10
+	sheetRevisions = 10
 )
 
 // block is a part of the sheet: lines of text, or a picture.
@@ -36,15 +39,18 @@ type sheet struct {
 
 func layOut(t *timeline.Timeline, guides scenarios.Guides, width, spareRows int) *sheet {
 	s := &sheet{width: width, spareRows: spareRows}
-	subjects := draw.Subjects(t)
-	clock, from, to := draw.Extent(subjects, t.Now, true)
-	if len(subjects) == 0 {
+	scene := draw.SceneOf(t, draw.ByAge)
+	subjects, clock := scene.Subjects, scene.Clock()
+	switch ofOnePod := len(subjects) == 1 && (scene.Workload == nil || !t.Source.Workload); {
+	case len(subjects) == 0 && scene.Workload == nil:
 		s.add(draw.Place(t, nil, width), draw.Text(draw.Plain, "No pod was seen."))
+	case ofOnePod:
+		clock = subjects[0].Clock()
+	default:
+		s.addOverview(scene)
 	}
-	if len(subjects) > 1 {
-		s.add(draw.Place(t, nil, width), draw.Tally(subjects))
-		frame := draw.Frame{Width: width, Height: draw.RulerRows + len(subjects), Picked: -1}
-		s.addPicture(draw.RosterOf(subjects, width).Picture(subjects, frame), clock, from, to)
+	for _, w := range scene.Workloads {
+		s.addExpectations(guides[w.Name], t.Now)
 	}
 	for _, subject := range subjects[:min(len(subjects), sheetPods)] {
 		s.addPod(subject, guides[subject.Pod.Name])
@@ -71,6 +77,32 @@ func (s *sheet) addPicture(p draw.Picture, clock draw.Clock, from, to time.Time)
 	s.blocks = append(s.blocks, block{picture: &p})
 }
 
+func (s *sheet) addOverview(scene draw.Scene) {
+	s.add(draw.Place(scene.Timeline, nil, s.width), scene.Tally())
+	words := scene.ProblemLines(sheetProblems, explain.Hide, s.width)
+	if len(words) == 0 {
+		for _, sentence := range scene.Words(explain.Hide) {
+			words = append(words, draw.Wrap(sentence.Role, sentence.Text, s.width)...)
+		}
+	} else if scene.Workload != nil && scene.Workload.Kind != "Job" {
+		words = append(words, draw.Wrap(draw.Plain, scene.Workload.Standing(), s.width)...)
+	}
+	s.add(words...)
+	above := scene.Tracks()
+	frame := draw.Frame{Width: s.width, Height: draw.RulerRows + len(above) + min(len(above), 1) + len(scene.Subjects), Picked: -1}
+	clock, from, to := scene.Extent(true)
+	s.addPicture(draw.RosterOf(scene.Subjects, s.width).PictureUnder(above, scene.Subjects, frame), clock, from, to)
+	if w := scene.Workload; w != nil && len(w.Revisions)+len(w.Jobs) > 1 {
+		s.add(draw.HistoryLines(w, sheetRevisions, clock, explain.Hide, s.width)...)
+	}
+}
+
+func (s *sheet) addExpectations(progress *scenarios.Progress, now time.Time) {
+	if progress != nil {
+		s.add(append([]draw.Line{draw.Text(draw.Strong, "Expectations")}, draw.Expectations(progress, now)...)...)
+	}
+}
+
 func origin(t *timeline.Timeline, clock draw.Clock) draw.Line {
 	if t.Now.IsZero() {
 		return nil
@@ -84,9 +116,12 @@ func origin(t *timeline.Timeline, clock draw.Clock) draw.Line {
 }
 
 func (s *sheet) addPod(pod draw.Subject, progress *scenarios.Progress) {
-	now, heading := pod.Timeline.Now, draw.Rule(draw.Place(pod.Timeline, pod.Pod, s.width), s.width)
+	now, heading := pod.Timeline.Now, draw.Rule(pod.Heading(s.width), s.width)
 	s.add(append([]draw.Line{heading}, pod.FigureLines(pod.Main, s.width)...)...)
 	words := pod.FindingLines(s.width)
+	if context := pod.Context(explain.Hide); context != "" && !pod.Timeline.Source.Workload {
+		words = append(words, draw.Wrap(draw.Plain, context, s.width)...)
+	}
 	for _, c := range pod.Pod.Containers {
 		if countdown := pod.Countdown(c); countdown != "" {
 			words = append(words, draw.Wrap(draw.Accent, countdown, s.width)...)
@@ -107,9 +142,7 @@ func (s *sheet) addPod(pod draw.Subject, progress *scenarios.Progress) {
 	if wasSlow || isStarting {
 		s.add(append([]draw.Line{draw.Text(draw.Strong, "Start-up")}, pod.StartupBars(s.width)...)...)
 	}
-	if progress != nil {
-		s.add(append([]draw.Line{draw.Text(draw.Strong, "Expectations")}, draw.Expectations(progress, now)...)...)
-	}
+	s.addExpectations(progress, now)
 }
 
 func (s *sheet) addContainers(pod draw.Subject) {

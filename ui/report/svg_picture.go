@@ -24,6 +24,7 @@ var fills = map[track.State]fill{
 	track.BackOff: {yellow, 0.25, 17}, track.NotStarted: {grey, 0.6, 1}, track.Blocked: {red, 0.8, 2},
 	track.StartWindow: {blue, 0.25, 11}, track.Unseen: {grey, 0.12, 17}, track.Expected: {ink: grey}, track.Repeating: {ink: grey},
 	track.Healthy: {green, 1, 17}, track.Changing: {blue, 1, 17}, track.Waiting: {yellow, 1, 17}, track.Failing: {red, 1, 17},
+	track.AllReady: {green, 0.55, 17}, track.SomeReady: {yellow, 0.55, 17}, track.NoneReady: {red, 0.9, 17},
 }
 
 // axisBox maps time to pixels.
@@ -41,11 +42,17 @@ func (c *canvas) picture(p *draw.Picture) {
 	c.ruler(p, a)
 	for _, row := range p.Rows {
 		c.y += float64(row.Space * cellHeight)
+		c.lineAt(row.Heading, c.y-cellHeight)
 		slice := row.Track.In(p.Axis.Window(grainsPerCell))
 		for y, title := range row.Titles(slice, p.Gutter) {
 			c.lineAt(title, c.y+float64(y*cellHeight))
 		}
-		c.row(row, slice, a)
+		switch row.Track.Title().Topic {
+		case track.OfStretches, track.OfNotes, track.OfLevels:
+			c.rowAbove(slice, a)
+		default:
+			c.row(row, slice, a)
+		}
 		c.y += float64(row.Height * cellHeight)
 	}
 }
@@ -160,6 +167,7 @@ func (c *canvas) series(series track.Series, b box) {
 
 var markInks = map[track.Happening]string{
 	track.Failed: red, track.Completed: green, track.Stopped: black, track.Warning: yellow, track.Normal: grey,
+	track.Edited: blue,
 }
 
 // markPaths are drawn about a mark's point.
@@ -168,6 +176,7 @@ var markPaths = map[track.Happening]string{
 	track.Completed: "m-4 0l3 4l5-8",
 	track.Stopped:   "m-3-3h6v6h-6z",
 	track.Warning:   "m0-6v8m0 2v2",
+	track.Edited:    "m-4 0l4-4l4 4l-4 4z",
 	track.Normal:    "m-1-1h2v2h-2z",
 }
 

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"k8s.io/apimachinery/pkg/types"
+
 	"podtimeline/scenarios"
 	"podtimeline/ui/draw"
 	"podtimeline/watch/timeline"
@@ -19,14 +21,17 @@ type Text struct {
 	ASCII bool
 
 	pods map[*timeline.Pod]*printed
-	down bool
-	err  error
+	// standings has what was last said of each workload, ConfigMap and node.
+	standings map[*timeline.Resource]string
+	steps     map[*scenarios.Progress]int // the captions printed
+	down      bool
+	err       error
 }
 
 // printed is how much has been said of a pod.
 type printed struct {
-	columns     timeline.Columns
-	step, marks int
+	columns timeline.Columns
+	marks   int
 	// started and ended count each container's runs, with those dropped.
 	started, ended map[string]int
 	// ending is what was said of each container's latest run to end.
@@ -46,6 +51,10 @@ func (x *Text) Change(t *timeline.Timeline, guides scenarios.Guides, o timeline.
 		x.print(line.Addf(draw.Plain, format, args...))
 	}
 	switch {
+	case o.Object != nil, o.Type == timeline.Listed:
+		x.objectChange(t, say)
+	case p == nil && o.Event != nil:
+		otherEvent(t, o, say)
 	case p == nil:
 		x.watchChange(t, o, say)
 	case o.Pod != nil:
@@ -53,8 +62,10 @@ func (x *Text) Change(t *timeline.Timeline, guides scenarios.Guides, o timeline.
 	case o.Event != nil && x.pods[p] != nil:
 		x.pods[p].event(p, o, t.Now, say)
 	}
-	if said := x.pods[p]; said != nil && guides[p.Name] != nil {
-		said.caption(guides[p.Name], p, t.Now, say)
+	if p != nil && guides.Of(p) != nil {
+		x.caption(guides.Of(p), t.Now, say)
+	} else if o.Object != nil {
+		x.caption(guides[types.NamespacedName{Namespace: o.Object.GetNamespace(), Name: o.Object.GetName()}], t.Now, say)
 	}
 	return x.err
 }
@@ -79,7 +90,7 @@ func (x *Text) podChange(t *timeline.Timeline, p *timeline.Pod, removed bool, sa
 	if x.pods == nil {
 		x.pods = map[*timeline.Pod]*printed{}
 	}
-	said := cmp.Or(x.pods[p], &printed{step: -1, started: map[string]int{}, ended: map[string]int{}, ending: map[string]string{}})
+	said := cmp.Or(x.pods[p], &printed{started: map[string]int{}, ended: map[string]int{}, ending: map[string]string{}})
 	x.pods[p] = said
 	for _, c := range p.Containers {
 		said.runs(c, t.Now, say)
@@ -134,12 +145,15 @@ func (said *printed) event(p *timeline.Pod, o timeline.Observation, now time.Tim
 	}
 }
 
-func (said *printed) caption(progress *scenarios.Progress, p *timeline.Pod, now time.Time, say sayer) {
-	step := progress.Step(now)
-	if step > said.step && !progress.StepAt[step].Before(p.Seen) {
-		say("▸ %s", progress.Scenario.Steps[step].Say)
+func (x *Text) caption(progress *scenarios.Progress, now time.Time, say sayer) {
+	if progress == nil || progress.Step(now) < x.steps[progress] {
+		return
 	}
-	said.step = max(said.step, step)
+	if x.steps == nil {
+		x.steps = map[*scenarios.Progress]int{}
+	}
+	x.steps[progress] = progress.Step(now) + 1
+	say("▸ %s", progress.Scenario.Steps[progress.Step(now)].Say)
 }
 
 // earlier dates something that is learnt well after it happened.

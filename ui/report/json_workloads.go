@@ -1,0 +1,107 @@
+package report
+
+import (
+	"time"
+
+	"podtimeline/scenarios"
+	"podtimeline/ui/draw"
+	"podtimeline/watch/explain"
+	"podtimeline/watch/timeline"
+)
+
+type (
+	jsonProblem struct {
+		Code      timeline.Code     `json:"code"`
+		Detail    *string           `json:"detail"`
+		Namespace *string           `json:"namespace"`
+		Workload  *string           `json:"workload"`
+		Revision  *int64            `json:"revision"`
+		Node      *string           `json:"node"`
+		Pods      []string          `json:"pods"`
+		Container *string           `json:"container"`
+		Summary   string            `json:"summary"`
+		Next      string            `json:"next"`
+		Since     *int64            `json:"changedSince"`
+		Changes   []jsonFieldChange `json:"changes"`
+	}
+	jsonFieldChange struct {
+		Field string  `json:"field"`
+		From  *string `json:"from"`
+		To    *string `json:"to"`
+	}
+	jsonWorkload struct {
+		Namespace    string            `json:"namespace"`
+		Name         string            `json:"name"`
+		Desired      int               `json:"desired"`
+		Ready        int               `json:"ready"`
+		Outcome      explain.Outcome   `json:"outcome"`
+		Summary      string            `json:"summary"`
+		Deleted      bool              `json:"deleted"`
+		Revisions    []jsonRevision    `json:"revisions"`
+		Jobs         []jsonJob         `json:"jobs,omitempty"`
+		GoneWarnings int               `json:"warningsOfGonePods"`
+		Expectations []jsonExpectation `json:"expectations,omitempty"`
+	}
+	jsonRevision struct {
+		Number   int64             `json:"number"`
+		At       *time.Time        `json:"at"`
+		Rollback bool              `json:"rollback"`
+		Cause    *string           `json:"changeCause"`
+		Changes  []jsonFieldChange `json:"changes"`
+	}
+	jsonJob struct {
+		Name     string          `json:"name"`
+		Created  *time.Time      `json:"created"`
+		Finished *time.Time      `json:"finished"`
+		Outcome  explain.Outcome `json:"outcome"`
+	}
+)
+
+func problemJSON(p explain.Problem) jsonProblem {
+	problem := jsonProblem{
+		Code: p.Code, Detail: orNull(p.Detail), Namespace: orNull(p.Namespace), Workload: orNull(p.Owner),
+		Revision: numberOf(p.Revision), Node: orNull(p.Node), Pods: []string{}, Container: orNull(p.Container),
+		Summary: draw.Clean(p.Summary), Next: draw.Clean(p.Next), Changes: changesJSON(p.Changed),
+	}
+	for _, pod := range p.Pods {
+		problem.Pods = append(problem.Pods, pod.Name.Name)
+	}
+	if len(problem.Changes) > 0 {
+		problem.Since = numberOf(p.Changed.Since)
+	}
+	return problem
+}
+
+func numberOf(r *explain.Revision) *int64 {
+	if r == nil {
+		return nil
+	}
+	return &r.Number
+}
+
+func changesJSON(d explain.Difference) []jsonFieldChange {
+	changes := []jsonFieldChange{}
+	for _, c := range d.Changes {
+		from, to := c.Shown(explain.Hide)
+		changes = append(changes, jsonFieldChange{c.Field, from, to})
+	}
+	return changes
+}
+
+func workloadJSON(story *explain.Story, w *explain.Workload, guides scenarios.Guides) jsonWorkload {
+	workload := jsonWorkload{
+		Namespace: w.Name.Namespace, Name: w.Title(), Desired: w.Desired, Ready: w.Ready, Outcome: w.Outcome,
+		Summary: draw.Clean(w.Standing()), Deleted: !w.Gone.IsZero(), Revisions: []jsonRevision{}, GoneWarnings: w.WarningsOfGonePods(),
+	}
+	for _, r := range w.Revisions {
+		revision := jsonRevision{r.Number, orNull(r.At), r.Rollback, orNull(r.SharedCause()), changesJSON(r.ChangedFromPrevious())}
+		workload.Revisions = append(workload.Revisions, revision)
+	}
+	for _, job := range w.Jobs {
+		workload.Jobs = append(workload.Jobs, jsonJob{job.Name.Name, orNull(job.Created), orNull(job.Ended()), job.Outcome})
+	}
+	if progress := guides[w.Name]; progress != nil {
+		workload.Expectations = expectationsJSON(progress, story.Now)
+	}
+	return workload
+}

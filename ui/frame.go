@@ -46,14 +46,12 @@ func (m *model) usualLegendRows() int {
 }
 
 func (m *model) header() draw.Line {
-	t := m.source.timeline()
-	subjects, single := m.top().subjects()
-	var pod *timeline.Pod
-	if single {
-		pod = subjects[0].Pod
+	state := m.source.state(m.top().clock())
+	room := m.width - state.Width() - 2
+	if subject, single := m.top().pod(); single {
+		return draw.Spread(subject.Heading(room), state, m.width)
 	}
-	state := m.source.state(draw.ClockOf(subjects, t.Now))
-	return draw.Spread(draw.Place(t, pod, m.width-state.Width()-2), state, m.width)
+	return draw.Spread(draw.Place(m.source.timeline(), nil, room), state, m.width)
 }
 
 // warningLine says what could not be seen.

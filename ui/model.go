@@ -18,8 +18,9 @@ type page interface {
 	keys() keyMap
 	// mouse gets Y in the lines that layout returned.
 	mouse(tea.MouseMsg)
-	// subjects returns the pods that it shows, and whether that is one pod's own page.
-	subjects() (_ []draw.Subject, single bool)
+	// pod returns the one whose own page it is, if any.
+	pod() (_ draw.Subject, ok bool)
+	clock() draw.Clock
 	// query returns its search or filter, or nil.
 	query() *query
 }
@@ -74,11 +75,8 @@ func (m *model) refresh() {
 	for !m.top().refresh() && len(m.pages) > 1 {
 		m.pages = m.pages[:len(m.pages)-1]
 	}
-	if subjects, single := m.top().subjects(); single {
-		m.source.focus(subjects[0].Pod)
-	} else {
-		m.source.focus(nil)
-	}
+	subject, _ := m.top().pod()
+	m.source.focus(subject.Pod)
 }
 
 // showsOnePod reports whether the source has a pod, and can have no other.
@@ -172,10 +170,7 @@ func (m *model) goBack() tea.Cmd {
 	return nil
 }
 
-func (m *model) switchTimes() {
-	subjects, _ := m.top().subjects()
-	m.times = draw.ClockOf(subjects, m.source.timeline().Now).Other()
-}
+func (m *model) switchTimes() { m.times = m.top().clock().Other() }
 
 func (m *model) wantsMouse() bool { return !m.mouseReleased }
 

@@ -116,7 +116,11 @@ func TestGoldenScreens(t *testing.T) {
 			atEnd(sample("pods/sidecar-running.json", "pods/starterror-1970.json", "pods/error-137-no-oom-reason.json"), 80, 24),
 			"",
 		),
-		"picker": press(testPicker(t), "/ init enter down"),
+		"rollout":  press(atEnd(sample("workloads/shop-config.jsonl.gz"), 80, 24), ""),
+		"rollback": press(atEnd(sample("workloads/shop-rollback-afterwards.jsonl.gz"), 160, 45), ""),
+		"changes":  press(atEnd(sample("workloads/shop-memory.jsonl.gz"), 80, 24), "c"),
+		"cronjob":  press(atEnd(sample("workloads/cronjob.jsonl.gz"), 80, 24), ""),
+		"picker":   press(testPicker(t), "/ init enter down"),
 	} {
 		path := filepath.Join("testdata", name+".txt")
 		if *update {

@@ -15,11 +15,12 @@ type helpPage struct {
 	text    pager
 }
 
-func (h *helpPage) refresh() bool                    { return h.beneath.refresh() }
-func (h *helpPage) subjects() ([]draw.Subject, bool) { return h.beneath.subjects() }
-func (h *helpPage) query() *query                    { return &h.text.search }
-func (h *helpPage) keys() keyMap                     { return h.text.keys() }
-func (h *helpPage) mouse(msg tea.MouseMsg)           { h.text.wheel(msg) }
+func (h *helpPage) refresh() bool             { return h.beneath.refresh() }
+func (h *helpPage) pod() (draw.Subject, bool) { return h.beneath.pod() }
+func (h *helpPage) clock() draw.Clock         { return h.beneath.clock() }
+func (h *helpPage) query() *query             { return &h.text.search }
+func (h *helpPage) keys() keyMap              { return h.text.keys() }
+func (h *helpPage) mouse(msg tea.MouseMsg)    { h.text.wheel(msg) }
 
 func (h *helpPage) layout(width, height int, _ *draw.Drawn) []draw.Line {
 	const columnWidth = 39
@@ -33,7 +34,7 @@ func (h *helpPage) layout(width, height int, _ *draw.Drawn) []draw.Line {
 	const waits = "A wait runs from one run's finish to the next one's start, whatever STATUS says. " +
 		"BACK-OFF is the least that the kubelet waits; it is often 10 to 30s later."
 	gap := []draw.Line{nil}
-	lines := slices.Concat(keys, draw.Wrap(draw.Muted, mouse, width), gap, draw.Flow(draw.Legend(), "  ", width), gap,
+	lines := slices.Concat(keys, draw.Wrap(draw.Muted, mouse, width), gap, draw.Flow(draw.Legend(), "  ", width),
 		draw.Wrap(draw.Muted, waits, width))
 	return h.text.layout(draw.Text(draw.Strong, "keys"), lines, width, height)
 }

@@ -87,7 +87,7 @@ func (p *panePage) layout(width, height int, drawn *draw.Drawn) (lines []draw.Li
 		lines = p.drawPicture(0, width, max(height/4, min(everyLane, height/3), draw.RulerRows+1), drawn)
 	}
 	if p.kind == yamlPane {
-		lines = append(lines, guide(m, p.progress(), false, width)...)
+		lines = append(lines, guide(m.Timeline.Now, p.progress(), false, width)...)
 	}
 	title, text := p.content(m, width)
 	return append(lines, p.text.layout(title, text, width, height-len(lines))...)

@@ -54,8 +54,9 @@ func (p *podPage) refresh() bool {
 	return pod != nil
 }
 
-func (p *podPage) subjects() ([]draw.Subject, bool) { return []draw.Subject{p.subject}, true }
-func (*podPage) query() *query                      { return nil }
+func (p *podPage) pod() (draw.Subject, bool) { return p.subject, true }
+func (p *podPage) clock() draw.Clock         { return p.subject.Clock() }
+func (*podPage) query() *query               { return nil }
 
 func (p *podPage) laneIndex() int {
 	if p.lane != followMain {
@@ -77,6 +78,7 @@ func (p *podPage) keys() keyMap {
 			onPair("home g", "end G", "g G", "first, latest", p.jump),
 			on("esc", "esc", "put the cursor away", simply(func() { p.place(cursor{}) })).when(!p.cursor.isNow()),
 		},
+		keyMap{p.workloadKey(p).when(p.subject.Place.Workload != nil)},
 		paneKeys(func(kind paneKind) { p.push(newPanePage(p, kind)) }),
 		keyMap{
 			on("/", "/", "search the run's log", simply(p.searchLog)),
@@ -175,7 +177,7 @@ func (p *podPage) timeAt(x int) time.Time {
 
 // click chooses a lane, unless it is on the ruler, and moves the cursor, unless it is on a title.
 func (p *podPage) click(x int, row *draw.Row) {
-	if row != nil {
+	if row != nil && row.Index >= 0 {
 		p.chooseLane(row.Index)
 	}
 	if x >= p.picture.Gutter {

@@ -1,10 +1,13 @@
 package ui
 
 import (
+	"cmp"
 	"slices"
+	"time"
 
 	"podtimeline/scenarios"
 	"podtimeline/ui/draw"
+	"podtimeline/watch/explain"
 )
 
 const (
@@ -18,11 +21,11 @@ const (
 	leastBelow = 5
 )
 
-func (p *podPage) progress() *scenarios.Progress { return p.source.guides()[p.name] }
+func (p *podPage) progress() *scenarios.Progress { return p.source.guides().Of(p.subject.Pod) }
 
 func (p *podPage) layout(width, height int, drawn *draw.Drawn) []draw.Line {
 	m, wide := p.moment(), width >= wideFrom
-	guide := guide(m, p.progress(), !wide, width)
+	guide := guide(m.Timeline.Now, p.progress(), !wide, width)
 	height -= len(guide)
 	var space []draw.Line
 	if height >= tallFrom {
@@ -66,27 +69,32 @@ func (p *podPage) neededBelow(width int) int {
 	return needed
 }
 
-// words are always wordRows high, so that the picture stays put as they change.
+// words are always the same height, so that the picture stays put as they change.
 func words(m moment, width int) []draw.Line {
 	role, headline := m.Headline()
-	var after []draw.Line
-	if len(m.Findings) > 0 {
-		next := draw.Text(draw.Muted, "→ "+m.Findings[0].Next)
-		if more := len(m.Findings) - 1; more > 0 {
-			next = draw.Spread(next, draw.Line{}.Addf(draw.Warn, "i: %d more", more), width)
-		}
-		after = append(after, next)
+	height := wordRows
+	if m.Place.Workload != nil {
+		height++
 	}
-	countdown := m.Countdown(m.current())
-	if countdown == "" {
-		countdown = m.Countdown(m.Main)
+	lines := fitSentences([]draw.Sentence{
+		{Role: role, Text: headline},
+		{Role: draw.Strong, Text: m.Context(explain.Reveal)},
+		{Role: draw.Accent, Text: countdown(m)},
+	}, height, width)
+	if m.Next() == "" || len(lines) == height {
+		return rows(lines, height)
 	}
-	if countdown != "" {
-		after = append(after, draw.Text(draw.Accent, countdown))
+	next, at := draw.Text(draw.Muted, "→ "+m.Next()), len(lines)
+	if more := len(m.Findings) - 1; more > 0 {
+		next = draw.Spread(next, draw.Line{}.Addf(draw.Warn, "i: %d more", more), width)
 	}
-	lines := clipped(draw.Wrap(role, headline, width), wordRows-min(len(after), 1), width)
-	return rows(append(lines, after[max(len(lines)+len(after)-wordRows, 0):]...), wordRows)
+	if countdown(m) != "" {
+		at--
+	}
+	return rows(slices.Insert(lines, at, next), height)
 }
+
+func countdown(m moment) string { return cmp.Or(m.Countdown(m.current()), m.Countdown(m.Main)) }
 
 // drawPicture returns at most height lines, which begin at line top of the page.
 func (p *podPage) drawPicture(top, width, height int, drawn *draw.Drawn) []draw.Line {
@@ -94,7 +102,7 @@ func (p *podPage) drawPicture(top, width, height int, drawn *draw.Drawn) []draw.
 	lanes := len(s.Tracks())
 	p.firstLane = scrolled(p.firstLane, picked, min(lanes, height-draw.RulerRows), lanes)
 	p.picture, p.pictureTop = s.Picture(draw.Frame{Width: width, Height: height, First: p.firstLane, Picked: picked}), top
-	p.picture.Axis = p.view.resolve([]draw.Subject{s}, s.Timeline.Now, p.picture.Room())
+	p.picture.Axis = p.view.resolve(s.Extent, p.picture.Room())
 	return p.picture.Lines(p.lanes().settled(p.cursor).at, drawn)
 }
 
@@ -178,11 +186,11 @@ func details(m moment, width, height int) []draw.Line {
 }
 
 // guide returns the scenario's caption for now, and its expectations if asked.
-func guide(m moment, progress *scenarios.Progress, expectations bool, width int) []draw.Line {
+func guide(now time.Time, progress *scenarios.Progress, expectations bool, width int) []draw.Line {
 	if progress == nil {
 		return nil
 	}
-	now, steps := m.Timeline.Now, progress.Scenario.Steps
+	steps := progress.Scenario.Steps
 	step := max(progress.Step(now), 0)
 	lines := []draw.Line{draw.Line{}.Addf(draw.Picked, " %d/%d ", step+1, len(steps)).Add(draw.Strong, " "+steps[step].Say)}
 	if expectations {

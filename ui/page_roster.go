@@ -13,50 +13,56 @@ import (
 // rosterPage is many pods on one axis, and under them what is wrong with the picked one.
 type rosterPage struct {
 	*model
-	all []draw.Subject
-	// picked names the pod, not its row, because rows reorder. Empty is the first row.
+	scene draw.Scene
+	// picked names the pod, not its row, because rows reorder. Empty is the scene's leading one.
 	picked types.NamespacedName
 	filter query
 	view   viewport
 
 	// These are as last laid out.
-	first   int
-	picture draw.Picture
+	first      int
+	picture    draw.Picture
+	pictureTop int
 }
 
-// tallyRows is what stands above the picture.
-const tallyRows = 1
-
 func (r *rosterPage) refresh() bool {
-	r.all = draw.Subjects(r.source.timeline())
-	for i := range r.all {
-		r.all[i].Times = r.times
-	}
+	r.scene = draw.SceneOf(r.source.timeline(), r.times)
 	return true
 }
 
-func (r *rosterPage) subjects() ([]draw.Subject, bool) { return r.all, false }
-func (r *rosterPage) query() *query                    { return &r.filter }
+func (*rosterPage) pod() (draw.Subject, bool) { return draw.Subject{}, false }
+func (r *rosterPage) clock() draw.Clock       { return r.scene.Clock() }
+func (r *rosterPage) query() *query           { return &r.filter }
 
 // shown returns the pods that pass the filter, and the index of the picked one.
 func (r *rosterPage) shown() ([]draw.Subject, int) {
-	shown := r.all
+	shown := r.scene.Subjects
 	if r.filter.text() != "" {
 		shown = slices.DeleteFunc(slices.Clone(shown), func(s draw.Subject) bool {
 			return !r.filter.matches(s.Pod.Name.String() + " " + s.Pod.Columns.Status)
 		})
 	}
-	return shown, max(slices.IndexFunc(shown, func(s draw.Subject) bool { return s.Pod.Name == r.picked }), 0)
+	if i := slices.IndexFunc(shown, func(s draw.Subject) bool { return s.Pod.Name == r.picked }); i >= 0 {
+		return shown, i
+	}
+	return shown, r.scene.Leading(shown)
+}
+
+func (r *rosterPage) pickedSubject() (_ draw.Subject, ok bool) {
+	if shown, i := r.shown(); len(shown) > 0 {
+		return shown[i], true
+	}
+	return draw.Subject{}, false
 }
 
 func (r *rosterPage) keys() keyMap {
 	shown, _ := r.shown()
 	if len(shown) == 0 {
-		return r.filter.keys("filter")
+		return slices.Concat(keyMap{r.workloadKey(r)}, r.filter.keys("filter"), r.view.keys(time.Time{}, func() {}))
 	}
 	return slices.Concat(
 		listKeys("choose a row", "pod", len(r.picture.Rows), r.move),
-		keyMap{on("enter", "enter", "open the pod", simply(func() { r.push(r.pick()) })).hinted("open")},
+		keyMap{on("enter", "enter", "open the pod", simply(func() { r.push(r.pick()) })).hinted("open"), r.workloadKey(r)},
 		r.filter.keys("filter"),
 		paneKeys(func(kind paneKind) { r.push(newPanePage(r.pick(), kind)) }),
 		r.view.keys(time.Time{}, func() {}),
@@ -79,8 +85,8 @@ func (r *rosterPage) pick() *podPage {
 }
 
 func (r *rosterPage) mouse(msg tea.MouseMsg) {
-	switch row := r.picture.RowAt(msg.Y - tallyRows); {
-	case isClick(msg) && row != nil:
+	switch row := r.picture.RowAt(msg.Y - r.pictureTop); {
+	case isClick(msg) && row != nil && row.Index >= 0:
 		_, picked := r.shown()
 		r.move(row.Index - picked)
 	case wheel(msg) == 0:
@@ -89,38 +95,4 @@ func (r *rosterPage) mouse(msg tea.MouseMsg) {
 	default:
 		r.move(wheel(msg))
 	}
-}
-
-func (r *rosterPage) layout(width, height int, drawn *draw.Drawn) []draw.Line {
-	if len(r.all) == 0 && r.source.loading() {
-		return nil
-	}
-	if len(r.all) == 0 {
-		return []draw.Line{nil, draw.Text(draw.Muted, "Waiting for a pod to appear…")}
-	}
-	shown, picked := r.shown()
-	lines := []draw.Line{draw.Tally(r.all).Join(r.filter.label())}
-
-	// The picked pod keeps its words and some of its lines, however many pods there are.
-	room := height - tallyRows - max(height*2/5, 1+wordRows+3)
-	r.first = scrolled(r.first, picked, room-draw.RulerRows, len(shown))
-	r.picture = draw.RosterOf(r.all, width).Picture(shown, draw.Frame{Width: width, Height: room, First: r.first, Picked: picked})
-	r.picture.Axis = r.view.resolve(r.all, r.source.timeline().Now, r.picture.Room())
-	lines = append(lines, r.picture.Lines(time.Time{}, drawn)...)
-	if len(shown) == 0 {
-		return append(lines, draw.Text(draw.Muted, " No pod matches the filter."))
-	}
-
-	pod := podPage{model: r.model, name: shown[picked].Pod.Name, subject: shown[picked], lane: followMain}
-	m := pod.moment()
-	title := draw.Text(draw.Strong, pod.name.Name).Addf(draw.Muted, "  %d of %d", picked+1, len(shown))
-	lines = append(lines, draw.Rule(title, width))
-	lines = append(lines, slices.DeleteFunc(words(m, width), func(line draw.Line) bool { return line == nil })...)
-	switch room = height - len(lines); {
-	case width >= wideFrom:
-		return append(lines, pod.besideFigures(m, width, room, drawn)...)
-	case room > 2*leastBelow:
-		return append(lines, pod.below(m, width, room, drawn)...)
-	}
-	return append(lines, details(m, width, room)...)
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/muesli/termenv"
 
 	"podtimeline/scenarios"
+	"podtimeline/ui/draw"
 	"podtimeline/watch/timeline"
 	"podtimeline/watch/timeline/timelinetest"
 )
@@ -112,8 +113,14 @@ func TestThePictureFillsALargeScreen(t *testing.T) {
 				blank++
 			}
 		}
-		if pod := podOf(m); blank >= 45/3 || pod.subject.Main.Runs.Len() > 1 && pod.picture.Height() < 45/3 {
-			t.Errorf("%s: %d blank lines, and a picture of %d", name, blank, pod.picture.Height())
+		picture, hasMuchToShow := draw.Picture{}, true
+		if roster, ok := m.top().(*rosterPage); ok {
+			picture = roster.picture
+		} else {
+			picture, hasMuchToShow = podOf(m).picture, podOf(m).subject.Main.Runs.Len() > 1
+		}
+		if blank >= 45/3 || hasMuchToShow && picture.Height() < 45/3 {
+			t.Errorf("%s: %d blank lines, and a picture of %d", name, blank, picture.Height())
 		}
 	}
 }

@@ -74,7 +74,7 @@ func (p *picker) Init() tea.Cmd {
 	}
 	ctx, c := p.ctx, p.Cluster
 	open := func() tea.Msg {
-		stream, err := c.Watch(ctx, watch.Target{Namespace: c.Namespace}, watch.Options{Wait: true})
+		stream, err := c.Watch(ctx, watch.Target{Namespace: c.Namespace}, watch.Options{PodsOnly: true, Wait: true})
 		return opened{stream, err}
 	}
 	return tea.Batch(open, nextSecond())

@@ -1,6 +1,10 @@
 package ui
 
-import "podtimeline/ui/draw"
+import (
+	"slices"
+
+	"podtimeline/ui/draw"
+)
 
 // rows cuts or pads lines to exactly n.
 func rows(lines []draw.Line, n int) []draw.Line {
@@ -24,4 +28,15 @@ func clipped(lines []draw.Line, n, width int) []draw.Line {
 // view and moves as little as it can from first.
 func scrolled(first, picked, count, total int) int {
 	return max(min(max(first, picked-count+1), picked, total-count), 0)
+}
+
+// fitSentences wraps sentences into at most n lines. Each has a line while they last, and
+// the earlier ones have first claim on more.
+func fitSentences(sentences []draw.Sentence, n, width int) (lines []draw.Line) {
+	sentences = slices.DeleteFunc(sentences, func(s draw.Sentence) bool { return s.Text == "" })
+	for i, s := range sentences {
+		room := n - len(lines)
+		lines = append(lines, clipped(draw.Wrap(s.Role, s.Text, width), max(room-(len(sentences)-1-i), min(room, 1)), width)...)
+	}
+	return lines
 }

@@ -164,7 +164,7 @@ func (s *liveSource) warnings() (warnings []string) {
 }
 
 func (s *liveSource) recreate(p *timeline.Pod) func() {
-	if s.live.Launch == nil {
+	if s.live.Launch == nil || !s.live.Launch.HasPod(p.Name.Name) {
 		return nil
 	}
 	return func() { s.live.Do(scenarios.Due{Pod: p.Name, Do: scenarios.Recreate}) }

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
-	"k8s.io/apimachinery/pkg/types"
 
 	"podtimeline/scenarios"
 	"podtimeline/ui/draw"
@@ -36,8 +35,8 @@ type player struct {
 	speed  float64
 	paused bool
 	// last is the time of the previous frame, and zero when none is on its way.
-	last   time.Time
-	opened types.NamespacedName
+	last  time.Time
+	guide *scenarios.Progress // of what is on screen
 }
 
 type frame time.Time
@@ -53,10 +52,10 @@ func newPlayer(replay *session.Replay, speed float64) *player {
 	return p
 }
 
-// beginning returns the first moment with a pod to show.
+// beginning returns the first moment with a pod to show, unless a workload was long without one.
 func (p *player) beginning() time.Time {
 	whole := p.replay.Timeline
-	if len(whole.Pods) > 0 {
+	if len(whole.Pods) > 0 && (whole.Source.Kind == "" || whole.Pods[0].Seen.Sub(whole.Start) < 2*time.Second) {
 		return whole.Pods[0].Seen
 	}
 	return whole.Start
@@ -106,7 +105,7 @@ func (p *player) keys() keyMap {
 		verb = "play"
 	}
 	stepHint, speedHint := "", "speed"
-	if p.replay.Guides[p.opened] != nil {
+	if p.guide != nil {
 		stepHint, speedHint = "step", ""
 	}
 	keys := keyMap{
@@ -144,8 +143,8 @@ func (p *player) changeSpeed(direction int) {
 // step pauses at the scenario's next or previous step, or at an end of the recording.
 func (p *player) step(direction int) {
 	stops := []time.Time{p.beginning(), p.replay.Timeline.Now}
-	if progress := p.replay.Guides[p.opened]; progress != nil {
-		stops = append(stops, slices.DeleteFunc(slices.Clone(progress.StepAt), time.Time.IsZero)...)
+	if p.guide != nil {
+		stops = append(stops, slices.DeleteFunc(slices.Clone(p.guide.StepAt), time.Time.IsZero)...)
 	}
 	slices.SortFunc(stops, time.Time.Compare)
 	stops = slices.CompactFunc(stops, time.Time.Equal)
@@ -165,7 +164,9 @@ func (p *player) journal() *recording.Journal  { return &p.replay.Tape.Journal }
 
 func (p *player) focus(pod *timeline.Pod) {
 	if pod != nil {
-		p.opened = pod.Name
+		p.guide = p.replay.Guides.Of(pod)
+	} else if whole := p.replay.Timeline; whole.Source.Kind != "" && len(whole.Pods) > 0 {
+		p.guide = p.replay.Guides.Of(whole.Pods[0])
 	}
 }
 

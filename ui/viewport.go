@@ -23,9 +23,10 @@ type viewport struct {
 	axis draw.Axis
 }
 
-// resolve brings the axis up to date with the pods and the width.
-func (v *viewport) resolve(subjects []draw.Subject, now time.Time, width int) draw.Axis {
-	clock, from, to := draw.Extent(subjects, now, v.mode != fitAll)
+// resolve brings the axis up to date with what there is to show, and the width.
+func (v *viewport) resolve(extent func(recent bool) (_ draw.Clock, from, to time.Time), width int) draw.Axis {
+	clock, from, to := extent(v.mode != fitAll)
+	now := clock.Now
 	v.axis.Clock, v.axis.Width = clock, max(width, 1)
 	switch v.mode {
 	case fitRecent, fitAll:

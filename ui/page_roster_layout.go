@@ -1,0 +1,112 @@
+package ui
+
+import (
+	"slices"
+	"time"
+
+	"podtimeline/scenarios"
+	"podtimeline/ui/draw"
+	"podtimeline/watch/explain"
+	"podtimeline/watch/timeline"
+)
+
+func (r *rosterPage) layout(width, height int, drawn *draw.Drawn) []draw.Line {
+	s := r.scene
+	switch {
+	case len(s.Subjects) > 0 || s.Workload != nil:
+	case r.source.loading():
+		return nil
+	default:
+		return []draw.Line{nil, draw.Text(draw.Muted, "Waiting for a pod to appear…")}
+	}
+	guide := guide(s.Now, r.progress(), width < wideFrom, width)
+	height -= len(guide)
+	lines := r.lead(width, height)
+	// The picked pod keeps some of its lines, however many pods there are.
+	below := max((height-len(lines))/3, leastBelow)
+	if width >= wideFrom {
+		below = (height - len(lines)) * 2 / 5
+	}
+	lines = append(lines, r.drawPicture(len(lines), width, height-len(lines)-below, drawn)...)
+	if height >= tallFrom {
+		lines = append(lines, nil)
+	}
+	lines = append(lines, r.below(width, height-len(lines), drawn)...)
+	return append(rows(lines, height), guide...)
+}
+
+func (r *rosterPage) progress() *scenarios.Progress {
+	if r.scene.Workload == nil {
+		return nil
+	}
+	return r.source.guides()[r.scene.Workload.Name]
+}
+
+// lead is the tally and the answer. For a workload its height is steady, so that the picture stays put.
+func (r *rosterPage) lead(width, height int) []draw.Line {
+	s := r.scene
+	tally := s.Tally().Join(r.filter.label())
+	if more := len(s.Problems) - 1; more > 0 {
+		tally = draw.Spread(tally, draw.Text(draw.Warn, "c: "+timeline.Plural(more, "more problem")), width)
+	}
+	n := min(wordRows+1, height/5)
+	words := s.Words(explain.Reveal)
+	if len(words) > n { // the next step gives way
+		words = words[:n]
+	}
+	lines := fitSentences(words, n, width)
+	if s.Workload != nil {
+		lines = rows(lines, n)
+	}
+	if height >= tallFrom {
+		return slices.Concat([]draw.Line{tally, nil}, lines)
+	}
+	return append([]draw.Line{tally}, lines...)
+}
+
+func (r *rosterPage) drawPicture(top, width, height int, drawn *draw.Drawn) []draw.Line {
+	shown, picked := r.shown()
+	above := r.scene.Tracks()
+	r.first = scrolled(r.first, picked, height-draw.RulerRows-draw.RowsAbove(above, len(shown), height), len(shown))
+	frame := draw.Frame{Width: width, Height: height, First: r.first, Picked: picked}
+	r.picture, r.pictureTop = draw.RosterOf(r.scene.Subjects, width).PictureUnder(above, shown, frame), top
+	r.picture.Axis = r.view.resolve(r.scene.Extent, r.picture.Room())
+	return r.picture.Lines(time.Time{}, drawn)
+}
+
+// below is the picked pod or, with no pods, the workload's events.
+func (r *rosterPage) below(width, height int, drawn *draw.Drawn) []draw.Line {
+	shown, picked := r.shown()
+	switch {
+	case len(r.scene.Subjects) == 0:
+		events := lastEvents(draw.WorkloadEvents(r.scene.Workload), r.clock(), width, height-1)
+		return append([]draw.Line{draw.Rule(draw.Text(draw.Strong, "no pods; events"), width)}, events...)
+	case len(shown) == 0:
+		return []draw.Line{draw.Text(draw.Muted, " No pod matches the filter.")}
+	}
+	pod := podPage{model: r.model, name: shown[picked].Pod.Name, subject: shown[picked], lane: followMain}
+	m := pod.moment()
+	title := draw.Text(draw.Strong, pod.name.Name).Addf(draw.Muted, "  %d of %d", picked+1, len(shown))
+	lines := append([]draw.Line{draw.Rule(title, width)}, fitSentences(r.wordsOfPicked(m), wordRows, width)...)
+	switch room := height - len(lines); {
+	case width >= wideFrom:
+		return append(lines, pod.besideFigures(m, width, room, drawn)...)
+	case room > 2*leastBelow:
+		return append(lines, pod.below(m, width, room, drawn)...)
+	default: // one rule has room for both titles
+		if m.run != nil {
+			lines[0] = draw.Rule(title.Add(draw.Muted, " · ").Join(m.runTitle()), width)
+		}
+		_, detail := m.detail(width, max(room, 0))
+		return append(lines, detail...)
+	}
+}
+
+// wordsOfPicked leaves out what the screen leads with.
+func (r *rosterPage) wordsOfPicked(m moment) []draw.Sentence {
+	role, headline := m.Headline()
+	if m.Problem != nil && m.Problem == &r.scene.Problems[0] {
+		headline = ""
+	}
+	return []draw.Sentence{{Role: role, Text: headline}, {Role: draw.Accent, Text: countdown(m)}}
+}

@@ -1,0 +1,88 @@
+package ui
+
+import (
+	"math"
+	"slices"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"podtimeline/ui/draw"
+	"podtimeline/watch/explain"
+)
+
+// workloadPage is every problem, and all that changed in a workload: the one shown, or else the picked pod's.
+type workloadPage struct {
+	*model
+	beneath page
+	scene   draw.Scene
+	text    pager
+}
+
+func (m *model) workloadKey(beneath page) action {
+	open := func() { m.push(&workloadPage{model: m, beneath: beneath}) }
+	return on("c", "c", "problems and what changed", simply(open)).hinted("changes")
+}
+
+func (p *workloadPage) refresh() bool {
+	p.scene = draw.SceneOf(p.source.timeline(), p.times)
+	return p.beneath.refresh()
+}
+
+func (p *workloadPage) pod() (draw.Subject, bool) { return p.beneath.pod() }
+func (p *workloadPage) clock() draw.Clock         { return p.beneath.clock() }
+func (p *workloadPage) query() *query             { return &p.text.search }
+func (p *workloadPage) mouse(msg tea.MouseMsg)    { p.text.wheel(msg) }
+
+func (p *workloadPage) keys() keyMap {
+	return append(p.text.keys(), on("c", "c", "problems and what changed", simply(p.pop)))
+}
+
+func (p *workloadPage) workload() *explain.Workload {
+	picked, isPicked := p.beneath.pod()
+	if roster, ok := p.beneath.(*rosterPage); ok {
+		picked, isPicked = roster.pickedSubject()
+	}
+	if p.scene.Workload != nil || !isPicked {
+		return p.scene.Workload
+	}
+	return p.scene.Place(picked.Pod).Workload
+}
+
+func (p *workloadPage) layout(width, height int, _ *draw.Drawn) []draw.Line {
+	lines := p.scene.ProblemLines(math.MaxInt, explain.Reveal, width)
+	if len(lines) == 0 {
+		lines = []draw.Line{draw.Text(draw.Good, "No problem is known.")}
+	}
+	lines = append(lines, nil)
+	if w := p.workload(); w != nil {
+		lines = append(lines, p.history(w, width)...)
+	}
+	lines = append(lines, section("Not seen", draw.Caveats(p.scene.Timeline, p.clock(), width), width)...)
+	return p.text.layout(draw.Text(draw.Strong, "problems and what changed"), lines, width, height)
+}
+
+func (p *workloadPage) history(w *explain.Workload, width int) []draw.Line {
+	clock := p.clock()
+	clock.Times = draw.OnTheClock // what it lists can be older than the picture's origin
+	var changes, writes, events []draw.Line
+	for _, r := range slices.Backward(w.Revisions) {
+		changed := r.ChangedFromPrevious()
+		if r == w.Newest() {
+			changed = r.ChangedSinceItWorked()
+		}
+		changes = append(changes, section(changed.Title(), draw.ChangeLines(changed.Changes, explain.Reveal, width), width)...)
+	}
+	for _, write := range slices.Backward(w.ConfigWrites()) {
+		writes = append(writes, draw.Text(draw.Muted, clock.Tell(write.At)+" ").Add(draw.Plain, write.String()))
+	}
+	for _, e := range draw.WorkloadEvents(w) {
+		events = append(events, draw.EventLines(&e, clock, width)...)
+	}
+	history := slices.Concat(draw.Wrap(draw.Plain, w.Standing(), width), draw.HistoryLines(w, math.MaxInt, clock, explain.Reveal, width))
+	return slices.Concat(
+		section(w.Title(), history, width),
+		changes,
+		section("Writes to ConfigMaps", writes, width),
+		section("Events, with those of pods that had gone", events, width),
+	)
+}

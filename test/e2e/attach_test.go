@@ -68,7 +68,20 @@ func (w *world) bind(args ...string) {
 	w.eventually("the new rights", func() bool { return len(rights()) > len(before) })
 }
 
+// grantNodes gives a user the ClusterRole for nodes, until the test ends.
+func (w *world) grantNodes(user string) {
+	w.Helper()
+	w.apply(strings.Replace(w.role("podtimeline-nodes"), "podtimeline-nodes", w.namespace, 1))
+	w.bind("clusterrolebinding", w.namespace, "--clusterrole", w.namespace, "--user", user)
+	w.Cleanup(func() { w.kubectl("delete", "clusterrolebinding,clusterrole", w.namespace) })
+}
+
 func (w *world) applyRole(role string) {
+	w.Helper()
+	w.apply(w.role(role))
+}
+
+func (w *world) role(role string) string {
 	w.Helper()
 	page, err := os.ReadFile("../../docs/rights.md")
 	if err != nil {
@@ -76,11 +89,11 @@ func (w *world) applyRole(role string) {
 	}
 	for _, block := range regexp.MustCompile("(?s)```yaml\n(.*?)```").FindAllStringSubmatch(string(page), -1) {
 		if strings.Contains(block[1], "name: "+role+"\n") {
-			w.apply(block[1])
-			return
+			return block[1]
 		}
 	}
 	w.Fatalf("no Role %s in the manual", role)
+	return ""
 }
 
 func TestTheDocumentedRolesAreEnough(t *testing.T) {
@@ -93,6 +106,7 @@ func TestTheDocumentedRolesAreEnough(t *testing.T) {
 	w.contains(strings.Join(narrow.Notes, "\n"), "events", "logs")
 
 	w.grant("podtimeline-attach")
+	w.grantNodes("reader")
 	full := w.start("web-0", "--as", "reader", "--for", "3s", "-o", "json").exits(0).report()
 	if log := full.Pods[0].Containers[0].Runs[0].Log; len(full.Notes) > 0 || len(log) != 1 || log[0] != "serving" {
 		t.Errorf("got notes %q and log %q", full.Notes, log)
@@ -101,6 +115,9 @@ func TestTheDocumentedRolesAreEnough(t *testing.T) {
 	w.start("run", "never", "--as", "reader").exits(1, "forbidden")
 	w.grant("podtimeline-run")
 	w.start("run", "never", "--as", "reader").exits(0)
+	w.start("run", "bad-rollout", "job-retries", "--as", "reader", "--keep", "--for", "1s").exits(0, "kubectl delete deployment/bad-rollout-")
+	w.contains(w.start("clean", "--as", "reader").exits(0).stdout.String(), "/deployment/bad-rollout-", "/job/job-retries-")
+	w.eventually("their pods go", func() bool { return w.pods() == "pod/web-0" })
 }
 
 func TestARotatedLogKeepsItsLastLines(t *testing.T) {

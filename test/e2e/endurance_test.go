@@ -27,6 +27,7 @@ func TestFaultsOfEveryKindEndNoWatchAndLoseNothing(t *testing.T) {
 	w.apply(labelledPod("chatty-2", chatty))
 	w.grant("podtimeline-attach")
 	w.grant("podtimeline-run")
+	w.grantNodes("reader")
 	viewers := map[string]*process{
 		"attach": w.start("attach", "-l", "app=endure", "--as", "reader", "-o", "json", "--record", "attach"),
 		"run":    w.start("run", "-f", w.write("pod.yaml", labelledPod("crashing", crashing)), "--as", "reader", "-o", "json", "--record", "run"),

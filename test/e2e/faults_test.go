@@ -36,12 +36,12 @@ func faultyWorld(t *testing.T) (*world, func(...string)) {
 
 func TestFaultsDuringARolloutLoseNoRestart(t *testing.T) {
 	w, fault := faultyWorld(t)
-	deployment := func(script string) string {
+	five := func(script string) string {
 		return "{apiVersion: apps/v1, kind: Deployment, metadata: {name: web}, " +
 			"spec: {replicas: 5, strategy: {rollingUpdate: {maxUnavailable: 5}}, selector: {matchLabels: {app: web}}, " +
 			"template: {metadata: {labels: {app: web}}, spec: " + podSpec(script) + "}}}"
 	}
-	w.apply(deployment(serve))
+	w.apply(five(serve))
 	w.grant("podtimeline-attach")
 	w.start("attach", "deploy/web", "--as", "reader", "--until", "ready").exits(0)
 	text := w.start("attach", "deploy/web", "--as", "reader").prints("STATUS Running", 5)
@@ -51,7 +51,7 @@ func TestFaultsDuringARolloutLoseNoRestart(t *testing.T) {
 		return strings.Count(string(recorded), `"kind":"Pod","apiVersion"`) >= 5
 	})
 
-	w.apply(deployment("echo boom; exit 1"))
+	w.apply(five("echo boom; exit 1"))
 	text.prints("exit 1 Error", 1)
 	fault("cut")
 	text.prints("watch lost", 1)
@@ -102,4 +102,20 @@ func TestFaultsShowOnScreenAndDoNotHoldUpQuitting(t *testing.T) {
 	screen.shows("● live")
 	fault("cut")
 	screen.shows("✗ disconnected").press("q").shows("kubectl delete pod init-requests-", "exit 1", "restored")
+}
+
+func TestFaultsOfANodeAreOneProblem(t *testing.T) {
+	w, fault := faultyWorld(t)
+	w.rollOut(workload{kind: "Deployment", spec: "replicas: 3"})
+	screen := w.terminal("attach", "deploy/web").shows("has rolled out")
+	fault("stop", "kubelet")
+	defer fault("start", "kubelet")
+	screen.shows("is not ready, so the state of 3 pods", "NotReady")
+	w.grant("podtimeline-attach")
+	for _, user := range []string{"", "reader"} { // who may not read nodes
+		w.eventually("one problem", func() bool {
+			got := w.start("attach", "deploy/web", "--as", user, "--no-logs", "--for", "1s", "-o", "json").exits(0).report().Problems
+			return len(got) == 1 && got[0].Code == "node-not-ready" && got[0].Node != "" && len(got[0].Pods) == 3
+		})
+	}
 }

@@ -202,6 +202,14 @@ type report struct {
 			}
 		}
 	}
+	Problems []struct {
+		Code, Detail, Node string
+		Pods               []string
+	}
+	Workloads []struct {
+		Name, Outcome string
+		Revisions     []struct{ Number int }
+	}
 	Gaps  []gap
 	Notes []string
 }

@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"k8s.io/apimachinery/pkg/util/rand"
 	"k8s.io/client-go/tools/clientcmd"
 	"k8s.io/client-go/tools/clientcmd/api"
 )
@@ -33,7 +34,7 @@ func (w *world) terminal(args ...string) terminal {
 
 func (w *world) shell(script string) terminal {
 	w.Helper()
-	t := terminal{w, w.namespace}
+	t := terminal{w, w.namespace + rand.String(5)}
 	t.tmux("new-session", "-d", "-x", "80", "-y", "24", "-c", w.dir, script)
 	w.Cleanup(func() {
 		if w.Failed() {

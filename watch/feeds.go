@@ -1,7 +1,9 @@
 package watch
 
 import (
+	"context"
 	"fmt"
+	"slices"
 	"sync"
 
 	"podtimeline/watch/internal/feed"
@@ -18,26 +20,50 @@ type feedSet struct {
 	mu      sync.Mutex
 	byKey   map[feedKey]*feed.Feed
 	byKind  map[*watched][]*feed.Feed
+	stops   map[feedKey]context.CancelFunc
 	failing map[feedKey]bool
 }
 
 func newFeedSet() *feedSet {
-	return &feedSet{byKey: map[feedKey]*feed.Feed{}, byKind: map[*watched][]*feed.Feed{}, failing: map[feedKey]bool{}}
+	return &feedSet{
+		byKey: map[feedKey]*feed.Feed{}, byKind: map[*watched][]*feed.Feed{},
+		stops: map[feedKey]context.CancelFunc{}, failing: map[feedKey]bool{},
+	}
 }
 
 // add makes a feed, unless there is one already or the kind is full.
-func (s *feedSet) add(key feedKey, create func() *feed.Feed) (added *feed.Feed, full bool) {
+func (s *feedSet) add(key feedKey, create func() (*feed.Feed, context.CancelFunc)) (full bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.byKey[key] != nil {
-		return nil, false
+		return false
 	}
 	if len(s.byKind[key.kind]) >= key.kind.most {
-		return nil, true
+		return true
 	}
-	added = create()
+	added, stop := create()
+	s.stops[key] = stop
 	s.byKey[key], s.byKind[key.kind] = added, append(s.byKind[key.kind], added)
-	return added, false
+	return false
+}
+
+// remove stops a feed, which makes room for another.
+func (s *feedSet) remove(key feedKey) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if old := s.byKey[key]; old != nil {
+		s.stops[key]()
+		s.byKind[key.kind] = slices.DeleteFunc(slices.Clone(s.byKind[key.kind]), func(f *feed.Feed) bool { return f == old })
+	}
+	delete(s.byKey, key)
+	delete(s.stops, key)
+	delete(s.failing, key)
+}
+
+func (s *feedSet) has(key feedKey) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.byKey[key] != nil
 }
 
 func (s *feedSet) of(kind *watched) []*feed.Feed {
@@ -68,12 +94,12 @@ func (s *feedSet) isFailing(key feedKey) bool {
 
 // follow starts a feed, and is safe to repeat.
 func (s *Stream) follow(key feedKey) {
-	added, full := s.feeds.add(key, func() *feed.Feed {
-		return feed.New(s.ctx, s.cluster.link, key.kind.Kind, key.query, s.handlerFor(key))
+	full := s.feeds.add(key, func() (*feed.Feed, context.CancelFunc) {
+		ctx, stop := context.WithCancel(s.ctx)
+		f := feed.New(ctx, s.cluster.link, key.kind.Kind, key.query, s.handlerFor(ctx, key))
+		go f.Run(ctx)
+		return f, stop
 	})
-	if added != nil {
-		go added.Run(s.ctx)
-	}
 	if full {
 		text := fmt.Sprintf("There are too many %s to follow them all: attach to one workload for its own.", key.kind.Resource)
 		s.outbox.quietNote("too many "+key.kind.Resource, text)

@@ -15,8 +15,9 @@ import (
 // noteAfter is how long an optional feed may fail by itself before that is worth a note.
 const noteAfter = 5 * time.Second
 
-func (s *Stream) handlerFor(key feedKey) feed.Handler {
+func (s *Stream) handlerFor(ctx context.Context, key feedKey) feed.Handler {
 	common := handler{stream: s, feedKey: key, endListing: s.listing.hold()}
+	context.AfterFunc(ctx, common.endListing)
 	if key.kind.required() {
 		return requiredHandler{common}
 	}
@@ -61,7 +62,7 @@ func (h *optionalHandler) Changed(change apiwatch.EventType, o feed.Object) {
 	if event, ok := o.(*corev1.Event); ok {
 		h.stream.observeEvent(change, event)
 	} else {
-		h.stream.observeRelative(h.kind, change, o)
+		h.stream.observeRelative(h.feedKey, change, o)
 	}
 }
 

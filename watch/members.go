@@ -107,10 +107,10 @@ func (s *Stream) readWorkload(last feed.Object) feed.Object {
 	o, err := feed.Get(s.ctx, s.cluster.link, workload.kind.Kind, workload.namespace, workload.name, 0)
 	switch {
 	case err == nil:
-		s.observeRelative(workload.kind, apiwatch.Modified, o)
+		s.observeRelative(workload.feed(), apiwatch.Modified, o)
 		return o
 	case apierrors.IsNotFound(err) && last != nil:
-		s.observeRelative(workload.kind, apiwatch.Deleted, last)
+		s.observeRelative(workload.feed(), apiwatch.Deleted, last)
 		return nil
 	}
 	return last

@@ -42,8 +42,18 @@ type relative struct {
 }
 
 func (s *Stream) followByName(r reference) {
-	s.followed[r] = true
 	s.follow(r.feed())
+	if s.feeds.has(r.feed()) {
+		s.followed[r] = true
+	}
+}
+
+// letGo stops following an object by name, unless it is the target.
+func (s *Stream) letGo(r reference) {
+	if r != s.target.workload {
+		delete(s.followed, r)
+		s.feeds.remove(r.feed())
+	}
 }
 
 func (s *Stream) followOwner(o feed.Object) {
@@ -76,14 +86,30 @@ func (s *Stream) followEvents(r reference) {
 	s.follow(feedKey{events, feed.Query{Namespace: r.namespace, Fields: selector.String()}})
 }
 
-func (s *Stream) observeRelative(kind *watched, change apiwatch.EventType, o feed.Object) {
+// takes lets one feed speak for each object, or their versions would interleave. Its siblings' takes
+// over from its own, and a ReplicaSet or a Job that is deleted needs neither.
+func (s *Stream) takes(from feedKey, r relative, change apiwatch.EventType) bool {
+	if from == r.feed() {
+		isFollowed := s.followed[r.reference]
+		if change == apiwatch.Deleted && (r.kind == replicaSets || r.kind == jobs) {
+			s.letGo(r.reference)
+		}
+		return isFollowed
+	}
+	if !s.followed[r.owner] || r.reference == s.target.workload {
+		return false
+	}
+	s.letGo(r.reference)
+	return true
+}
+
+func (s *Stream) observeRelative(from feedKey, change apiwatch.EventType, o feed.Object) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	now := relative{reference{kind, o.GetNamespace(), o.GetName()}, ownerOf(o), o.GetResourceVersion()}
+	now := relative{reference{from.kind, o.GetNamespace(), o.GetName()}, ownerOf(o), o.GetResourceVersion()}
 	before, wasSent := s.relatives[subjectOf(o)]
-	isWanted := wasSent || s.followed[now.reference] || s.followed[now.owner]
-	cameByAnotherFeed := wasSent && before.version == now.version && change != apiwatch.Deleted
-	if !isWanted || cameByAnotherFeed {
+	isRepeat := wasSent && before.version == now.version && change != apiwatch.Deleted
+	if !s.takes(from, now, change) || isRepeat {
 		return
 	}
 	s.outbox.send(timeline.Observation{Type: timeline.Type(change), Object: o})

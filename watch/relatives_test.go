@@ -195,3 +195,20 @@ func TestTheFeedsOfManyWorkloadsAreBounded(t *testing.T) {
 		}
 	}, objects...)
 }
+
+func TestAJobThatIsDeletedMakesRoomForAnother(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.watch(allPods, 0)
+		for i := range 2 * jobs.most {
+			job := &batchv1.Job{ObjectMeta: Meta(fmt.Sprint("job", i), 0, nil)}
+			w.Set(job)
+			w.Set(PodOf(job, "bcdfg", Ended(0, 0, 1, 1)))
+			w.pass(time.Second)
+			w.Remove(job)
+			w.pass(time.Second)
+		}
+		if seen := len(slices.Collect(w.Resources())); seen != 2*jobs.most || len(w.Notes) > 0 {
+			w.Errorf("saw %d Jobs, with notes %q", seen, w.Notes)
+		}
+	}, Pod(Running(0, 0)))
+}

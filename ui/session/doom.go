@@ -58,6 +58,9 @@ func (g *gate) doom(story *explain.Story) string {
 	defer func() { g.blocks = standing }()
 	for _, problem := range story.Problems {
 		pods := slices.DeleteFunc(slices.Clone(problem.Pods), func(p *timeline.Pod) bool { return !isCurrent(story, p) })
+		if problem.Job != nil && problem.Job != problem.Workload.LatestJob() { // a CronJob's earlier run
+			continue
+		}
 		if problem.Code == explain.JobFailed {
 			return "the Job has failed"
 		}
@@ -90,6 +93,10 @@ func blocksIn(problem explain.Problem, current []*timeline.Pod) (keys []blockKey
 // failedRuns returns the most that the problem's container has had in a row. The pods of a Job
 // that runs one at a time are attempts at the same thing, so theirs add up.
 func failedRuns(story *explain.Story, problem explain.Problem, pods []*timeline.Pod) (most int) {
+	addsUp := problem.Job != nil && problem.Job.OneAtATime()
+	if addsUp {
+		pods = problem.Job.Pods // however each of them failed
+	}
 	for _, p := range pods {
 		c := p.Container(problem.Container)
 		if c == nil || c.LastEnded() == nil {
@@ -100,7 +107,7 @@ func failedRuns(story *explain.Story, problem explain.Problem, pods []*timeline.
 		if c.Running() && c.LastEnded().To.Before(story.Start) {
 			inARow = 0
 		}
-		if problem.Job != nil && problem.Job.OneAtATime() {
+		if addsUp {
 			most += inARow
 		} else {
 			most = max(most, inARow)

@@ -3,6 +3,7 @@ package session
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -12,6 +13,7 @@ import (
 	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 
 	"podtimeline/watch/recording"
@@ -65,7 +67,7 @@ func TestALiveWatchAndItsReplayStopAlike(t *testing.T) {
 		"a ready pod is not a rollout": {Stop{Until: ready}, seen{r.pod(10, Running(0, 10)), r.complete(30)}, 30, ""},
 		"two failures and a recovery":  {Stop{Until: ready, FailFast: 3}, append(slices.Clone(twoFailures), r.complete(40)), 40, ""},
 		"a third failure": {
-			Stop{Until: ready, FailFast: 3}, append(slices.Clone(twoFailures), r.pod(25, Ended(2, 24, 25, 1))), 25, "Changed since rev 1",
+			Stop{Until: ready, FailFast: 3}, append(slices.Clone(twoFailures), r.pod(25, Ended(2, 24, 25, 1))), 25, "Read that run",
 		},
 		"a block that lasts": {Stop{FailFast: 3}, seen{r.pod(10, noImage)}, 25, "cannot pull"},
 		"a block that ends":  {Stop{FailFast: 3, For: time.Minute}, seen{r.pod(10, noImage), r.pod(24, Running(0, 24))}, 60, ""},
@@ -116,4 +118,24 @@ func replay(t *testing.T, stop Stop, all seen) (took time.Duration, verdict stri
 		verdict = err.Error()
 	}
 	return r.Timeline.Now.Sub(At(0)), verdict
+}
+
+func TestOnlyACronJobsLatestRunCanDoomIt(t *testing.T) {
+	cronJob := &batchv1.CronJob{ObjectMeta: Meta("cron", -100, nil)}
+	cronJob.Spec.JobTemplate.Spec.Template = Template("DB", "db")
+	earlier := &batchv1.Job{ObjectMeta: Meta("cron-1", -60, cronJob), Spec: cronJob.Spec.JobTemplate.Spec}
+	earlier.Status.Conditions = []batchv1.JobCondition{{Type: batchv1.JobFailed, Status: "True"}}
+	latest := &batchv1.Job{ObjectMeta: Meta("cron-2", 0, cronJob), Spec: earlier.Spec}
+	all := seen{
+		{At: At(0), Type: timeline.Began, Source: &timeline.Source{Target: "cronjob/cron", Kind: "CronJob", Workload: true}},
+		SeenObject(0, cronJob), SeenObject(0, earlier), SeenObject(0, latest),
+	}
+	for i, code := range []int32{1, 2, 1} { // its attempts add up, however each fails
+		pod := PodOf(latest, fmt.Sprint(i), Ended(0, 10*i+5, 10*i+10, code))
+		pod.Spec.RestartPolicy, pod.Status.Phase = corev1.RestartPolicyNever, corev1.PodFailed
+		all = append(all, Seen(10*i+10, pod))
+	}
+	if took, verdict := replay(t, Stop{FailFast: 3}, all); took != 30*time.Second || !strings.Contains(verdict, "3 failed runs") {
+		t.Errorf("stopped after %v with %q", took, verdict)
+	}
 }

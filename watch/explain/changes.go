@@ -23,6 +23,8 @@ type Change struct {
 
 	// name is what a sentence calls a ConfigMap's change.
 	name string
+	// mayBeNothing marks a write that may have changed only labels.
+	mayBeNothing bool
 }
 
 // Difference is what has changed since a revision.
@@ -184,7 +186,7 @@ func (w *Workload) configChanges(name string, from, to time.Time) (changes []Cha
 func (w ConfigWrite) Changes() (changes []Change) {
 	whole := "configmaps[" + w.ConfigMap + "]"
 	if w.Kind != timeline.KeysChanged {
-		return []Change{{Field: whole, Private: true, name: "ConfigMap " + w.String()}}
+		return []Change{{Field: whole, Private: true, name: "ConfigMap " + w.String(), mayBeNothing: w.Kind == timeline.Rewritten}}
 	}
 	for _, key := range w.Keys {
 		name := "ConfigMap " + w.ConfigMap + " " + key.Key

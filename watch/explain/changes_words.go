@@ -111,6 +111,8 @@ func (w ConfigWrite) String() string {
 		return w.ConfigMap + " created"
 	case timeline.ConfigDeleted:
 		return w.ConfigMap + " deleted"
+	case timeline.Rewritten:
+		return w.ConfigMap + " rewritten"
 	case timeline.SomeKeysChanged:
 		return w.ConfigMap + " (some of " + listed(keys, mostNamed) + ")"
 	default:
@@ -181,10 +183,10 @@ func (d Difference) Sentence(values Values) string {
 	return lead + since + ": " + d.Brief(values) + "."
 }
 
-// wayBack returns the step that undoes the difference, if it is known to lead back to something that worked.
+// wayBack returns the step that undoes the difference, or nothing.
 func (d Difference) wayBack() string {
 	inTemplate := slices.ContainsFunc(d.Changes, func(c Change) bool { return !c.IsOfAConfigMap() && c.Field != restartField })
-	inConfig := slices.ContainsFunc(d.Changes, Change.IsOfAConfigMap)
+	inConfig := slices.ContainsFunc(d.Changes, func(c Change) bool { return c.IsOfAConfigMap() && !c.mayBeNothing })
 	w := d.of.workload
 	switch {
 	case inTemplate && d.of == w.Newest():

@@ -42,6 +42,17 @@ func (w *Workload) settleCronJob() {
 	}
 }
 
+// LatestJob returns a Job itself, a CronJob's latest run, or nil.
+func (w *Workload) LatestJob() *Workload {
+	switch n := len(w.Jobs); {
+	case w.Kind == "Job":
+		return w
+	case n > 0:
+		return w.Jobs[n-1]
+	}
+	return nil
+}
+
 // Ended returns when a Job ended, or the zero time.
 func (w *Workload) Ended() time.Time {
 	if job, isJob := w.Object.(*batchv1.Job); isJob {

@@ -85,7 +85,8 @@ func (p *Problem) addChanges(d Difference) {
 		return
 	}
 	isRecent := d.At.IsZero() || d.of.workload.story.Now.Sub(d.At) < time.Hour
-	if step := d.wayBack(); step != "" && (d.Since.Worked() || isRecent) && p.Code != CreateRefused {
+	isWorthGoingBackTo := d.Since.Worked() || isRecent && (d.Since == d.of || d.Since.Trouble() == "")
+	if step := d.wayBack(); step != "" && isWorthGoingBackTo && p.Code != CreateRefused {
 		p.Next = step
 	}
 }
@@ -114,12 +115,13 @@ func (w *Workload) ownProblems() (problems []Problem) {
 	if !w.Gone.IsZero() {
 		return nil
 	}
+	watchesOnePod := !w.story.Source.Workload && !w.story.Source.Saved
 	for _, job := range w.jobsThatCount() {
-		if job.Outcome == Failed {
+		if job.Outcome == Failed && (!watchesOnePod || len(job.Pods) > 0) {
 			problems = append(problems, w.jobFailure(job))
 		}
 	}
-	if !w.story.Source.Workload && !w.story.Source.Saved {
+	if watchesOnePod {
 		return problems
 	}
 	for _, maker := range append([]*Workload{w}, w.Jobs...) {

@@ -29,6 +29,9 @@ type Revision struct {
 	*template
 }
 
+// maxRevisions is how many of the latest are explained.
+const maxRevisions = 100
+
 // template is a ReplicaSet or a ControllerRevision, and the pods made from it.
 type template struct {
 	object *timeline.Resource
@@ -102,6 +105,7 @@ func (w *Workload) gatherRevisions() {
 		templates[cmp.Or(object.Object.GetLabels()[appsv1.ControllerRevisionHashLabelKey], object.Name.Name)] = t
 	}
 	slices.SortStableFunc(w.Revisions, func(a, b *Revision) int { return cmp.Compare(a.Number, b.Number) })
+	w.Revisions = w.Revisions[max(len(w.Revisions)-maxRevisions, 0):]
 	for _, p := range w.Pods {
 		name := p.Object.Labels[appsv1.ControllerRevisionHashLabelKey]
 		if w.Kind == "Deployment" {

@@ -88,7 +88,7 @@ func (s *Story) Subject() *Workload {
 }
 
 func (s *Story) isTarget(r *timeline.Resource) bool {
-	return s.Source.Kind == r.Kind && s.Source.Target == titleOf(r.Kind, r.Name.Name)
+	return r.Kind != "ControllerRevision" && s.Source.Kind == r.Kind && s.Source.Target == titleOf(r.Kind, r.Name.Name)
 }
 
 func titleOf(kind, name string) string { return strings.ToLower(kind) + "/" + name }
@@ -99,8 +99,7 @@ func (s *Story) gatherWorkloads() map[*timeline.Resource]*Workload {
 	hasTarget := slices.ContainsFunc(all, s.isTarget)
 	byResource := map[*timeline.Resource]*Workload{}
 	for _, r := range all {
-		isTop := s.parentOf(r) == nil && r.Kind != "ControllerRevision"
-		if s.isTarget(r) || isTop && !hasTarget {
+		if s.isTarget(r) || !hasTarget && s.parentOf(r) == nil && r.Kind != "ControllerRevision" {
 			byResource[r] = &Workload{Resource: r, story: s}
 			s.Workloads = append(s.Workloads, byResource[r])
 		}

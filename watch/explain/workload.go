@@ -8,6 +8,7 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 	batchv1 "k8s.io/api/batch/v1"
+	"k8s.io/utils/ptr"
 
 	"podtimeline/watch/timeline"
 )
@@ -77,9 +78,14 @@ func (w *Workload) makers() []*timeline.Resource {
 	return []*timeline.Resource{w.Resource}
 }
 
+// departedOf leaves out the pods of an earlier object of the same name, and of a Job whose name only adds a number.
 func departedOf(maker *timeline.Resource, all []*timeline.Departed) (own []*timeline.Departed) {
+	job, isJob := maker.Object.(*batchv1.Job)
+	hasNoIndices := isJob && ptr.Deref(job.Spec.CompletionMode, "") != batchv1.IndexedCompletion
 	for _, pod := range all {
-		if pod.Name.Namespace == maker.Name.Namespace && timeline.NamedAfter(pod.Name.Name, maker.Kind, maker.Name.Name) {
+		isNamedSo := pod.Name.Namespace == maker.Name.Namespace && timeline.NamedAfter(pod.Name.Name, maker.Kind, maker.Name.Name)
+		hasAnIndex := strings.Count(pod.Name.Name, "-") > strings.Count(maker.Name.Name, "-")+1
+		if isNamedSo && !pod.Events[0].First.Before(maker.Created) && (!hasNoIndices || !hasAnIndex) {
 			own = append(own, pod)
 		}
 	}

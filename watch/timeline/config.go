@@ -21,6 +21,8 @@ const (
 	KeysChanged WriteKind = iota
 	// SomeKeysChanged is one from before the watch, which changed one or more of its keys.
 	SomeKeysChanged
+	// Rewritten is one from before the watch that may have changed only its labels or annotations.
+	Rewritten
 	ConfigCreated
 	ConfigDeleted
 )
@@ -91,6 +93,7 @@ func configKey(name types.NamespacedName) types.UID { return types.UID("configma
 
 // observeConfig takes a new state of a ConfigMap, before it becomes r.Object.
 func (r *Resource) observeConfig(config *corev1.ConfigMap, change Type, seen sighting) {
+	defer r.forgetOldValues()
 	old, _ := r.Object.(*corev1.ConfigMap)
 	switch {
 	case old == nil:
@@ -129,47 +132,82 @@ func changedKeys(before, after map[string]string) (changes []KeyChange) {
 		from, had := before[key]
 		to, has := after[key]
 		if had != has || from != to {
+			from, to = fromFirstDifference(from, to)
 			changes = append(changes, KeyChange{key, excerpt(from, had), excerpt(to, has)})
 		}
 	}
 	return changes
 }
 
-// excerpt bounds what is kept of a value, which can be a file of a megabyte.
+// longestExcerpt bounds what is kept of a value, which can be a file of a megabyte.
+const longestExcerpt = 8 << 10
+
+// fromFirstDifference drops the start that two long values share, so that their excerpts differ.
+func fromFirstDifference(a, b string) (_, _ string) {
+	same := 0
+	for same < min(len(a), len(b)) && a[same] == b[same] {
+		same++
+	}
+	if same < longestExcerpt/2 {
+		return a, b
+	}
+	const context = 200
+	return "…" + a[same-context:], "…" + b[same-context:]
+}
+
 func excerpt(value string, present bool) *string {
-	const most = 8 << 10
 	if !present {
 		return nil
 	}
-	if len(value) > most {
-		value = value[:most] + "…"
+	if len(value) > longestExcerpt {
+		value = value[:longestExcerpt] + "…"
 	}
 	return &value
+}
+
+// forgetOldValues bounds the memory of a ConfigMap that is written all the time.
+func (r *Resource) forgetOldValues() {
+	const withValues = 32
+	if i := r.Writes.Len() - 1 - withValues; i >= 0 {
+		old := r.Writes.edit(i)
+		old.Keys = slices.Clone(old.Keys)
+		for k, key := range old.Keys {
+			old.Keys[k] = KeyChange{Key: key.Key}
+		}
+	}
 }
 
 // lastWrite reads managedFields, which give the time of each manager's latest change and
 // the keys that it owns. A manager takes a key by changing it, so the write is among those.
 func lastWrite(config *corev1.ConfigMap) (write Write, found bool) {
 	for _, entry := range config.ManagedFields {
-		keys := keysOwned(entry)
+		keys, ownsMetadata := keysOwned(entry)
 		if entry.Time == nil || len(keys) == 0 {
 			continue
 		}
 		if at := known(entry.Time.Time); at.After(latest(write.At, config.CreationTimestamp.Time)) {
 			write, found = Write{At: at, Kind: SomeKeysChanged, Keys: keys}, true
+			if ownsMetadata {
+				write.Kind = Rewritten
+			}
 		}
 	}
-	if values := valuesOf(config); len(write.Keys) == 1 {
+	if values := valuesOf(config); len(write.Keys) == 1 && write.Kind != Rewritten {
 		value, present := values[write.Keys[0].Key]
 		write.Kind, write.Keys[0].To = KeysChanged, excerpt(value, present)
 	}
 	return write, found
 }
 
-func keysOwned(entry metav1.ManagedFieldsEntry) (keys []KeyChange) {
-	var owned map[string]map[string]json.RawMessage
+func keysOwned(entry metav1.ManagedFieldsEntry) (keys []KeyChange, ownsMetadata bool) {
+	var owned map[string]map[string]map[string]json.RawMessage
 	if entry.FieldsV1 == nil || json.Unmarshal(entry.FieldsV1.GetRawBytes(), &owned) != nil {
-		return nil
+		return nil, false
+	}
+	for _, part := range owned["f:metadata"] {
+		for field := range part {
+			ownsMetadata = ownsMetadata || field != "." && !RepeatsTheManifest(strings.TrimPrefix(field, "f:"))
+		}
 	}
 	for _, part := range []string{"f:data", "f:binaryData"} {
 		for _, field := range slices.Sorted(maps.Keys(owned[part])) {
@@ -178,5 +216,5 @@ func keysOwned(entry metav1.ManagedFieldsEntry) (keys []KeyChange) {
 			}
 		}
 	}
-	return keys
+	return keys, ownsMetadata
 }

@@ -1,10 +1,10 @@
 package timeline
 
 import (
-	"cmp"
 	"iter"
 	"reflect"
 	"slices"
+	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -90,12 +90,23 @@ func keyOf(o Object, name types.NamespacedName) types.UID {
 	case *corev1.ConfigMap:
 		return configKey(name)
 	}
-	return cmp.Or(o.GetUID(), types.UID(KindOf(o)+"/"+name.String())) // a file trimmed by hand has none
+	if uid := o.GetUID(); uid != "" && !strings.Contains(string(uid), "/") {
+		return uid
+	}
+	return nameKey(o, name)
+}
+
+// nameKey stands for a UID that a file has lost, or has had scrubbed.
+func nameKey(o Object, name types.NamespacedName) types.UID {
+	return types.UID(KindOf(o) + "/" + name.String())
 }
 
 func (t *Timeline) applyResource(o Observation, seq int) {
 	name := types.NamespacedName{Namespace: o.Object.GetNamespace(), Name: o.Object.GetName()}
 	key := keyOf(o.Object, name)
+	if other := t.resources[key]; other != nil && (other.Kind != KindOf(o.Object) || other.Name != name) {
+		key = nameKey(o.Object, name)
+	}
 	r, seen := t.resources[key], sighting{at: t.Now, gap: t.Down()}
 	if seen.gap != nil {
 		seen.blindSince = seen.gap.From

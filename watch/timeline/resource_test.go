@@ -3,10 +3,12 @@ package timeline_test
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 
 	"podtimeline/watch/timeline"
 	. "podtimeline/watch/timeline/timelinetest"
@@ -25,9 +27,10 @@ func TestAConfigMapsLastWriteIsKnownAfterwards(t *testing.T) {
 		kind  timeline.WriteKind
 		keys  int
 	}{
-		"one key":      {entry(30, `{"f:data": {"f:MODE": {}}}`), timeline.KeysChanged, 1},
-		"several keys": {entry(30, `{"f:data": {"f:MODE": {}}, "f:binaryData": {"f:B": {}}}`), timeline.SomeKeysChanged, 2},
-		"a label":      {entry(30, `{"f:metadata": {"f:labels": {}}}`), timeline.ConfigCreated, 0},
+		"one key":          {entry(30, `{"f:data": {"f:MODE": {}}}`), timeline.KeysChanged, 1},
+		"several keys":     {entry(30, `{"f:data": {"f:MODE": {}}, "f:binaryData": {"f:B": {}}}`), timeline.SomeKeysChanged, 2},
+		"a label or a key": {entry(30, `{"f:data": {"f:MODE": {}}, "f:metadata": {"f:labels": {"f:chart": {}}}}`), timeline.Rewritten, 1},
+		"a label":          {entry(30, `{"f:metadata": {"f:labels": {}}}`), timeline.ConfigCreated, 0},
 	} {
 		config := ConfigMap("bad")
 		config.ManagedFields = []metav1.ManagedFieldsEntry{c.later, created}
@@ -83,6 +86,26 @@ func TestAPodIsNamedAfterItsOwnControllerOnly(t *testing.T) {
 	} {
 		if timeline.NamedAfter(c.pod, c.kind, c.controller) != c.want {
 			t.Errorf("%+v", c)
+		}
+	}
+}
+
+func TestAChangeAtTheEndOfALongValueShows(t *testing.T) {
+	long := strings.Repeat("x", 20_000)
+	key := only(Fold(SeenObject(1, ConfigMap(long+"a")), SeenObject(2, ConfigMap(long+"b")))).Writes.Last().Keys[0]
+	if !strings.HasSuffix(*key.From, "a") || !strings.HasSuffix(*key.To, "b") || len(*key.To) > 1000 {
+		t.Errorf("got %q", *key.To)
+	}
+}
+
+func TestObjectsWhoseUIDsWereScrubbedStayApart(t *testing.T) {
+	deployment := Deployment("web", 1, Template("DB", "db"))
+	set := ReplicaSet(deployment, 1, 0)
+	for _, uid := range []types.UID{"REDACTED", "node/node"} {
+		deployment.UID, set.UID = uid, uid
+		tl := Fold(SeenObject(1, deployment), SeenObject(1, set), Seen(1, Pod(Running(0, 0))))
+		if len(slices.Collect(tl.Resources())) != 2 || tl.NodeOf(tl.Pods[0]) != nil {
+			t.Errorf("%s is taken for another", uid)
 		}
 	}
 }

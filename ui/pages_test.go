@@ -113,7 +113,8 @@ func TestThePictureFillsALargeScreen(t *testing.T) {
 				blank++
 			}
 		}
-		picture, hasMuchToShow := draw.Picture{}, true
+		var picture draw.Picture
+		hasMuchToShow := true
 		if roster, ok := m.top().(*rosterPage); ok {
 			picture = roster.picture
 		} else {

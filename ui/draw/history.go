@@ -82,7 +82,7 @@ func revisionLines(r *explain.Revision, clock Clock, values explain.Values, widt
 		words = append(words, "It is "+r.RollbackWords()+".")
 	}
 	if changed := r.ChangedFromPrevious(); len(changed.Changes) > 0 {
-		words = append(words, "Changed "+changed.Brief(values)+".")
+		words = append(words, "Changed: "+changed.Brief(values)+".")
 	}
 	cause := r.Cause
 	if values == explain.Hide {

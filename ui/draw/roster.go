@@ -63,8 +63,8 @@ func (r *Roster) fitWorkload(subjects []Subject) {
 			r.revisionWidth = max(r.revisionWidth, len("REV "), len(strconv.FormatInt(s.revision(), 10))+1)
 		}
 	}
-	kind := subjects[0].Place.Workload.Kind
-	r.bySuffix = kind == "Job" || kind == "CronJob" || kind == "Deployment" && r.revisionWidth > 0
+	w := subjects[0].Place.Workload
+	r.bySuffix = w.OneAtATime() || w.Kind == "CronJob" || w.Kind == "Deployment" && r.revisionWidth > 0
 }
 
 func (r Roster) sharedPrefix(subjects []Subject) int {

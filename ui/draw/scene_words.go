@@ -52,13 +52,16 @@ func (s Scene) standing(values explain.Values) []Sentence {
 	if w.Outcome == explain.Complete && w.Desired > 0 && w.Gone.IsZero() {
 		standing.Role = Good
 	}
+	if newest != nil && newest.Trouble() != "" {
+		return []Sentence{standing, {Warn, "Earlier pods of it had failed. " + EventMessage(newest.Trouble())}}
+	}
 	if newest == nil || newest.Previous() == nil {
 		return []Sentence{standing}
 	}
 	previous := newest.Previous()
 	if trouble := previous.Trouble(); trouble != "" && !previous.Worked() {
 		before := Sentence{Warn, fmt.Sprintf("Before it, %s had failed. %s", previous.Name(), EventMessage(trouble))}
-		return spoken(standing, before, Sentence{Plain, previous.ChangedFromPrevious().SentenceAbout(values)})
+		return spoken(standing, before, Sentence{Plain, previous.ChangedSinceItWorked().SentenceAbout(values)})
 	}
 	return spoken(standing, Sentence{Plain, newest.ChangedFromPrevious().Sentence(values)})
 }

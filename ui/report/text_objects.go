@@ -47,11 +47,12 @@ func latestOf(r *timeline.Resource, since time.Time) (name, standing string) {
 	return "", ""
 }
 
-// otherEvent prints a controller's warnings, and those of a node that come while it is watched.
+// otherEvent prints a controller's warnings once each, and those of a node that come while it is watched.
 func otherEvent(t *timeline.Timeline, o timeline.Observation, say sayer) {
 	about := o.Event.InvolvedObject
 	isOldNews := about.Kind == "Node" && o.Dated().Before(t.Start)
-	if o.Event.Type == "Warning" && about.Kind != "Pod" && !isOldNews {
+	isARepeat := o.Type == timeline.Modified && !t.Source.Saved
+	if o.Event.Type == "Warning" && about.Kind != "Pod" && !isOldNews && !isARepeat {
 		say("%s  ! %s%s: %s", about.Name, o.Event.Reason, earlier(o.Dated(), t.Now), o.Event.Message)
 	}
 }

@@ -79,8 +79,11 @@ func TestALiveWatchAndItsReplayStopAlike(t *testing.T) {
 			Stop{Until: ready, Stable: 20 * time.Second},
 			seen{r.complete(10), {At: At(15), Type: timeline.Lost}, {At: At(50), Type: timeline.Resumed}}, 50, "",
 		},
-		"a crash, and not the one before": {Stop{Until: until("crash")}, seen{r.pod(9, Running(0, 9)), r.pod(20, Ended(0, 9, 20, 1))}, 20, ""},
-		"a Deployment never succeeds":     {Stop{Until: until("succeeded")}, nil, 5, "use --until ready"},
+		"a crash, and not the one before": {
+			Stop{Until: until("crash")}, seen{r.pod(9, Running(0, 9)), r.pod(20, Ended(0, 9, 20, 1))}, 20, "",
+		},
+		"a deletion":                  {Stop{Until: ready}, seen{{At: At(9), Type: timeline.Deleted, Object: r.deployment}}, 9, "was deleted"},
+		"a Deployment never succeeds": {Stop{Until: until("succeeded")}, nil, 5, "use --until ready"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			all := slices.Concat(r.start, c.seen)

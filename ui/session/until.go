@@ -62,7 +62,7 @@ func (u Until) check(story *explain.Story) (holds bool, never string) {
 	switch {
 	case !u.given(), w == nil && story.Source.Kind != "": // which has yet to be observed
 		return false, ""
-	case w == nil, !w.Gone.IsZero() && u.condition == done: // it is over once its pods are
+	case w == nil, w.RollsOut() && u.condition == done: // it is over once its pods are
 		return u.checkPods(story.Timeline)
 	case w.RollsOut():
 		holds, never = u.checkRollout(w, story.Timeline)

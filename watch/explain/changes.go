@@ -35,21 +35,24 @@ type Difference struct {
 	// At is the time of the latest change, or zero.
 	At time.Time
 
-	of *Revision
+	workload *Workload
+	// of is the revision that differs. For a CronJob it is nil, and sinceRun is the Job that it differs from.
+	of       *Revision
+	sinceRun *Workload
 }
 
 // ChangedFromPrevious returns what the revision changed, with the ConfigMap writes that came between the two.
 func (r *Revision) ChangedFromPrevious() Difference {
 	if previous := r.Previous(); previous != nil {
-		return r.differenceFrom(previous, previous.At, r.At)
+		return r.differenceFrom(previous, previous.lastGoodStart(r.At), r.At)
 	}
-	return Difference{of: r}
+	return Difference{workload: r.workload, of: r}
 }
 
 // ChangedSinceItWorked returns what has changed since the last revision that worked or, if
 // none is known to have, since the last that is not known to have failed.
 func (r *Revision) ChangedSinceItWorked() Difference {
-	now := r.workload.story.Now
+	now := cmp.Or(r.end(), r.workload.story.Now)
 	own := r.differenceFrom(r, r.At, now)
 	if workedBeforeAWrite := len(own.Changes) > 0 && r.Worked() && !r.Rollback; workedBeforeAWrite || r.isProven() {
 		return own
@@ -58,7 +61,7 @@ func (r *Revision) ChangedSinceItWorked() Difference {
 	slices.Reverse(earlier)
 	for _, fits := range []func(*Revision) bool{(*Revision).Worked, func(e *Revision) bool { return e.Trouble() == "" }} {
 		if i := slices.IndexFunc(earlier, fits); i >= 0 {
-			return r.differenceFrom(earlier[i], earlier[i].lastGoodStart(), now)
+			return r.differenceFrom(earlier[i], earlier[i].lastGoodStart(now), now)
 		}
 	}
 	if len(earlier) > 0 {
@@ -67,20 +70,36 @@ func (r *Revision) ChangedSinceItWorked() Difference {
 	return own
 }
 
-// lastGoodStart returns a time by which what was in the ConfigMaps had worked.
-func (r *Revision) lastGoodStart() time.Time {
-	last := cmp.Or(r.At, r.object.Created)
+// lastGoodStart returns a time by which what was in the ConfigMaps had worked, or zero if it is unknown.
+func (r *Revision) lastGoodStart(before time.Time) time.Time {
+	last := r.At
 	for _, p := range r.pods {
-		if r.workload.story.served(p) && p.Created.After(last) {
+		if r.workload.story.served(p) && p.Created.After(last) && p.Created.Before(before) {
 			last = p.Created
 		}
 	}
 	return last
 }
 
+// changedSinceASuccess compares a CronJob's run with the last before it that succeeded.
+func (w *Workload) changedSinceASuccess(job *Workload) Difference {
+	for _, earlier := range slices.Backward(w.Jobs[:max(slices.Index(w.Jobs, job), 0)]) {
+		if earlier.Outcome != Complete {
+			continue
+		}
+		d := Difference{workload: w, sinceRun: earlier, Changes: diffSettings(earlier.Settings, job.Settings)}
+		for _, name := range job.ConfigMaps {
+			changes, _ := w.configChanges(name, earlier.Created, cmp.Or(job.Ended(), w.story.Now))
+			d.Changes = append(d.Changes, changes...)
+		}
+		return d
+	}
+	return Difference{}
+}
+
 // differenceFrom takes the writes to ConfigMaps between two times, and none if either is unknown.
 func (r *Revision) differenceFrom(base *Revision, from, to time.Time) Difference {
-	d := Difference{Since: base, of: r, Changes: diffSettings(base.object.Settings, r.object.Settings)}
+	d := Difference{Since: base, workload: r.workload, of: r, Changes: diffSettings(base.object.Settings, r.object.Settings)}
 	if len(d.Changes) > 0 {
 		d.At = r.At
 	}
@@ -104,7 +123,7 @@ func diffSettings(before, after []timeline.Setting) (changes []Change) {
 		byPath[s.Path] = Change{Field: s.Path, From: &s.Value, Private: s.Private}
 	}
 	for _, s := range after {
-		byPath[s.Path] = Change{Field: s.Path, From: byPath[s.Path].From, To: &s.Value, Private: s.Private}
+		byPath[s.Path] = Change{Field: s.Path, From: byPath[s.Path].From, To: &s.Value, Private: s.Private || byPath[s.Path].Private}
 	}
 	for _, path := range slices.Sorted(maps.Keys(byPath)) {
 		c := byPath[path]

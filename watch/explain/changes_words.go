@@ -77,7 +77,7 @@ func (c Change) Brief(values Values) string {
 	fits := func(value *string) bool {
 		return value != nil && len(*value) <= longest && !strings.Contains(*value, "\n")
 	}
-	isItem, inTemplate := !c.Private && strings.HasSuffix(c.Field, "]") && c.rank() == 0, !c.IsOfAConfigMap()
+	isItem := strings.HasSuffix(c.Field, "]") && c.rank() == 0 && !c.IsOfAConfigMap() && !strings.Contains(c.Field, ".env[")
 	switch {
 	case c.Field == restartField:
 		return c.Name()
@@ -87,14 +87,14 @@ func (c Change) Brief(values Values) string {
 		return fmt.Sprintf("%s %s → %s", c.Name(), quoted(*from), quoted(*to))
 	case c.From == nil && fits(to) && !isItem:
 		return fmt.Sprintf("%s set to %s", c.Name(), quoted(*to))
-	case c.From == nil && inTemplate:
+	case c.From == nil && !c.IsOfAConfigMap():
 		return c.Name() + " added"
 	}
 	return c.Name()
 }
 
 func quoted(value string) string {
-	if value == "" || strings.Contains(value, " ") {
+	if value == "" || strings.Contains(value, " ") && !strings.HasPrefix(value, "(") {
 		return `"` + value + `"`
 	}
 	return value
@@ -150,7 +150,7 @@ func (d Difference) SentenceAbout(values Values) string {
 	if len(d.Changes) == 0 {
 		return ""
 	}
-	return d.of.Name() + " had changed " + d.Brief(values) + "."
+	return d.of.Name() + " had changed: " + d.Brief(values) + "."
 }
 
 func (d Difference) list(words func(Change) string) string {
@@ -170,28 +170,35 @@ func (d Difference) Sentence(values Values) string {
 		return ""
 	}
 	lead := "Changed"
-	if age := d.of.workload.story.Now.Sub(d.At); !d.At.IsZero() && age > proven {
+	if age := d.workload.story.Now.Sub(d.At); !d.At.IsZero() && age > proven {
 		lead += " " + timeline.Brief(age) + " ago,"
 	}
-	since := " since " + d.Since.Name()
+	return lead + " since " + d.since() + ": " + d.Brief(values) + "."
+}
+
+func (d Difference) since() string {
 	switch {
+	case d.sinceRun != nil:
+		return d.sinceRun.Name.Name + ", which succeeded"
 	case d.Since == d.of:
-		since += " began"
+		return d.Since.Name() + " began"
 	case d.Since.Worked():
-		since += ", which worked"
+		return d.Since.Name() + ", which worked"
 	}
-	return lead + since + ": " + d.Brief(values) + "."
+	return d.Since.Name()
 }
 
 // wayBack returns the step that undoes the difference, or nothing.
-func (d Difference) wayBack() string {
+func (d Difference) wayBack(from timeline.Code) string {
 	inTemplate := slices.ContainsFunc(d.Changes, func(c Change) bool { return !c.IsOfAConfigMap() && c.Field != restartField })
 	inConfig := slices.ContainsFunc(d.Changes, func(c Change) bool { return c.IsOfAConfigMap() && !c.mayBeNothing })
-	w := d.of.workload
+	w := d.workload
 	switch {
+	case inTemplate && d.of == w.Newest() && w.isPaused():
+		return "It is paused, and cannot be rolled back until: " + w.kubectl("rollout resume %s", w.Title())
 	case inTemplate && d.of == w.Newest():
 		return w.kubectl("rollout undo %s --to-revision=%d", w.Title(), d.Since.Number)
-	case inConfig && !inTemplate:
+	case inConfig && !inTemplate && !from.Blocks(): // whose own advice names what is missing
 		return "To go back, undo the ConfigMap's change: a rollback does not restore it."
 	}
 	return ""

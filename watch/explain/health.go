@@ -42,10 +42,7 @@ func (r *Revision) Trouble() string {
 			return f.Summary
 		}
 	}
-	if r.Rollback { // nothing says which of its numbers a departed pod had
-		return ""
-	}
-	for _, pod := range departedOf(r.object, r.workload.Departed) {
+	for _, pod := range r.departed() {
 		if i := slices.IndexFunc(pod.Events, showsFailure); i >= 0 {
 			return pod.Events[i].Reason + ": " + pod.Events[i].Message
 		}

@@ -53,6 +53,15 @@ func (w *Workload) LatestJob() *Workload {
 	return nil
 }
 
+// Began returns when a Job last began, or the zero time while it is suspended.
+func (w *Workload) Began() time.Time {
+	job, isJob := w.Object.(*batchv1.Job)
+	if !isJob || job.Status.StartTime == nil || ptr.Deref(job.Spec.Suspend, false) {
+		return time.Time{}
+	}
+	return job.Status.StartTime.UTC()
+}
+
 // Ended returns when a Job ended, or the zero time.
 func (w *Workload) Ended() time.Time {
 	if job, isJob := w.Object.(*batchv1.Job); isJob {
@@ -95,7 +104,9 @@ func (w *Workload) Attempt() (latest, most int) {
 // progress returns "attempt 2 of 3" or, for a Job with much to do, how far it has come.
 func (w *Workload) progress() string {
 	latest, most := w.Attempt()
-	switch failed := int(w.Object.(*batchv1.Job).Status.Failed); {
+	hasNotFailed := func(p *timeline.Pod) bool { return p.Object.Status.Phase != corev1.PodFailed }
+	seen := len(slices.DeleteFunc(slices.Clone(w.Pods), hasNotFailed))
+	switch failed := max(seen, int(w.Object.(*batchv1.Job).Status.Failed)); {
 	case !w.OneAtATime():
 		return fmt.Sprintf("%d of %d done and %s", w.Ready, w.Desired, timeline.Plural(failed, "failed pod"))
 	case latest == 0:
@@ -119,6 +130,8 @@ func (w *Workload) jobStanding() string {
 	latest, most := w.Attempt()
 	isGoing := func(p *timeline.Pod) bool { return !p.Done() }
 	switch end, ended := endOf(job); {
+	case end.Reason == batchv1.JobReasonDeadlineExceeded && job.Spec.ActiveDeadlineSeconds != nil:
+		return says("failed at its deadline of "+timeline.Brief(time.Duration(*job.Spec.ActiveDeadlineSeconds)*time.Second), ", on ")
 	case w.Outcome == Failed:
 		return says("failed ("+end.Reason+")", " on ")
 	case ended:

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"time"
 
+	batchv1 "k8s.io/api/batch/v1"
+
 	"podtimeline/watch/timeline"
 )
 
@@ -72,6 +74,8 @@ func (s *Story) findProblems() []Problem {
 				differences[r] = r.ChangedSinceItWorked()
 			}
 			problems[i].addChanges(differences[r])
+		} else if job := problems[i].Job; job != nil {
+			problems[i].Changed = problems[i].Workload.changedSinceASuccess(job)
 		}
 	}
 	slices.SortStableFunc(problems, compareProblems)
@@ -84,9 +88,9 @@ func (p *Problem) addChanges(d Difference) {
 	if len(d.Changes) == 0 || p.mayOnlyBeSlow {
 		return
 	}
-	isRecent := d.At.IsZero() || d.of.workload.story.Now.Sub(d.At) < time.Hour
+	isRecent := d.At.IsZero() || d.workload.story.Now.Sub(d.At) < time.Hour
 	isWorthGoingBackTo := d.Since.Worked() || isRecent && (d.Since == d.of || d.Since.Trouble() == "")
-	if step := d.wayBack(); step != "" && isWorthGoingBackTo && p.Code != CreateRefused {
+	if step := d.wayBack(p.Code); step != "" && isWorthGoingBackTo && p.Code != CreateRefused {
 		p.Next = step
 	}
 }
@@ -177,6 +181,9 @@ func (w *Workload) stuck() Problem {
 func (w *Workload) jobFailure(job *Workload) Problem {
 	p := w.problem(JobFailed)
 	p.Job, p.Summary, p.Next = job, job.jobStanding(), "Read the Job's events; no failed run of it was seen."
+	if indices := job.Object.(*batchv1.Job).Status.FailedIndexes; indices != nil && *indices != "" {
+		p.Summary += " Failed indices: " + *indices + "."
+	}
 	var latest time.Time
 	var crash timeline.Finding
 	for _, pod := range job.Pods {

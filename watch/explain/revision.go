@@ -62,6 +62,33 @@ func (r *Revision) Previous() *Revision {
 	return nil
 }
 
+// end returns when the next dated revision began, or the zero time.
+func (r *Revision) end() time.Time {
+	for _, later := range r.workload.Revisions[slices.Index(r.workload.Revisions, r)+1:] {
+		if !later.At.IsZero() {
+			return later.At
+		}
+	}
+	return time.Time{}
+}
+
+// departed returns the pods that had gone, and that began while it was the newest.
+func (r *Revision) departed() []*timeline.Departed {
+	end := r.end()
+	return slices.DeleteFunc(r.departedOfTemplate(), func(pod *timeline.Departed) bool {
+		began := pod.Marks.At(0).Last
+		return r.At.IsZero() || began.Before(r.At.Truncate(time.Second)) || !end.IsZero() && !began.Before(end.Truncate(time.Second))
+	})
+}
+
+// departedOfTemplate can tell them from the workload's others only under a ReplicaSet, whose name they have.
+func (r *Revision) departedOfTemplate() []*timeline.Departed {
+	if r.object.Kind == "ReplicaSet" {
+		return departedOf(r.object, r.workload.Departed)
+	}
+	return slices.Clone(r.workload.Departed)
+}
+
 // current is the newest revision, unless the workload has a template for which none has been seen yet.
 func (w *Workload) current() *Revision {
 	// Templates that stay different are those of a paused Deployment, or differ in defaults since an upgrade.
@@ -115,6 +142,7 @@ func (w *Workload) gatherRevisions() {
 			t.pods = append(t.pods, p)
 		}
 	}
+	w.restoreLostNumber()
 	w.dateRollbacks()
 	for _, r := range w.Revisions {
 		r.claimPods()
@@ -140,6 +168,22 @@ func (w *Workload) revisionsOf(t *template) (revisions []*Revision) {
 		revisions = append(revisions, r)
 	}
 	return revisions
+}
+
+// restoreLostNumber finds the number that a ControllerRevision had before a rollback, which it does not
+// keep. That is certain only where the newest is the one rollback, and one number is missing.
+func (w *Workload) restoreLostNumber() {
+	n, newest := len(w.Revisions), w.Newest()
+	if n < 2 || newest.Rollback || newest.Number != int64(n)+1 || !newest.At.Before(w.Revisions[n-2].At) {
+		return
+	}
+	i := 0
+	for i < n-1 && w.Revisions[i].Number == int64(i)+1 {
+		i++
+	}
+	first := &Revision{Number: int64(i) + 1, At: newest.At, workload: w, template: newest.template}
+	newest.At, newest.Rollback, newest.Restores = time.Time{}, true, first.Number
+	w.Revisions = slices.Insert(w.Revisions, i, first)
 }
 
 // dateRollbacks dates those that were not watched, by the first sign of each between its neighbours.
@@ -177,6 +221,11 @@ func (r *Revision) firstSignAfter(after time.Time) (first time.Time) {
 	}
 	for _, p := range r.pods {
 		consider(p.Created)
+	}
+	if r.object.Kind == "ReplicaSet" {
+		for _, pod := range r.departedOfTemplate() {
+			consider(pod.Marks.At(0).Last)
+		}
 	}
 	return first
 }

@@ -158,6 +158,8 @@ func (w *Workload) rolloutStanding() string {
 		return "It is scaled to 0, so it wants no pods."
 	case w.Newest() != nil && w.current() == nil && !w.isPaused():
 		return "Its template has changed, and a new revision is on its way."
+	case w.Outcome == Complete && w.isPaused():
+		return subject + " has rolled out: " + ready + ". Later changes are paused."
 	case w.Outcome == Complete:
 		return subject + " has rolled out: " + ready + "."
 	case w.hasRolledOut():

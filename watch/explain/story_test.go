@@ -1,11 +1,13 @@
 package explain
 
 import (
+	"encoding/json"
 	"slices"
 	"strings"
 	"testing"
 
 	appsv1 "k8s.io/api/apps/v1"
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -95,7 +97,11 @@ func TestAConfigMapEditNeedsNoNewRevision(t *testing.T) {
 
 func TestEachChangeHasAPlainName(t *testing.T) {
 	for want, change := range map[string]func(*corev1.PodSpec){
-		"image app:1 → app:2":   newImage,
+		"image app:1 → app:2": newImage,
+		"env PW set to (from secret db password)": func(s *corev1.PodSpec) {
+			key := &corev1.SecretKeySelector{LocalObjectReference: corev1.LocalObjectReference{Name: "db"}, Key: "password"}
+			s.Containers[0].Env = append(s.Containers[0].Env, corev1.EnvVar{Name: "PW", ValueFrom: &corev1.EnvVarSource{SecretKeyRef: key}})
+		},
 		"env DB removed":        func(s *corev1.PodSpec) { s.Containers[0].Env = nil },
 		"env NEW added":         func(s *corev1.PodSpec) { s.Containers[0].Env = append(s.Containers[0].Env, corev1.EnvVar{Name: "NEW"}) },
 		`args set to "-p 80"`:   func(s *corev1.PodSpec) { s.Containers[0].Args = []string{"-p", "80"} },
@@ -182,5 +188,39 @@ func TestTheTopOwnerIsNamedWhateverWasObserved(t *testing.T) {
 		if got := Of(tl).Place(tl.Pods[0]).Owner; got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
+	}
+}
+
+func TestAStatefulSetsRollbackIsToldFromItsRevisionsAges(t *testing.T) {
+	set := &appsv1.StatefulSet{ObjectMeta: Meta("db", 0, nil), Spec: appsv1.StatefulSetSpec{Template: Template("MODE", "ok")}}
+	all := []timeline.Observation{SeenObject(90, set)}
+	for number, mode := range map[int64]string{3: "ok", 2: "bad"} {
+		revision := &appsv1.ControllerRevision{ObjectMeta: Meta("db-"+mode, int(3-number)*20, set), Revision: number}
+		revision.Data.Raw, _ = json.Marshal(appsv1.StatefulSet{Spec: appsv1.StatefulSetSpec{Template: Template("MODE", mode)}})
+		all = append(all, SeenObject(90, revision))
+	}
+	gone := Event(25, 1, "BackOff", "Back-off restarting failed container")
+	gone.Event.InvolvedObject.Name = "db-0"
+	revisions := Of(Fold(append(all, gone)...)).Workloads[0].Revisions
+	if len(revisions) != 3 || revisions[2].Restores != 1 || revisions[0].Trouble() != "" || revisions[1].Trouble() == "" {
+		t.Fatalf("got %+v", revisions)
+	}
+	if got := revisions[1].ChangedSinceItWorked().Brief(Reveal); got != "env MODE ok → bad" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestACronJobsFailedRunIsComparedWithItsLastSuccess(t *testing.T) {
+	cronJob := &batchv1.CronJob{ObjectMeta: Meta("cron", 0, nil)}
+	cronJob.Spec.JobTemplate.Spec.Template = Template("MODE", "bad")
+	tl := Fold(timeline.Observation{At: At(0), Source: &timeline.Source{Workload: true}}, SeenObject(0, cronJob))
+	for i, end := range []batchv1.JobConditionType{batchv1.JobComplete, batchv1.JobFailed} {
+		job := &batchv1.Job{ObjectMeta: Meta(string(end), i, cronJob), Spec: batchv1.JobSpec{Template: Template("MODE", string(end))}}
+		job.Spec.Template.Labels["job-name"] = job.Name
+		job.Status.Conditions = []batchv1.JobCondition{{Type: end, Status: "True"}}
+		tl.Apply(SeenObject(9, job))
+	}
+	if problems := Of(tl).Problems; len(problems) != 1 || !slices.Equal(fieldsOf(problems[0].Changed), []string{"containers[c].env[MODE]"}) {
+		t.Errorf("got %+v", problems)
 	}
 }

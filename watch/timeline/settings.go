@@ -3,6 +3,7 @@ package timeline
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -19,7 +20,10 @@ type Setting struct {
 }
 
 // controllersLabels are added to a template by its controller, and so are nobody's change.
-var controllersLabels = []string{"pod-template-hash", "controller-revision-hash"}
+var controllersLabels = []string{
+	"pod-template-hash", "controller-revision-hash",
+	"job-name", "controller-uid", "batch.kubernetes.io/job-name", "batch.kubernetes.io/controller-uid",
+}
 
 // settingsOf returns every value of a template, ordered by path.
 func settingsOf(template *corev1.PodTemplateSpec) []Setting {
@@ -78,10 +82,25 @@ func (s *settings) addItem(list string, index int, fields map[string]any) {
 		s.add(path, fields)
 		return
 	}
-	if source := fields["valueFrom"]; source != nil {
-		s.add(path+".valueFrom", source)
+	if source, ok := fields["valueFrom"].(map[string]any); ok {
+		s.add(path, sourceWords(source))
 		return
 	}
 	value, _ := fields["value"].(string)
 	*s = append(*s, Setting{Path: path, Value: value, Private: true})
+}
+
+// sourceWords says where a variable comes from: "(from secret db password)".
+func sourceWords(source map[string]any) string {
+	var words []string
+	for _, kind := range slices.Sorted(maps.Keys(source)) {
+		ref, _ := source[kind].(map[string]any)
+		words = append(words, strings.TrimSuffix(strings.TrimSuffix(kind, "Ref"), "Key"))
+		for _, field := range []string{"name", "containerName", "volumeName", "path", "key", "fieldPath", "resource"} {
+			if value, set := ref[field]; set {
+				words = append(words, fmt.Sprint(value))
+			}
+		}
+	}
+	return "(from " + strings.Join(words, " ") + ")"
 }

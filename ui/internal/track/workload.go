@@ -94,7 +94,13 @@ func jobs(t *timeline.Timeline, w *explain.Workload) listed {
 	}
 	for _, job := range all {
 		end := sooner(sooner(job.Ended(), job.Gone), t.Now)
-		track.Spans = append(track.Spans, Span{From: job.Created, To: later(end, job.Created), State: Running})
+		began := later(sooner(job.Began(), end), job.Created)
+		if began.After(job.Created) {
+			track.Spans = append(track.Spans, Span{From: job.Created, To: began, State: NotStarted})
+		}
+		if !job.Began().IsZero() {
+			track.Spans = append(track.Spans, Span{From: began, To: later(end, began), State: Running})
+		}
 		if happening, ended := jobEndings[job.Outcome]; ended {
 			track.Marks = append(track.Marks, Mark{At: end, Happening: happening})
 		}

@@ -1,0 +1,139 @@
+package fatal
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+const corpus = "../../testdata/crashlogs"
+
+// crashLog is a log of a real program that was made to fail. A line is right if it holds one
+// of Accept, and with none of those no line may be picked.
+type crashLog struct {
+	Name     string
+	ExitCode int
+	Accept   []string
+	lines    []string
+}
+
+func readLines(t testing.TB, path string) []string {
+	t.Helper()
+	text, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return strings.Split(strings.TrimSuffix(string(text), "\n"), "\n")
+}
+
+func crashLogs(t testing.TB, set string) (logs []crashLog) {
+	t.Helper()
+	labels := strings.Join(readLines(t, filepath.Join(corpus, set, "expected.json")), "\n")
+	if err := json.Unmarshal([]byte(labels), &logs); err != nil || len(logs) == 0 {
+		t.Fatal(err)
+	}
+	for i := range logs {
+		logs[i].lines = readLines(t, filepath.Join(corpus, set, logs[i].Name+".log"))
+	}
+	return logs
+}
+
+func (l crashLog) pick() (line string, right bool) {
+	ending := map[int]Ending{0: Succeeded, 137: Killed, 143: Killed}[l.ExitCode]
+	choice := Pick(l.lines, ending)
+	if choice.Index < 0 {
+		return "", len(l.Accept) == 0
+	}
+	line = l.lines[choice.Index]
+	return line, slices.ContainsFunc(l.Accept, func(part string) bool { return strings.Contains(line+"\n"+Message(line), part) })
+}
+
+// The least are those published in docs/figures.md.
+func TestTheLineThatSaysWhyIsPicked(t *testing.T) {
+	for set, least := range map[string]int{"first": 54, "second": 52, "third": 48, "fourth": 45} {
+		logs, right := crashLogs(t, set), 0
+		for _, l := range logs {
+			if line, ok := l.pick(); ok {
+				right++
+			} else {
+				t.Logf("%s: got %q, want one of %q", l.Name, line, l.Accept)
+			}
+		}
+		if t.Logf("%s: %d of %d", set, right, len(logs)); right < least {
+			t.Errorf("%s: want %d", set, least)
+		}
+	}
+}
+
+func TestTheSameFailureIsAlikeOnceMaskedAndOthersAreNot(t *testing.T) {
+	seen := map[string]string{}
+	for _, l := range crashLogs(t, "first") {
+		line, _ := l.pick()
+		masked := Masked(Message(line))
+		if other := seen[masked]; other != "" && line != "" {
+			t.Errorf("%s and %s are both %q", l.Name, other, masked)
+		}
+		seen[masked] = l.Name
+		path := filepath.Join(corpus, "first", l.Name+".again.log")
+		if _, err := os.Stat(path); err == nil {
+			l.lines = readLines(t, path)
+			if again, _ := l.pick(); Masked(Message(again)) != masked {
+				t.Errorf("%s: %q became %q", l.Name, masked, Masked(Message(again)))
+			}
+		}
+	}
+	if Masked("upstream status 403") == Masked("upstream status 503") || Masked("no bucket in s3") != "no bucket in s3" {
+		t.Error("a status or a name was masked")
+	}
+}
+
+func TestAStructuredLineIsShownByItsMessageAndError(t *testing.T) {
+	for line, want := range map[string]string{
+		`{"level":"error","ts":1,"msg":"cannot open","err":"refused","id":7}`:           "cannot open: refused",
+		`{"level":60,"err":{"type":"Error","message":"refused"},"msg":"no broker"}`:     "no broker: refused",
+		`ts=2026-01-01T00:00:00Z level=error msg="cannot open" err="no \"db\"" id=7`:    `cannot open: no "db"`,
+		`E1225 11:31:12.432576      31 run.go:72] "command failed" err="no kind" try=1`: "command failed: no kind",
+		"2026-12-25 11:29:56,010 \x1b[31mCRITICAL\x1b[0m no such column":                "CRITICAL no such column",
+	} {
+		if got := Message(line); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestAnyLinesCanBePickedFrom(t *testing.T) {
+	var all []string
+	for _, l := range crashLogs(t, "second") {
+		all = append(all, l.lines[max(len(l.lines)-12, 0):]...)
+	}
+	cut := rapid.Custom(func(t *rapid.T) string {
+		line := rapid.SampledFrom(all).Draw(t, "line")
+		return line[:rapid.IntRange(0, len(line)).Draw(t, "length")]
+	})
+	rapid.Check(t, func(t *rapid.T) {
+		lines := rapid.SliceOf(rapid.OneOf(rapid.SampledFrom(all), cut, rapid.String())).Draw(t, "lines")
+		if i := Pick(lines, Failed).Index; i >= len(lines) || i >= 0 && strings.TrimSpace(lines[i]) == "" {
+			t.Fatalf("picked line %d", i)
+		}
+		for _, line := range lines {
+			Masked(Message(line))
+		}
+	})
+}
+
+// BenchmarkPick repeats each of the longer logs to 200 lines.
+func BenchmarkPick(b *testing.B) {
+	for _, l := range slices.DeleteFunc(crashLogs(b, "first"), func(l crashLog) bool { return len(l.lines) < 100 }) {
+		lines := slices.Repeat(l.lines, 2)
+		b.Run(l.Name, func(b *testing.B) {
+			for b.Loop() {
+				Pick(lines[len(lines)-200:], Failed)
+			}
+		})
+	}
+}

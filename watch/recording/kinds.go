@@ -21,15 +21,16 @@ type otherKind struct {
 }
 
 var otherKinds = map[string]otherKind{
-	"Deployment":         {"apps/v1", decodeInto[appsv1.Deployment]},
-	"ReplicaSet":         {"apps/v1", decodeInto[appsv1.ReplicaSet]},
-	"StatefulSet":        {"apps/v1", decodeInto[appsv1.StatefulSet]},
-	"DaemonSet":          {"apps/v1", decodeInto[appsv1.DaemonSet]},
-	"ControllerRevision": {"apps/v1", decodeRevision},
-	"Job":                {"batch/v1", decodeInto[batchv1.Job]},
-	"CronJob":            {"batch/v1", decodeInto[batchv1.CronJob]},
-	"ConfigMap":          {"v1", decodeInto[corev1.ConfigMap]},
-	"Node":               {"v1", decodeInto[corev1.Node]},
+	"Deployment":            {"apps/v1", decodeInto[appsv1.Deployment]},
+	"ReplicaSet":            {"apps/v1", decodeInto[appsv1.ReplicaSet]},
+	"StatefulSet":           {"apps/v1", decodeInto[appsv1.StatefulSet]},
+	"DaemonSet":             {"apps/v1", decodeInto[appsv1.DaemonSet]},
+	"ControllerRevision":    {"apps/v1", decodeRevision},
+	"Job":                   {"batch/v1", decodeInto[batchv1.Job]},
+	"CronJob":               {"batch/v1", decodeInto[batchv1.CronJob]},
+	"ConfigMap":             {"v1", decodeInto[corev1.ConfigMap]},
+	"PersistentVolumeClaim": {"v1", decodeInto[corev1.PersistentVolumeClaim]},
+	"Node":                  {"v1", decodeInto[corev1.Node]},
 }
 
 func decodeInto[T any, P interface {

@@ -33,6 +33,7 @@ type line[T any] struct {
 	Object *T                 `json:"object,omitempty"`
 	Log    *timeline.LogChunk `json:"log,omitempty"`
 	Node   *timeline.Node     `json:"node,omitempty"`
+	Usage  *timeline.Usage    `json:"usage,omitempty"`
 	Text   string             `json:"text,omitempty"`
 	Since  time.Time          `json:"since,omitzero"`
 	Quiet  bool               `json:"quiet,omitempty"`
@@ -46,7 +47,9 @@ func encodeWhole(o timeline.Observation) ([]byte, error) {
 	if o.Unknown != "" {
 		return []byte(o.Unknown + "\n"), nil
 	}
-	l := line[any]{At: o.At, Type: o.Type, Source: o.Source, Log: o.Log, Node: o.Node, Text: o.Text, Since: o.Since, Quiet: o.Quiet}
+	l := line[any]{
+		At: o.At, Type: o.Type, Source: o.Source, Log: o.Log, Node: o.Node, Usage: o.Usage, Text: o.Text, Since: o.Since, Quiet: o.Quiet,
+	}
 	var object any
 	switch {
 	case o.Pod != nil:
@@ -94,7 +97,7 @@ func decode(data []byte) (timeline.Observation, error) {
 
 var knownTypes = []timeline.Type{
 	timeline.Added, timeline.Modified, timeline.Deleted, timeline.Began, timeline.Logged, timeline.Located,
-	timeline.Lost, timeline.Resumed, timeline.Noted, timeline.Withdrawn, timeline.Listed, timeline.Ended,
+	timeline.Lost, timeline.Resumed, timeline.Noted, timeline.Withdrawn, timeline.Listed, timeline.Sampled, timeline.Ended,
 }
 
 func decodeOther(data []byte, kind metav1.TypeMeta) (timeline.Observation, bool) {
@@ -131,6 +134,8 @@ func decodeAs[T any](data []byte) (timeline.Observation, *T, error) {
 	default:
 		l.Object = nil
 	}
-	o := timeline.Observation{At: l.At, Type: l.Type, Source: l.Source, Log: l.Log, Node: l.Node, Text: l.Text, Since: l.Since, Quiet: l.Quiet}
+	o := timeline.Observation{
+		At: l.At, Type: l.Type, Source: l.Source, Log: l.Log, Node: l.Node, Usage: l.Usage, Text: l.Text, Since: l.Since, Quiet: l.Quiet,
+	}
 	return o, l.Object, err
 }

@@ -34,6 +34,8 @@ type Container struct {
 	Unready List[Span]
 	// Pulls are its failed image pulls.
 	Pulls List[Pull]
+	// Samples are from metrics.k8s.io.
+	Samples List[Sample]
 	// Flaps counts the times it stopped being ready while it went on running.
 	Flaps int
 
@@ -64,7 +66,8 @@ type Hold struct {
 // PullFailing reports whether the hold is for an image that cannot be pulled.
 func (h *Hold) PullFailing() bool {
 	switch h.Reason {
-	case "ErrImagePull", "ImagePullBackOff", "InvalidImageName", "ErrImageNeverPull", "ImageInspectError", "RegistryUnavailable":
+	case "ErrImagePull", "ImagePullBackOff", "InvalidImageName", "ErrImageNeverPull", "ImageInspectError", "RegistryUnavailable",
+		"SignatureValidationFailed":
 		return true
 	}
 	return false
@@ -74,7 +77,7 @@ func (h *Hold) PullFailing() bool {
 // start keeps the container from running.
 func (h *Hold) Blocked() bool {
 	switch h.Reason {
-	case "", "ContainerCreating", "PodInitializing", "CrashLoopBackOff", "RunContainerError", "PostStartHookError", "RestartingAllContainers":
+	case "", "ContainerCreating", "PodInitializing", "CrashLoopBackOff", "RunContainerError", hookError, restartingAll:
 		return false
 	}
 	return true
@@ -130,6 +133,10 @@ func (c *Container) observe(p *Pod, s *corev1.ContainerStatus, seen sighting) {
 	wasRunning := c.runningID()
 	c.observeRuns(s, seen.at)
 	c.observeEnforced(s)
+	c.observeHookError(s.State.Waiting)
+	if last := s.LastTerminationState.Terminated; last != nil && last.Reason == restartingAll {
+		p.restartedAll = true
+	}
 	c.observeHold(s.State.Waiting, seen)
 	c.observeReadiness(p, s, seen, wasRunning == c.runningID())
 }
@@ -178,7 +185,7 @@ func (c *Container) abandon(at time.Time) {
 func (c *Container) clone() *Container {
 	d := *c
 	d.Runs, d.Holds, d.Unready, d.Pulls = c.Runs.clone(), c.Holds.clone(), c.Unready.clone(), c.Pulls.clone()
-	d.readinessUnseen = c.readinessUnseen.clone()
+	d.readinessUnseen, d.Samples = c.readinessUnseen.clone(), c.Samples.clone()
 	d.kills = slices.Clone(c.kills)
 	return &d
 }

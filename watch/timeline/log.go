@@ -3,6 +3,8 @@ package timeline
 import (
 	"slices"
 	"time"
+
+	"podtimeline/watch/fatal"
 )
 
 // Limits on log text. Past them the oldest lines, then the oldest runs' logs, go.
@@ -24,6 +26,11 @@ type Log struct {
 	// Lost says why the log, or with Read its end, is missing.
 	Lost string
 
+	// Earlier is a line from before Lines that may explain the run's death.
+	Earlier        LogLine
+	earlierIsFatal bool
+	// version rises with each change.
+	version int
 	// rejoined is the time of the latest line that was read without the one before it.
 	rejoined time.Time
 }
@@ -34,6 +41,11 @@ func (l Log) HasHole() bool { return len(l.Lines) > 0 && l.Lines[0].At.Before(l.
 // with returns the log once it has taken in a chunk. A line that is held gives way
 // only to newer ones: after the kubelet rotates a log, a fresh read has few or none.
 func (l Log) with(chunk *LogChunk) Log {
+	l.version++
+	if chunk.Fatal != nil {
+		l.Earlier, l.earlierIsFatal = *chunk.Fatal, true
+		return l
+	}
 	if !chunk.ForeignFrom.IsZero() {
 		l.Lines = slices.DeleteFunc(slices.Clone(l.Lines), func(line LogLine) bool { return !line.At.Before(chunk.ForeignFrom) })
 		l.Read = len(l.Lines) > 0
@@ -50,10 +62,21 @@ func (l Log) with(chunk *LogChunk) Log {
 		}
 	}
 	// Clones share the old slice, so it is never appended to in place.
-	l.Lines = slices.Clone(Tail(slices.Concat(parts...), chunk.Keep))
+	all := slices.Concat(parts...)
+	l.Lines = slices.Clone(Tail(all, chunk.Keep))
+	for _, dropped := range all[:len(all)-len(l.Lines)] {
+		if !l.earlierIsFatal && fatal.MayExplain(dropped.Text) {
+			l.Earlier = dropped
+		}
+	}
 	l.Read, l.Lost = true, ""
-	l.Cut = chunk.Keep > 0 && len(l.Lines) >= chunk.Keep || l.size() > MaxRunBytes-MaxLineBytes
+	l.Cut = MayBeCut(l.Lines, chunk.Keep)
 	return l
+}
+
+// MayBeCut reports whether lines fill the room that Tail gives them, so that there may have been earlier ones.
+func MayBeCut(lines []LogLine, keep int) bool {
+	return keep > 0 && len(lines) >= keep || Log{Lines: lines}.size() > MaxRunBytes-MaxLineBytes
 }
 
 // joinReads returns two reads of one log in order, with each line once.
@@ -110,6 +133,8 @@ func (t *Timeline) applyLog(chunk *LogChunk) *Pod {
 		return nil
 	}
 	t.setLog(p, c, i, c.Runs.At(i).Log.with(chunk))
+	p.pickFatal(c, c.Runs.edit(i))
+	c.settle(p)
 	t.shedLogs()
 	return p
 }
@@ -144,7 +169,7 @@ func (t *Timeline) shedOneEach(spare int) (found bool) {
 				continue
 			}
 			if len(c.Runs.At(i).Log.Lines) > 0 {
-				t.setLog(p, c, i, Log{Lost: "it was dropped to bound memory"})
+				t.setLog(p, c, i, Log{Lost: "it was dropped to bound memory", version: c.Runs.At(i).Log.version})
 				t.note("The oldest logs were dropped to bound memory.")
 			}
 			c.nextLog, found = i+c.Runs.Dropped()+1, true

@@ -23,6 +23,7 @@ const (
 	Began     Type = "HEADER"    // Source
 	Logged    Type = "LOG"       // Log
 	Located   Type = "NODE"      // Node
+	Sampled   Type = "USAGE"     // Usage
 	Lost      Type = "LOST"      // Text is why; Since is when the server was last heard
 	Resumed   Type = "RESUMED"   // the watch is back and has caught up
 	Noted     Type = "NOTE"      // Text says what this watch cannot see
@@ -43,6 +44,7 @@ type Observation struct {
 	Source *Source
 	Log    *LogChunk
 	Node   *Node
+	Usage  *Usage
 	Text   string
 	Since  time.Time
 	// Quiet marks a note about something that most users lack and few need.
@@ -85,6 +87,8 @@ type LogChunk struct {
 	Keep int `json:"keep,omitempty"`
 	// Lost says why the log, or its end, could not be read.
 	Lost string `json:"lost,omitempty"`
+	// Fatal, alone, is the line that explains the death, from further back than the lines kept.
+	Fatal *LogLine `json:"fatal,omitempty"`
 	// ForeignFrom, with Lost, takes back the lines from this time on: they were the next run's.
 	ForeignFrom time.Time `json:"foreignFrom,omitzero"`
 }

@@ -25,12 +25,23 @@ func (c *Container) observeRuns(s *corev1.ContainerStatus, now time.Time) {
 	case s.State.Waiting != nil:
 		c.loseRunning(now, "", "")
 	}
-	c.countUnlisted(int(s.RestartCount))
+	counted := int(s.RestartCount)
+	// Restarting all containers raises the count before the next run begins.
+	if last := s.LastTerminationState.Terminated; last != nil && last.Reason == restartingAll && s.State.Waiting != nil {
+		counted--
+	}
+	c.countUnlisted(counted)
 }
 
 func (c *Container) observeLastState(s *corev1.ContainerStatus, now time.Time) {
 	last := s.LastTerminationState.Terminated
 	if last == nil {
+		return
+	}
+	if last.Reason == restartingAll { // it stands for no run of its own, and its exit code is made up
+		if r := c.Runs.Last(); r != nil && r.Number < int(s.RestartCount) {
+			c.loseRunning(now, last.Reason, "")
+		}
 		return
 	}
 	id, number := last.ContainerID, int(s.RestartCount)-1

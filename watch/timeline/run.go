@@ -31,6 +31,10 @@ type Run struct {
 	// BackOff is the kubelet's nominal wait after this run.
 	BackOff BackOff
 	Log     Log
+	// Fatal is the line of its log that explains its death. Its text is empty if none does.
+	Fatal LogLine
+	// PeakMemory is its highest sample, in bytes, or 0.
+	PeakMemory int64
 	// Spec is what it ran under, or nil if the pod has been edited at a time that is unknown.
 	Spec *RunSpec
 
@@ -40,6 +44,8 @@ type Run struct {
 	// specChanged means that the image or the resources changed during it, or the wait after it.
 	specChanged        bool
 	statedBeforeChange time.Duration
+	picked             picked
+	likeness           string // its fatal line, masked
 	kill               kill
 	entry              entry
 	sum                totals // up to and including this run
@@ -49,6 +55,8 @@ type Run struct {
 type totals struct {
 	up, waited                   time.Duration
 	skipped, failed, oom, probed int
+	// inARow counts the crashes since the last run that did not end in one, and alike those like this one.
+	inARow, alike int
 }
 
 // Ran returns how long the run lasted as of now.
@@ -83,7 +91,7 @@ func (r *Run) Failed() bool {
 
 // Crashed reports whether the run failed while its pod was meant to go on.
 func (r *Run) Crashed() bool {
-	return r.Failed() && r.Exited && r.Cause != Stopped && r.Cause != Evicted && r.Cause != Deadline
+	return r.Failed() && r.Exited && r.Reason != lostByRuntime && r.Cause != Stopped && r.Cause != Evicted && r.Cause != Deadline
 }
 
 // WaitBefore returns the time from the previous run's finish to run i's start.
@@ -141,6 +149,7 @@ func (c *Container) settle(p *Pod) {
 		r.Cause = c.causeOf(p, i)
 		r.entry = entryAfter(prev, r)
 		r.BackOff = backOffAfter(prev, r)
+		p.pickFatal(c, r)
 		r.addUp(prev)
 	}
 }
@@ -179,4 +188,10 @@ func (r *Run) addUp(prev *Run) {
 	r.sum.failed += count(r.Failed())
 	r.sum.oom += count(r.Cause == OOM)
 	r.sum.probed += count(r.Cause.byProbe())
+	if r.sum.inARow += r.Skipped + 1; !r.Crashed() {
+		r.sum.inARow = 0
+	}
+	if r.sum.alike++; prev == nil || !prev.diedLike(r) {
+		r.sum.alike = 1
+	}
 }

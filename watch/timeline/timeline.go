@@ -29,6 +29,7 @@ type Timeline struct {
 
 	applied      int
 	listed       bool
+	hasMetrics   bool
 	quiet        []string // of Notes; clones share it
 	byUID        map[types.UID]*Pod
 	byName       map[types.NamespacedName]*Pod
@@ -59,6 +60,8 @@ func (t *Timeline) Apply(o Observation) *Pod {
 		return t.applyEvent(o.Event)
 	case o.Log != nil:
 		return t.applyLog(o.Log)
+	case o.Usage != nil:
+		return t.applyUsage(o.Usage)
 	case o.Source != nil:
 		t.Source = *o.Source
 	case o.Node != nil:
@@ -237,6 +240,9 @@ func (t *Timeline) beginLife(key types.UID, object *corev1.Pod) *Pod {
 	if old := t.byName[p.Name]; old != nil {
 		p.previous = old.key
 		t.endLife(old, earliest(p.Created, t.Now), true)
+	}
+	if t.hasMetrics {
+		p.sampledSince = t.Now
 	}
 	t.index(p)
 	return p

@@ -1,0 +1,100 @@
+package timeline
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"podtimeline/watch/fatal"
+)
+
+// logEnding says how to read the log of a run that has ended, and whether it may explain anything.
+func (p *Pod) logEnding(c *Container, r *Run) (_ fatal.Ending, isADeath bool) {
+	switch {
+	case !r.Ended || r.NeverStarted():
+		return 0, false
+	case r.Cause == Completed:
+		return fatal.Succeeded, p.Restarts(c, r)
+	}
+	return EndingOf(r.Reason, r.ExitCode, !r.Exited || r.Cause.byProbe() || r.Cause == StartError), r.Failed() || r.ExitCode != 0
+}
+
+// EndingOf tells a process that failed from one that was killed.
+func EndingOf(reason string, exitCode int32, wasKilled bool) fatal.Ending {
+	switch {
+	case wasKilled, exitCode == exitKilled, exitCode == exitTerminated, reason == lostByRuntime:
+		return fatal.Killed
+	case exitCode == 0:
+		return fatal.Succeeded
+	}
+	return fatal.Failed
+}
+
+// picked is what a run's fatal line was chosen from, so that it is chosen once.
+type picked struct {
+	ending fatal.Ending
+	log    int
+	done   bool
+}
+
+// pickFatal chooses the run's fatal line, unless nothing that bears on it has changed.
+func (p *Pod) pickFatal(c *Container, r *Run) {
+	ending, isADeath := p.logEnding(c, r)
+	from := picked{ending, r.Log.version, isADeath}
+	if from == r.picked {
+		return
+	}
+	r.picked, r.Fatal, r.likeness = from, LogLine{}, ""
+	if isADeath {
+		r.Fatal = r.fatalLine(ending)
+		r.likeness = fatal.Masked(fatal.Message(r.Fatal.Text))
+	}
+}
+
+func (r *Run) fatalLine(ending fatal.Ending) LogLine {
+	if r.Log.earlierIsFatal && ending != fatal.Killed {
+		return r.Log.Earlier
+	}
+	lines := r.Log.Lines
+	if r.Log.Earlier.Text != "" {
+		lines = slices.Concat([]LogLine{r.Log.Earlier}, lines)
+	}
+	if len(lines) == 0 { // under FallbackToLogsOnError the status has the log's end
+		for text := range strings.Lines(r.Message) {
+			lines = append(lines, LogLine{At: r.Finished, Text: strings.TrimSuffix(text, "\n")})
+		}
+	}
+	line, _ := FatalAmong(lines, ending)
+	return line
+}
+
+// FatalAmong returns the line that explains a death, or the zero line, and whether earlier lines are unlikely to do better.
+func FatalAmong(lines []LogLine, ending fatal.Ending) (_ LogLine, sure bool) {
+	// A process that went on working for this long did not die of it.
+	const outlived = 2 * time.Minute
+	texts := make([]string, len(lines))
+	for i, line := range lines {
+		texts[i] = line.Text
+	}
+	choice := fatal.Pick(texts, ending)
+	if choice.Index < 0 || choice.Outlived && lines[len(lines)-1].At.Sub(lines[choice.Index].At) > outlived {
+		return LogLine{}, false
+	}
+	return lines[choice.Index], choice.Sure
+}
+
+// diedLike reports whether two runs died in the same way. A log that was not read may have said anything.
+func (r *Run) diedLike(other *Run) bool {
+	sameLine := r.likeness == other.likeness || !r.Log.Read || !other.Log.Read
+	return r.Ended && other.Ended && r.Cause == other.Cause && r.ExitCode == other.ExitCode && sameLine
+}
+
+// quotable returns the run whose log speaks for r's death: r, or while that is unread, one before it that died alike.
+func (c *Container) quotable(r *Run) *Run {
+	for i := c.Runs.Len() - 1; i >= max(c.Runs.Len()-3, 0) && !r.Log.Read && r.Fatal.Text == ""; i-- {
+		if other := c.Runs.At(i); other.Number < r.Number && other.Log.Read && other.diedLike(r) {
+			return other
+		}
+	}
+	return r
+}

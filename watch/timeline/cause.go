@@ -29,6 +29,10 @@ const (
 	exitKilled     = 128 + 9
 	exitTerminated = 128 + 15
 	hookFailed     = "FailedPostStartHook"
+	hookError      = "PostStartHookError"
+	restartingAll  = "RestartingAllContainers"
+	// lostByRuntime is the reason that a runtime gives a container that it finds gone when it starts.
+	lostByRuntime = "Unknown"
 )
 
 func (c Cause) byProbe() bool { return c == Liveness || c == Startup }
@@ -54,6 +58,13 @@ func (c *Container) addKill(e Event) {
 	}
 	if c.kills = append(c.kills, k); len(c.kills) > 2*recentRuns {
 		c.kills = slices.Delete(c.kills, 0, 1)
+	}
+}
+
+// observeHookError takes from the status what the hook's event says, which may have expired.
+func (c *Container) observeHookError(waiting *corev1.ContainerStateWaiting) {
+	if r := c.Runs.Last(); waiting != nil && waiting.Reason == hookError && r != nil && r.kill.cause != StartError {
+		c.Runs.editLast().kill = kill{at: r.Finished, cause: StartError, why: waiting.Message}
 	}
 }
 
@@ -104,7 +115,8 @@ func (c *Container) causeOf(p *Pod, i int) Cause {
 	switch {
 	case !r.Ended:
 		return ""
-	case r.Reason == "OOMKilled":
+	// A runtime gives this reason if any process was ever killed for memory, whatever ended the main one.
+	case r.Reason == "OOMKilled" && (r.ExitCode == exitKilled || r.kill.cause == ""):
 		return OOM
 	case r.Reason == "StartError" || r.Reason == "ContainerCannotRun":
 		return StartError
@@ -117,9 +129,9 @@ func (c *Container) causeOf(p *Pod, i int) Cause {
 		}
 	}
 	switch {
-	case r.kill.cause == Stopped, r.Reason == "RestartingAllContainers":
+	case r.kill.cause == Stopped, r.Reason == restartingAll:
 		return Stopped
-	case !r.Exited, r.Reason == "Unknown", r.ExitCode == exitKilled, c.killSuspected(p, i):
+	case !r.Exited, r.Reason == lostByRuntime, r.ExitCode == exitKilled, c.killSuspected(p, i):
 		return Unknown
 	case r.ExitCode == 0:
 		return Completed
@@ -136,7 +148,7 @@ func (c *Container) endedWithPod(p *Pod, r *Run) Cause {
 		return Evicted
 	case p.Object.Status.Reason == "DeadlineExceeded" && r.outlived(p.deadline()):
 		return Deadline
-	case stoppedByDeletion, vanishedWithPod, c.Kind == Sidecar && r.outlivedApps(p):
+	case p.nodeShutDown() && r.looksStopped(), stoppedByDeletion, vanishedWithPod, c.Kind == Sidecar && r.outlivedApps(p):
 		return Stopped
 	}
 	return ""
@@ -205,8 +217,16 @@ func (c *Container) killSuspected(p *Pod, i int) bool {
 	return r.looksStopped() && p.probeFailure(c.Name, "Liveness", r.Finished) != nil
 }
 
+// nodeShutDown reads what the kubelet's shutdown manager writes (nodeshutdown_manager.go).
+func (p *Pod) nodeShutDown() bool {
+	status := p.Object.Status
+	isStated := status.Reason == "NodeShutdown" || status.Reason == "Shutdown"
+	return isStated || strings.Contains(status.Message+condition(p.Object, corev1.DisruptionTarget).Message, "node shutdown")
+}
+
 func (p *Pod) evicted() bool {
-	return p.Object.Status.Reason == "Evicted" || isTrue(p.Object, corev1.DisruptionTarget) || p.lastEvent("Evicted") != nil
+	isDisrupted := isTrue(p.Object, corev1.DisruptionTarget) && !p.nodeShutDown()
+	return p.Object.Status.Reason == "Evicted" || isDisrupted || p.lastEvent("Evicted") != nil
 }
 
 func (p *Pod) evictedAt() time.Time {

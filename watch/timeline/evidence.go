@@ -25,6 +25,10 @@ func (p *Pod) Evidence(c *Container, r *Run) []string {
 	switch {
 	case r.Reason == statusUnknown:
 		lines = append(lines, "The kubelet lost the container. Its times are unknown, and the exit code 137 in the status is a placeholder.")
+	case r.Reason == "OOMKilled" && r.Cause != OOM:
+		lines = append(lines, "Its reason is OOMKilled because another process in it had been killed for memory.")
+	case r.Reason == restartingAll:
+		lines = append(lines, "A restart rule restarted all the pod's containers.")
 	case !r.Exited:
 		lines = append(lines, "Its end was not seen, so the time and the exit code are unknown.")
 	case r.ClockStepped():
@@ -86,7 +90,7 @@ func (p *Pod) doubt(c *Container, r *Run) string {
 	switch {
 	case !r.Exited:
 		return "Ended for a reason that is not recorded."
-	case r.Reason == "Unknown":
+	case r.Reason == lostByRuntime:
 		return "The runtime lost track of it and reports exit " + exitWords(r.ExitCode) + ", as it does after a node restart."
 	case r.ExitCode != exitKilled:
 		return "Exited " + exitWords(r.ExitCode) + ". A kill by " + killer + " is possible, but no event records one; events are rate-limited."
@@ -115,6 +119,9 @@ func (p *Pod) killedAfterGrace(r *Run) bool {
 
 // Rerun reports whether r is a run of an init container that began after an app had started.
 func (p *Pod) Rerun(c *Container, r *Run) bool {
+	if p.restartedAll { // which is meant to run them again
+		return false
+	}
 	for _, app := range p.Containers {
 		first := app.Runs.At(0)
 		appRanBefore := app.Kind == App && first != nil && !first.Started.IsZero() && r.Started.After(first.Started)

@@ -80,7 +80,7 @@ func (t *Timeline) Shares(p *Pod) []Share {
 
 // TimeToReady returns the time from creation until the pod was first ready.
 func (p *Pod) TimeToReady() (time.Duration, bool) {
-	if p.firstReady.IsZero() || p.readyDoubtful {
+	if p.firstReady.IsZero() || p.readyDoubtful || p.countMayHaveBeenReset() {
 		return 0, false
 	}
 	return p.firstReady.Sub(p.Created), true

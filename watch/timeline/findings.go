@@ -37,13 +37,23 @@ const (
 	notReady       Code = "not-ready"
 	initRerun      Code = "init-rerun"
 	clockStep      Code = "clock-step"
+	nodeShutdown   Code = "node-shutdown"
+	deletionStuck  Code = "deletion-stuck"
+	notScheduled   Code = "not-scheduled"
+	memoryUnit     Code = "memory-unit"
+	runtimeLost    Code = "runtime-lost"
+	stalled        Code = "stalled"
+	memoryGrowth   Code = "memory-growth"
+	workDone       Code = "work-done"
+	resizing       Code = "resizing"
 )
 
 // codes lists every code, the worst first.
 var codes = []Code{
-	CodeNodeLost, CodeFinalizer, CodeEvicted, deadline, refused, unschedulable, gated, missingConfig, mountFailure,
-	sandboxFailure, imagePull, createError, startError, outOfMemory, probeKill, initFailing, CodeCrashLoop, exitZeroLoop,
-	CodeFailed, graceKill, initBlocking, flapping, neverReady, notReady, initRerun, clockStep,
+	CodeNodeLost, nodeShutdown, CodeFinalizer, deletionStuck, CodeEvicted, deadline, refused, unschedulable, notScheduled, gated,
+	memoryUnit, missingConfig, mountFailure, sandboxFailure, runtimeLost, imagePull, createError, startError, stalled,
+	outOfMemory, probeKill, initFailing, CodeCrashLoop, exitZeroLoop, CodeFailed, graceKill, memoryGrowth, workDone,
+	initBlocking, flapping, neverReady, notReady, initRerun, resizing, clockStep,
 }
 
 // Compare orders codes, the worst first.
@@ -54,8 +64,19 @@ func (c Code) Compare(other Code) int {
 // Stalls reports whether a container runs and has yet to get anywhere, as a slow start does too.
 func (c Code) Stalls() bool { return c == neverReady || c == initBlocking }
 
+// StopsThePod reports whether it keeps a container from running, rather than only from serving.
+func (c Code) StopsThePod() bool { return c.Compare(CodeFailed) <= 0 && !c.IsAboutDeletion() }
+
+// IsAboutMemory reports whether samples bear on it.
+func (c Code) IsAboutMemory() bool { return c == outOfMemory || c == memoryGrowth }
+
+// IsAboutDeletion reports whether it is what holds a deletion up.
+func (c Code) IsAboutDeletion() bool { return c == CodeFinalizer || c == deletionStuck }
+
 // Blocks reports whether a container cannot start until someone changes something.
-func (c Code) Blocks() bool { return c == missingConfig || c == imagePull || c == createError }
+func (c Code) Blocks() bool {
+	return c == missingConfig || c == imagePull || c == createError || c == memoryUnit
+}
 
 // Finding is something wrong with a pod.
 type Finding struct {
@@ -72,11 +93,26 @@ type Finding struct {
 type Facts struct {
 	// Kind is the container's.
 	Kind Kind
+	// Detail narrows the code, if the evidence settles that.
+	Detail string
+	// FatalLine is the whole line that explains the death in question. Likeness is what it has in
+	// common with others of its kind, and holds only with HasLog.
+	FatalLine, Likeness string
+	HasLog              bool
+	// Alike counts the deaths in a row that were the same. Uncounted means that unseen runs may have been too.
+	// SameAge counts those that came at nearly the same age, if that is worth saying.
+	Alike, SameAge int
+	Uncounted      bool
+	// Memory is that of the run in question, and Growing that of the one since.
+	Memory, Growing Memory
+	Settings        ProbeSettings
 	// Ending is how the run in question ended, and Times how often the same has happened.
 	Ending Ending
 	Times  int
 	// Duration is how long it has lasted or, for a deadline or a grace period, how long was allowed.
 	Duration time.Duration
+	// Hook is how long a preStop hook slept, or 0 if that is unknown.
+	Hook time.Duration
 	// Probe is the one that fails: "liveness", "readiness" or "startup".
 	Probe string
 	// Names are those of what is at fault: a node, an image, a volume, gates or finalizers.
@@ -128,6 +164,9 @@ func (p *Pod) Findings(now time.Time) []Finding {
 			all = append(all, p.containerFindings(c, now)...)
 		}
 	}
+	if len(all) == 0 {
+		all = withoutNothing(p.warningFinding(now))
+	}
 	for i := range all {
 		all[i].Summary, all[i].Next = all[i].words()
 	}
@@ -141,7 +180,7 @@ func (p *Pod) LastCrash() (_ Finding, at time.Time) {
 	for _, c := range p.Containers {
 		for _, r := range c.Runs.From(c.Runs.Len() - recentRuns) {
 			if r.Crashed() && c.Kind != Ephemeral && !r.To.Before(at) {
-				f, at = p.death(c, r), r.To
+				f, at = p.death(c, r, r.To), r.To
 				f.Container, f.Kind = c.Name, c.Kind
 			}
 		}
@@ -151,4 +190,13 @@ func (p *Pod) LastCrash() (_ Finding, at time.Time) {
 	}
 	f.Summary, f.Next = f.words()
 	return f, at
+}
+
+// Once returns the sentence without its count, for a caller that counts over many pods.
+func (f Finding) Once() string {
+	if f.Code == outOfMemory || f.Code == probeKill {
+		f.Times = 0
+		f.Summary, _ = f.words()
+	}
+	return f.Summary
 }

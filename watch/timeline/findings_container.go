@@ -2,16 +2,18 @@ package timeline
 
 import (
 	"slices"
+	"strings"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
 const (
 	// patience is how long an ordinary step may take before it is a finding.
 	patience = 30 * time.Second
-	// recovery is the least time a container must stay up for its crashes to be over.
-	recovery = time.Minute
+	// recovery is the least time a container must stay up for its crashes to be over, and readyRecovery if it is ready.
+	recovery, readyRecovery = time.Minute, 15 * time.Second
 )
 
 // nothing is what a check returns that finds nothing wrong.
@@ -27,6 +29,9 @@ func withoutNothing(findings ...Finding) []Finding {
 
 func (p *Pod) containerFindings(c *Container, now time.Time) []Finding {
 	findings := withoutNothing(p.stopped(c, now), p.stall(c, now), c.steppedClock())
+	if len(findings) == 0 || findings[0].Code != outOfMemory { // which tells of the growth itself
+		findings = append(findings, withoutNothing(p.growthFinding(c, now))...)
+	}
 	for i := range findings {
 		findings[i].Container, findings[i].Kind = c.Name, c.Kind
 	}
@@ -41,7 +46,7 @@ func (p *Pod) stopped(c *Container, now time.Time) Finding {
 		return c.blocked(h)
 	}
 	if r := c.LastEnded(); r != nil && !c.recovered(r, now) {
-		return p.death(c, r)
+		return p.death(c, r, now)
 	}
 	return nothing
 }
@@ -60,22 +65,60 @@ func (c *Container) blocked(h *Hold) Finding {
 		if pull := c.lastPull(); pull != nil {
 			message = pull.Message
 		}
-		return found(imagePull, usual, Facts{Names: c.Spec.Image, Message: rootError(message)})
+		// The image's own name could hold any of the words.
+		detail := firstShown(pullSigns, h.Reason+" "+strings.ReplaceAll(message, c.Spec.Image, ""))
+		return found(imagePull, usual, Facts{Names: c.Spec.Image, Message: rootError(message), Detail: detail})
 	case namesMissingConfig(h.Message):
-		return found(missingConfig, usual, Facts{Message: h.Message})
+		return found(missingConfig, usual, Facts{Message: h.Message, Detail: firstShown(configSigns, h.Message)})
 	}
 	return found(createError, usual, Facts{Reason: h.Reason, Message: h.Message})
 }
 
-// recovered reports whether the run after r has outlasted the trouble: it has
-// been up for a minute and twice as long as r, or long enough to reset the back-off.
+// recovered reports whether the run after r has outlasted the trouble: it has been up for a while and
+// twice as long as any of the last few, or long enough to reset the back-off.
 func (c *Container) recovered(r *Run, now time.Time) bool {
+	const lastFew = 3
 	if !c.Running() {
 		return false
 	}
+	least := recovery
+	if c.ready && r.Cause != Completed {
+		least = readyRecovery
+	}
+	for _, earlier := range c.Runs.From(c.Runs.Len() - 1 - lastFew) {
+		if ran, _ := earlier.Ran(now); earlier.Ended {
+			least = max(least, 2*ran)
+		}
+	}
 	up, _ := c.Runs.Last().Ran(now)
-	before, _ := r.Ran(now)
-	return up > min(max(recovery, 2*before), backOffReset)
+	return up > min(least, backOffReset)
+}
+
+// sameAge counts the runs up to r that died alike within a sixth of its age, if there are enough to be no accident.
+func (c *Container) sameAge(r *Run) (runs int) {
+	const youngest, enough = 10 * time.Second, 3
+	age, _ := r.Ran(r.To)
+	for i := c.Runs.Len() - 1; i >= max(c.Runs.Len()-recentRuns, 0) && age >= youngest; i-- {
+		other := c.Runs.At(i)
+		if other.Number > r.Number {
+			continue
+		}
+		if ran, _ := other.Ran(r.To); !other.diedLike(r) || (ran-age).Abs() > age/6 {
+			break
+		}
+		runs++
+	}
+	if isALeak := r.Cause == OOM && runs == enough-1; runs < enough && !isALeak {
+		return 0
+	}
+	return runs
+}
+
+// sandboxEnded reports whether the kubelet stopped a run because the sandbox around it had died.
+func (p *Pod) sandboxEnded(r *Run) bool {
+	e := p.lastEvent("SandboxChanged")
+	isNear := e != nil && !e.Last.Before(r.To.Add(-patience)) && !e.First.After(r.To.Add(patience))
+	return isNear && p.DeleteAsked.IsZero() && (r.Cause == Stopped || r.Cause == Unknown || r.Cause == Completed) && r.Reason != lostByRuntime
 }
 
 func (p *Pod) endingOf(c *Container, r *Run) Ending {
@@ -88,21 +131,42 @@ func (p *Pod) endingOf(c *Container, r *Run) Ending {
 }
 
 // death explains the latest run to have ended.
-func (p *Pod) death(c *Container, r *Run) Finding {
-	facts := Facts{Ending: p.endingOf(c, r)}
+func (p *Pod) death(c *Container, r *Run, now time.Time) Finding {
+	quoted := c.quotable(r)
+	facts := Facts{
+		Ending: p.endingOf(c, r), FatalLine: quoted.Fatal.Text, Likeness: quoted.likeness, HasLog: quoted.Log.Read || quoted.Fatal.Text != "",
+		Alike: r.sum.alike, Uncounted: r.sum.skipped > 0, SameAge: c.sameAge(r),
+	}
+	switch {
+	case p.sandboxEnded(r):
+		return found(sandboxFailure, recreated, Facts{Times: p.lastEvent("SandboxChanged").Count})
+	case r.Reason == lostByRuntime && p.Object.Status.Reason == "":
+		return found(runtimeLost, usual, Facts{})
+	}
+	return p.deathByCause(c, r, now, facts)
+}
+
+func (p *Pod) deathByCause(c *Container, r *Run, now time.Time, facts Facts) Finding {
 	switch r.Cause {
 	case OOM:
-		facts.Times = r.sum.oom
+		facts.Times, facts.Memory = r.sum.oom, p.memoryOf(c, r, now)
+		if c.Running() {
+			facts.Growing = p.memoryOf(c, c.Runs.Last(), now)
+		}
 		return found(outOfMemory, usual, facts)
 	case StartError:
 		if !r.NeverStarted() {
 			return found(startError, byHook, facts)
 		}
+		if mentions(r.Message, limitTooLow) {
+			facts.Ending.Exited = false
+			return found(outOfMemory, usual, facts)
+		}
 		facts.Message = startFailure(r.Message)
 		return found(startError, usual, facts)
 	case Liveness, Startup:
 		facts.Probe, facts.Times = string(r.Cause), r.sum.probed
-		facts.Message = rootError(probeOutput(p.probeFailure(c.Name, probeName(r.Cause), r.To)))
+		c.explainProbe(r, probeOutput(p.probeFailure(c.Name, probeName(r.Cause), r.To)), &facts)
 		return found(probeKill, usual, facts)
 	case Stopped:
 		return p.stoppedByKubelet(c, r, facts)
@@ -114,12 +178,32 @@ func (p *Pod) death(c *Container, r *Run) Finding {
 		}
 	case Exit, Completed:
 	}
+	return p.endedByItself(c, r, now, facts)
+}
+
+func (p *Pod) endedByItself(c *Container, r *Run, now time.Time, facts Facts) Finding {
+	if c.Running() {
+		facts.Duration, _ = c.Runs.Last().Ran(now)
+	}
+	switch rule := c.ruleFor(r); {
+	case p.saved && c.Running() && c.ready: // the file does not say for how long it has been up since
+		return nothing
+	case rule != nil && rule.Action == corev1.ContainerRestartRuleActionRestartAllContainers:
+		return found(CodeFailed, byRule, facts)
+	}
 	return p.exited(c, r, facts)
 }
+
+// limitTooLow is what a runtime says when the limit leaves it no room to start the process.
+var limitTooLow = []string{"container init was OOM-killed", "memory limit too low"}
 
 func (p *Pod) stoppedByKubelet(c *Container, r *Run, facts Facts) Finding {
 	if p.killedAfterGrace(r) {
 		facts.Duration = p.grace
+		if d, _ := p.Deletion(c); d.HasPreStop {
+			facts.Hook = max(d.Signalled.Sub(d.From), 0)
+			return found(graceKill, byHook, facts)
+		}
 		return found(graceKill, usual, facts)
 	}
 	if h := c.Waiting(); h != nil && h.Reason == "CrashLoopBackOff" && p.DeleteAsked.IsZero() {
@@ -145,8 +229,6 @@ func (p *Pod) exited(c *Container, r *Run, facts Facts) Finding {
 		outlook = usual
 	}
 	switch {
-	case p.saved && c.Running() && c.ready: // the file does not say for how long it has been up since
-		return nothing
 	case r.Cause == Completed && (c.Kind == Init || !looping):
 		return nothing
 	case r.Cause == Completed:

@@ -13,10 +13,14 @@ func (p *Pod) podFindings(now time.Time) []Finding {
 	return withoutNothing(
 		p.nodeFinding(),
 		p.endFinding(),
-		p.schedulingFinding(),
+		p.schedulingFinding(now),
+		p.unitFinding(),
 		p.setupFinding(),
 		p.finalizerFinding(now),
+		p.deletionFinding(now),
 		p.gateFinding(now),
+		p.workDoneFinding(now),
+		p.resizeFinding(now),
 	)
 }
 
@@ -35,6 +39,8 @@ func (p *Pod) nodeFinding() Finding {
 
 func (p *Pod) endFinding() Finding {
 	switch status := p.Object.Status; {
+	case p.nodeShutDown():
+		return found(nodeShutdown, usual, Facts{Message: status.Message})
 	case p.evicted():
 		return found(CodeEvicted, usual, Facts{Message: p.evictionMessage()})
 	case status.Reason == "DeadlineExceeded":
@@ -54,13 +60,16 @@ func (p *Pod) endFinding() Finding {
 
 // setupFinding reports volumes or a sandbox that keep every container from starting.
 func (p *Pod) setupFinding() Finding {
-	e := p.lastEvent("FailedMount", "FailedAttachVolume", "FailedCreatePodSandBox", "NetworkNotReady")
+	e := p.setupFailure()
 	if e == nil || finished(p.Object) || slices.ContainsFunc(p.Containers, (*Container).pastSetup) {
 		return nothing
 	}
-	facts := Facts{Message: e.Message}
+	facts := Facts{Message: e.Message, Detail: firstShown(configSigns, e.Message)}
+	if mentions(e.Message, limitTooLow) {
+		return found(sandboxFailure, byLimit, Facts{Message: startFailure(e.Message)})
+	}
 	if e.Reason == "FailedCreatePodSandBox" || e.Reason == "NetworkNotReady" {
-		return found(sandboxFailure, usual, facts)
+		return found(sandboxFailure, usual, Facts{Message: e.Message})
 	}
 	if m := mountError.FindStringSubmatch(e.Message); m != nil {
 		facts.Names, facts.Message = m[1], m[2]
@@ -68,7 +77,26 @@ func (p *Pod) setupFinding() Finding {
 	if namesMissingConfig(e.Message) {
 		return found(missingConfig, ofVolume, facts)
 	}
+	facts.Detail = ""
 	return found(mountFailure, usual, facts)
+}
+
+// setupFailure returns the latest event about volumes or the sandbox. The kubelet follows a volume's
+// own error with one that says only that it has waited too long, and that gives way.
+func (p *Pod) setupFailure() *Event {
+	last := p.lastEvent("FailedMount", "FailedAttachVolume", "FailedMapVolume", "FailedCreatePodSandBox", "NetworkNotReady")
+	isGeneric := func(e *Event) bool {
+		return mentions(e.Message, []string{"timed out waiting for the condition", "unattached volumes="})
+	}
+	if last == nil || !isGeneric(last) {
+		return last
+	}
+	for i, e := range slices.Backward(p.Events) {
+		if slices.Contains([]string{"FailedMount", "FailedAttachVolume", "FailedMapVolume"}, e.Reason) && !isGeneric(&e) {
+			return &p.Events[i]
+		}
+	}
+	return last
 }
 
 // pastSetup reports whether the kubelet has got as far as this container.
@@ -90,7 +118,7 @@ func namesMissingConfig(message string) bool {
 
 func (p *Pod) gateFinding(now time.Time) Finding {
 	ready := condition(p.Object, corev1.PodReady)
-	if ready.Reason != "ReadinessGatesNotReady" || now.Sub(p.lastStart()) < patience {
+	if ready.Reason != "ReadinessGatesNotReady" || !p.hasLasted(p.lastStart(), now) {
 		return nothing
 	}
 	return found(notReady, byGate, Facts{Message: ready.Message})

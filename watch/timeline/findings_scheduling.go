@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/component-helpers/resource"
 )
 
-func (p *Pod) schedulingFinding() Finding {
+func (p *Pod) schedulingFinding(now time.Time) Finding {
 	c := condition(p.Object, corev1.PodScheduled)
 	switch e := p.lastEvent("FailedScheduling"); {
 	case p.Object.Spec.NodeName != "":
@@ -23,6 +25,8 @@ func (p *Pod) schedulingFinding() Finding {
 		return p.unschedulable(c.Message)
 	case e != nil:
 		return p.unschedulable(e.Message)
+	case !p.Done() && p.DeleteAsked.IsZero() && p.Object.Status.Phase == corev1.PodPending && p.hasLasted(p.Created, now):
+		return found(notScheduled, usual, Facts{Names: cmp.Or(p.Object.Spec.SchedulerName, corev1.DefaultSchedulerName)})
 	}
 	return nothing
 }
@@ -31,20 +35,52 @@ func (p *Pod) unschedulable(message string) Finding {
 	// What follows the first sentence is the outcome of preemption, seldom of use.
 	message, _, _ = strings.Cut(message, ". ")
 	f := found(unschedulable, usual, Facts{Message: message})
-	requests := resource.PodRequests(p.Object, resource.PodResourcesOptions{})
-	var lacking []corev1.ResourceName
-	for name := range requests {
-		if strings.Contains(message, "Insufficient "+string(name)) {
-			lacking = append(lacking, name)
-		}
+	last := lastObstacles(message)
+	if len(last) == 0 || last[0].filter < 0 {
+		return f
 	}
-	if len(lacking) > 0 {
-		name := slices.Min(lacking)
-		quantity := requests[name]
-		f.Container, f.Request = p.setterOf(name)
-		f.Request.Resource, f.Request.Quantity = string(name), quantity.String()
+	if len(last) < len(obstaclesIn(message)) {
+		var reasons []string
+		for _, o := range last {
+			reasons = append(reasons, o.reason)
+		}
+		f.Message = "of the nodes that it could otherwise use, " + strings.Join(reasons, ", ")
+	}
+	switch f.Detail = filterSigns[last[0].filter].detail; f.Detail {
+	case "resource":
+		p.explainShortage(&f, last)
+	case ByNodeLabels:
+		f.Detail, f.Names = p.ruleOnNodeLabels()
 	}
 	return f
+}
+
+// explainShortage names the resource that most nodes lack.
+func (p *Pod) explainShortage(f *Finding, shortages []obstacle) {
+	worst := slices.MaxFunc(shortages, func(a, b obstacle) int { return cmp.Compare(a.nodes, b.nodes) })
+	_, lacking, _ := strings.Cut(worst.reason, "Insufficient ")
+	name := corev1.ResourceName(lacking)
+	if name == corev1.ResourceCPU || name == corev1.ResourceMemory {
+		f.Detail = lacking
+	}
+	if quantity, isRequested := resource.PodRequests(p.Object, resource.PodResourcesOptions{})[name]; isRequested {
+		f.Container, f.Request = p.setterOf(name)
+		f.Request.Resource, f.Request.Quantity = lacking, quantityWords(name, quantity)
+	}
+}
+
+// ruleOnNodeLabels tells a selector from an affinity, which the scheduler reports as one. With both it cannot.
+func (p *Pod) ruleOnNodeLabels() (detail, selector string) {
+	spec := &p.Object.Spec
+	hasAffinity := spec.Affinity != nil && spec.Affinity.NodeAffinity != nil &&
+		spec.Affinity.NodeAffinity.RequiredDuringSchedulingIgnoredDuringExecution != nil
+	switch selector = labels.Set(spec.NodeSelector).String(); {
+	case selector == "":
+		return ByAffinity, ""
+	case hasAffinity:
+		return "", selector
+	}
+	return ByNodeLabels, selector
 }
 
 // setterOf says which container decides the pod's effective request, which is the
@@ -82,4 +118,16 @@ func (p *Pod) setterOf(name corev1.ResourceName) (container string, _ Request) {
 		return largestApp, Request{SetBy: AppContainers, Sharers: sharers}
 	}
 	return "", Request{SetBy: PodOverhead}
+}
+
+// ClaimsOf returns the names of a pod's PersistentVolumeClaims.
+func ClaimsOf(pod *corev1.Pod) (names []string) {
+	for _, volume := range pod.Spec.Volumes {
+		if claim := volume.PersistentVolumeClaim; claim != nil {
+			names = append(names, claim.ClaimName)
+		} else if volume.Ephemeral != nil {
+			names = append(names, pod.Name+"-"+volume.Name)
+		}
+	}
+	return names
 }

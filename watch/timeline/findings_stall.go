@@ -27,7 +27,7 @@ func (p *Pod) unready(c *Container, up time.Duration, now time.Time) Finding {
 	if failure == nil && c.Spec.StartupProbe != nil {
 		facts.Probe, failure = "startup", p.probeFailure(c.Name, "Startup", now)
 	}
-	facts.Message = rootError(probeOutput(failure))
+	c.explainProbe(nil, probeOutput(failure), &facts)
 	wasReadyInThisRun := c.readyRun == r.ID || unready.From.Sub(r.From) > rounding
 	switch {
 	case c.Flaps > 1 && now.Sub(c.flapped[0]) < backOffReset:

@@ -1,7 +1,9 @@
 package timeline
 
 import (
+	"cmp"
 	"fmt"
+	"strings"
 	"time"
 )
 
@@ -12,13 +14,16 @@ const (
 	usual           form = iota
 	final                // it is not retried
 	onRerun              // an init container failed after the app had started
-	byHook               // a postStart hook failed
+	byHook               // a postStart hook failed, or a preStop hook used the grace period
 	byKubelet            // the kubelet stopped it
 	suspected            // no event confirms it
 	duringInit           // a deadline passed before init had finished
 	afterWork            // a finalizer holds a pod whose work has ended
 	ofVolume             // a volume needs what is missing
 	byGate               // a readiness gate holds it back
+	recreated            // the sandbox was created again
+	byLimit              // the memory limit leaves the runtime no room
+	byRule               // a restart rule restarted all the containers
 	readinessUnseen      // it may have been ready earlier in the run
 )
 
@@ -35,7 +40,11 @@ func (f Finding) words() (summary, next string) {
 		return f.podWords()
 	case missingConfig, mountFailure, sandboxFailure, imagePull, createError, startError:
 		return f.cannotStartWords()
-	case outOfMemory, probeKill, graceKill:
+	case nodeShutdown, deletionStuck, notScheduled, runtimeLost, stalled, workDone, resizing:
+		return f.stuckWords()
+	case outOfMemory, memoryGrowth, memoryUnit:
+		return f.memoryWords()
+	case probeKill, graceKill:
 		return f.killWords()
 	case initFailing, CodeCrashLoop, exitZeroLoop, CodeFailed:
 		return f.exitWords()
@@ -99,7 +108,12 @@ func (f Finding) deadlineWords() string {
 func (f Finding) unschedulableWords() (summary, next string) {
 	r := f.Request
 	if r.Resource == "" {
-		return because("No node can take the pod", f.Message), "Compare its selectors, affinity, tolerations and volumes with the nodes."
+		lead := "No node can take the pod"
+		if f.Names != "" {
+			lead += " with its nodeSelector " + f.Names
+		}
+		next = cmp.Or(schedulingSteps[f.Detail], "Compare its selectors, affinity, tolerations and volumes with the nodes.")
+		return because(lead, f.Message), next
 	}
 	setter := f.Container
 	switch {
@@ -128,10 +142,18 @@ func (f Finding) cannotStartWords() (summary, next string) {
 		return because(volume, f.Message), createConfig
 	case f.Code == missingConfig:
 		return because(f.says("cannot start"), f.Message), createConfig
+	case f.form == recreated:
+		return fmt.Sprintf("The pod's sandbox died and was created again%s, which stops %s.", times(f.Times), f.Container),
+			"Check the node's runtime, and that its cgroup driver is the kubelet's; the program is not at fault."
+	case f.form == byLimit:
+		return because("The pod's memory limit leaves no room for its sandbox", f.Message), "Raise the memory limit."
 	case f.Code == sandboxFailure:
 		return because("The pod's sandbox cannot be created", f.Message), "Check the node's runtime and network plugin."
 	case f.Code == imagePull:
-		return because(f.says("cannot pull %s", f.Names), f.Message), "Check the image's name and tag, the pull secret and the node's network."
+		return because(f.says("cannot pull %s", f.Names), f.Message), pullSteps[f.Detail]
+	case f.Code == createError && mentions(f.Message, []string{"deadline exceeded", "is reserved for", "no space left"}):
+		return because("The node's runtime cannot create "+f.Container, f.Message),
+			"Check the node's disk and runtime; the program is not at fault."
 	case f.Code == createError:
 		return because(f.says("cannot be created (%s)", f.Reason), f.Message),
 			"Fix what the message names; the kubelet tries again every 10 to 15s."
@@ -144,22 +166,20 @@ func (f Finding) cannotStartWords() (summary, next string) {
 func (f Finding) killWords() (summary, next string) {
 	e := f.Ending
 	switch {
-	case f.Code == outOfMemory && e.Limit.Known && e.Limit != e.LimitNow:
-		return f.says("was killed for using too much memory (%s)%s.", e.Limit, times(f.Times)),
-			"That has changed since (now " + e.LimitNow.String() + "): watch the next run."
-	case f.Code == outOfMemory:
-		return f.says("was killed for using too much memory (%s)%s.", e.Limit, times(f.Times)), "Raise the memory limit, or find what grows."
+	case f.Code == graceKill && f.Hook > 0:
+		return f.says("was killed when its %s grace period ended: its preStop hook slept for %s, which left %s after SIGTERM.",
+				Brief(f.Duration), Brief(f.Hook), Brief(f.Duration-f.Hook)),
+			"Raise terminationGracePeriodSeconds, which must cover both."
+	case f.Code == graceKill && f.form == byHook:
+		return f.says("was still running when its %s grace period ended, and was killed. Its preStop hook shares that time.", Brief(f.Duration)),
+			"Raise terminationGracePeriodSeconds, which must cover both."
 	case f.Code == graceKill:
 		return f.says("was still running when its %s grace period ended, and was killed.", Brief(f.Duration)),
 			"Handle SIGTERM in process 1, or raise terminationGracePeriodSeconds."
 	case f.form == suspected:
 		return f.says("may have been killed by %s again: it exited %s, and no event says why.", e.Suspect, exitWords(e.ExitCode)), checkProbe
 	}
-	next = checkProbe
-	if f.Probe == string(Startup) {
-		next = "If it is only slow, raise the startup probe's failureThreshold."
-	}
-	return because(f.says("was killed by its %s probe%s", f.Probe, times(f.Times)), f.Message), next
+	return f.probeWords(f.says("was killed by its %s probe%s", f.Probe, strings.Replace(times(f.Times), ",", "", 1)))
 }
 
 func times(n int) string {
@@ -170,14 +190,22 @@ func times(n int) string {
 }
 
 func (f Finding) exitWords() (summary, next string) {
+	const aWhile = 5 * time.Second
 	how, next := f.Ending.words()
+	if next == "" {
+		next = f.logStep()
+	}
 	switch {
+	case f.form == byRule:
+		return f.says("%s, and its restart rule restarts all the containers.", how), next
 	case f.form == byKubelet:
 		return because(f.says("keeps being stopped by the kubelet"), f.Message), "Read the events for what makes it do so."
 	case f.Code == exitZeroLoop:
 		return f.says("%s, and restartPolicy Always restarts even a success.", how), "Keep the process in the foreground, or run it as a Job."
+	case f.Code == CodeCrashLoop && f.Duration > aWhile:
+		return f.says("has been up for %s, after a run that %s.", Brief(f.Duration), how), next
 	case f.Code == CodeCrashLoop:
-		return f.says("keeps crashing: it last %s.", how), next
+		return f.says("keeps crashing: it last %s.", how) + f.sameAgeWords(), next
 	case f.form == onRerun:
 		return f.says("%s on a rerun.", how), next
 	case f.Code == initFailing && f.form == final:
@@ -190,7 +218,7 @@ func (f Finding) exitWords() (summary, next string) {
 	return f.says("%s.", how), next
 }
 
-// words say how a run ended, to follow the container's name, and the step to take.
+// words say how a run ended, to follow the container's name, and the step to take unless that is to read the log.
 func (e Ending) words() (how, next string) {
 	switch {
 	case !e.Exited:
@@ -210,7 +238,20 @@ func (e Ending) words() (how, next string) {
 	if e.Suspect != "" {
 		how += ", perhaps killed by " + e.Suspect
 	}
-	return how, "Read that run's last lines for the reason."
+	return how, ""
+}
+
+// ReadTheLog is the next step where there is a fatal line, which says more than any advice.
+const ReadTheLog = "Read the log around the line quoted."
+
+func (f Finding) logStep() string {
+	switch {
+	case f.FatalLine != "":
+		return ReadTheLog
+	case f.HasLog:
+		return "No line of its log says why: check what that exit code means to the program."
+	}
+	return "Read that run's last lines for the reason."
 }
 
 func (f Finding) runningWords() (summary, next string) {
@@ -224,13 +265,13 @@ func (f Finding) runningWords() (summary, next string) {
 	case f.Code == initBlocking:
 		return f.says("has run for %s, and the app waits for it.", Brief(f.Duration)), "Read its log to see what it waits for."
 	case f.Code == flapping:
-		return because(f.says("is flapping: it lost readiness %d times while running", f.Times), f.Message), checkReadiness
+		return f.probeWords(f.says("is flapping: it has gone from ready to unready %d times by its probe", f.Times))
 	case f.form == byGate:
 		return because("Its containers are ready, but a readiness gate is not", f.Message), "Check the controller that owns the gate."
 	case f.Code == notReady:
-		return because(f.says("is running but its %s probe fails", f.Probe), f.Message), checkReadiness
+		return f.probeWords(f.says("is running but fails its %s probe", f.Probe))
 	case f.form == readinessUnseen:
-		return because(f.says("has run for %s and is not passing its %s probe", Brief(f.Duration), f.Probe), f.Message), checkReadiness
+		return f.probeWords(f.says("has run for %s and is not passing its %s probe", Brief(f.Duration), f.Probe))
 	}
-	return because(f.says("has run for %s without passing its %s probe", Brief(f.Duration), f.Probe), f.Message), checkReadiness
+	return f.probeWords(f.says("has run for %s without passing its %s probe", Brief(f.Duration), f.Probe))
 }

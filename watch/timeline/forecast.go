@@ -116,15 +116,23 @@ func (p *Pod) Restarts(c *Container, r *Run) bool {
 	if c.Kind == Ephemeral || initPassed || podWasEnded {
 		return false
 	}
-	for _, rule := range c.Spec.RestartPolicyRules {
-		if codes := rule.ExitCodes; codes != nil && r.Exited &&
-			slices.Contains(codes.Values, r.ExitCode) == (codes.Operator == corev1.ContainerRestartRuleOnExitCodesOpIn) {
-			return true
-		}
+	if c.ruleFor(r) != nil {
+		return true
 	}
 	policy := p.Object.Spec.RestartPolicy
 	if c.Spec.RestartPolicy != nil {
 		policy = corev1.RestartPolicy(*c.Spec.RestartPolicy)
 	}
 	return policy != corev1.RestartPolicyNever && (failed || policy != corev1.RestartPolicyOnFailure)
+}
+
+// ruleFor returns the first of the container's restart rules that a run's exit matches, or nil.
+func (c *Container) ruleFor(r *Run) *corev1.ContainerRestartRule {
+	for i, rule := range c.Spec.RestartPolicyRules {
+		if codes := rule.ExitCodes; codes != nil && r.Exited &&
+			slices.Contains(codes.Values, r.ExitCode) == (codes.Operator == corev1.ContainerRestartRuleOnExitCodesOpIn) {
+			return &c.Spec.RestartPolicyRules[i]
+		}
+	}
+	return nil
 }

@@ -41,7 +41,9 @@ type Pod struct {
 	statusTime           map[string]time.Duration
 	statusSince          time.Time
 	firstReady           time.Time
-	readyDoubtful        bool // it may have been ready before firstReady
+	sampledSince         time.Time // when its memory could first be sampled
+	restartedAll         bool      // a restart rule has restarted all its containers
+	readyDoubtful        bool      // it may have been ready before firstReady
 	saved, eventsDropped bool
 	logBytes             int
 }

@@ -35,9 +35,17 @@ func (s *RunSpec) MemoryLimit() MemoryLimit {
 		return MemoryLimit{}
 	}
 	if limit, ok := s.Resources.Limits[corev1.ResourceMemory]; ok {
-		return MemoryLimit{Known: true, Quantity: limit.String()}
+		return MemoryLimit{Known: true, Quantity: quantityWords(corev1.ResourceMemory, limit)}
 	}
 	return MemoryLimit{Known: true}
+}
+
+// MemoryBytes returns the limit, or 0 if there is none or the spec is unknown.
+func (s *RunSpec) MemoryBytes() int64 {
+	if s == nil {
+		return 0
+	}
+	return s.Resources.Limits.Memory().Value()
 }
 
 // specHistory is the latest change of a container's RunSpec.

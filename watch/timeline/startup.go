@@ -102,7 +102,27 @@ func (p *Pod) startupIsDated() bool {
 		}
 		return c.Kind != Ephemeral && c.UnseenRuns() > 0
 	})
-	return firstRunsAreKnown && (wasReady || stillStarting)
+	return firstRunsAreKnown && !p.countMayHaveBeenReset() && (wasReady || stillStarting)
+}
+
+// countMayHaveBeenReset reports whether a first run began, before the watch, long after the pod could have
+// started it. After a node's restart the count can start again from 0, so that run may not be the first.
+func (p *Pod) countMayHaveBeenReset() bool {
+	const implausible = time.Hour
+	couldStart := latest(p.Created, p.scheduled())
+	for _, c := range p.Containers {
+		r := c.Runs.At(0)
+		if r == nil || c.Kind == Ephemeral {
+			continue
+		}
+		if !r.From.After(p.Seen) && r.From.Sub(couldStart) > implausible {
+			return true
+		}
+		if c.Kind == Init {
+			couldStart = latest(couldStart, c.Runs.Last().To)
+		}
+	}
+	return false
 }
 
 // scheduled returns when the pod was given a node, or the zero time.

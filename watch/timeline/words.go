@@ -1,10 +1,15 @@
 package timeline
 
 import (
+	"cmp"
 	"fmt"
+	"math"
 	"strconv"
 	"strings"
 	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
 )
 
 // Brief writes a duration in its two largest units: "<1s", "45s", "1m20s", "2h05m".
@@ -65,9 +70,49 @@ var signals = map[int32]string{
 	8: "SIGFPE", 9: "SIGKILL", 11: "SIGSEGV", 13: "SIGPIPE", 14: "SIGALRM", 15: "SIGTERM",
 }
 
+var windowsStatuses = map[uint32]string{
+	0xC0000005: "access violation", 0xC0000017: "out of memory", 0xC000001D: "illegal instruction", 0xC00000FD: "stack overflow",
+	0xC0000135: "DLL not found", 0xC000013A: "interrupted", 0xC0000142: "DLL failed to start", 0xC0000374: "heap corruption",
+	0xC0000409: "fail-fast or stack overrun", 0xE0434352: "unhandled .NET exception",
+}
+
+// ExitCode writes a code as people do: one of Windows's statuses, which the API gives as negative, in hexadecimal.
+func ExitCode(code int32) string {
+	if code < -255 {
+		return fmt.Sprintf("0x%08X", uint32(code))
+	}
+	return strconv.Itoa(int(code))
+}
+
+// Bytes writes an amount of memory in two or three figures: "1.4Gi", "38Mi".
+func Bytes(n int64) string {
+	value, unit := float64(n), ""
+	for _, larger := range []string{"Ki", "Mi", "Gi", "Ti"} {
+		if value >= 1024 {
+			value, unit = value/1024, larger
+		}
+	}
+	switch {
+	case unit == "":
+		return Plural(int(n), "byte")
+	case value < 10:
+		return strconv.FormatFloat(math.Round(value*10)/10, 'f', -1, 64) + unit
+	}
+	return strconv.FormatFloat(value, 'f', 0, 64) + unit
+}
+
+// quantityWords undoes what the API does to "1.4Gi", which it stores as "1503238553600m".
+func quantityWords(name corev1.ResourceName, q resource.Quantity) string {
+	const longestWritten = len("1536Mi")
+	if text := q.String(); name == corev1.ResourceCPU || len(text) <= longestWritten {
+		return text
+	}
+	return Bytes(q.Value())
+}
+
 // exitWords writes an exit code with what it means by convention: "137 (SIGKILL)".
 func exitWords(code int32) string {
-	meaning := signals[code-128]
+	meaning := cmp.Or(signals[code-128], windowsStatuses[uint32(code)])
 	switch code {
 	case 126:
 		meaning = "not executable"
@@ -75,9 +120,9 @@ func exitWords(code int32) string {
 		meaning = "command not found"
 	}
 	if meaning == "" {
-		return fmt.Sprint(code)
+		return ExitCode(code)
 	}
-	return fmt.Sprintf("%d (%s)", code, meaning)
+	return ExitCode(code) + " (" + meaning + ")"
 }
 
 func (l MemoryLimit) String() string {
@@ -113,9 +158,9 @@ func (r *Run) Ending() string {
 	case r.ClockStepped():
 		words = "clock stepped"
 	case words == "":
-		return strings.TrimSpace(fmt.Sprintf("exit %d %s", r.ExitCode, r.Reason))
+		return strings.TrimSpace("exit " + ExitCode(r.ExitCode) + " " + r.Reason)
 	}
-	return fmt.Sprintf("%s, exit %d", words, r.ExitCode)
+	return words + ", exit " + ExitCode(r.ExitCode)
 }
 
 // rootError cuts the layers of wrapping off the error of a pull or a probe, each

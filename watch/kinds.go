@@ -48,6 +48,10 @@ var (
 		Kind: kindOf[corev1.Node, corev1.NodeList]("", "nodes").Trimmed(trimNode),
 		most: maxNodes, without: withoutNodes, quiet: true,
 	}
+	claims = &watched{
+		Kind: kindOf[corev1.PersistentVolumeClaim, corev1.PersistentVolumeClaimList]("", "persistentvolumeclaims"),
+		most: 12, without: "the claim that is unbound may not be named",
+	}
 	// A ConfigMap's managedFields are all that dates its last write.
 	configMaps = &watched{
 		Kind: kindOf[corev1.ConfigMap, corev1.ConfigMapList]("", "configmaps").Trimmed(func(feed.Object) {}),

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strconv"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -390,5 +391,24 @@ func TestOnlyAFreshStartIsReadAhead(t *testing.T) {
 				w.Errorf("an event %v old led to %d requests", age, w.count(apiserver.Log, "pods"))
 			}
 		}, pod, event(1, "Started"))
+	}
+}
+
+func TestADeathThatTheLastLinesDoNotExplainIsReadFurtherBack(t *testing.T) {
+	for exit, want := range map[int32]string{2: "panic: nil map", 137: ""} {
+		inWorld(t, func(w *world) {
+			w.SetLogs(func(rw http.ResponseWriter, r *http.Request) {
+				lines := slices.Concat([]string{"panic: nil map"}, slices.Repeat([]string{"goroutine 1 [select]:"}, 500))
+				tail, _ := strconv.Atoi(r.URL.Query().Get("tailLines"))
+				for i := max(len(lines)-tail, 0); i < len(lines); i++ {
+					printLine(rw, after(1, i), lines[i])
+				}
+			})
+			w.watch(onePod, 10)
+			w.pass(5 * time.Second)
+			if r := w.runs().Last(); r.Fatal.Text != want || len(r.Log.Lines) != 10 || w.count(apiserver.Log, "pods") != 1+min(len(want), 1) {
+				w.Errorf("exit %d: got %q after %d requests", exit, r.Fatal.Text, w.count(apiserver.Log, "pods"))
+			}
+		}, Pod(Ended(0, 0, 2, exit)))
 	}
 }

@@ -63,6 +63,7 @@ func (s *Stream) followRelativesOf(pod *corev1.Pod) {
 		s.followOwner(pod)
 	}
 	s.followConfigMaps(pod.Namespace, &pod.Spec)
+	s.followObstacles(pod)
 }
 
 // rememberDeleted keeps a pod's UID for a while, since its last events can come after its deletion.

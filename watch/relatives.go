@@ -1,16 +1,19 @@
 package watch
 
 import (
+	"strings"
+
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/fields"
+	"k8s.io/apimachinery/pkg/labels"
 	apiwatch "k8s.io/apimachinery/pkg/watch"
 
 	"podtimeline/watch/internal/feed"
 	"podtimeline/watch/timeline"
 )
 
-// A pod's relatives are its owners, their revisions, its ConfigMaps and its node. The
+// A pod's relatives are its owners, their revisions, its ConfigMaps, claims and node. The
 // methods here are called with Stream.mu held.
 
 // reference names an object, whichever has the name now.
@@ -69,6 +72,25 @@ func (s *Stream) followConfigMaps(namespace string, spec *corev1.PodSpec) {
 	}
 }
 
+// followObstacles follows what the scheduler speaks of and does not name: the pod's claims, and the nodes
+// that its selector matches, which are then few, or it would have found one.
+func (s *Stream) followObstacles(pod *corev1.Pod) {
+	for _, c := range pod.Status.Conditions {
+		if c.Type != corev1.PodScheduled || c.Status != corev1.ConditionFalse {
+			continue
+		}
+		if strings.Contains(strings.ToLower(c.Message), "volume") {
+			for _, name := range timeline.ClaimsOf(pod) {
+				s.followByName(reference{claims, pod.Namespace, name})
+			}
+		}
+		hidesSomeNodes := strings.Contains(c.Message, "unschedulable") || strings.Contains(c.Message, "taint")
+		if hidesSomeNodes && len(pod.Spec.NodeSelector) > 0 && strings.Contains(c.Message, "selector") {
+			s.follow(feedKey{nodes, feed.Query{Labels: labels.Set(pod.Spec.NodeSelector).String()}})
+		}
+	}
+}
+
 // childrenFeed is the revisions of a workload, or the Jobs among which a CronJob's are.
 func childrenFeed(workload reference, selector string) feedKey {
 	if workload.kind == cronJobs {
@@ -95,6 +117,9 @@ func (s *Stream) takes(from feedKey, r relative, change apiwatch.EventType) bool
 			s.letGo(r.reference)
 		}
 		return isFollowed
+	}
+	if r.kind == nodes {
+		return !s.followed[r.reference]
 	}
 	if !s.followed[r.owner] || r.reference == s.target.workload {
 		return false
@@ -129,6 +154,9 @@ func (s *Stream) observeRelative(from feedKey, change apiwatch.EventType, o feed
 // meet follows what a new relative leads to, and sends what was waiting for it.
 func (s *Stream) meet(r relative, o feed.Object) {
 	s.sendEventsOf(subjectOf(o))
+	if r.kind == claims {
+		s.followEvents(r.reference)
+	}
 	if !r.kind.isController() {
 		return
 	}

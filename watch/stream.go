@@ -3,6 +3,7 @@ package watch
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"k8s.io/apimachinery/pkg/types"
@@ -16,7 +17,7 @@ type Options struct {
 	Wait bool
 	// Tail is the number of lines kept of each run's log; with 0 no log is read.
 	Tail int
-	// PodsOnly leaves out the pods' owners, ConfigMaps and nodes.
+	// PodsOnly leaves out the pods' owners, ConfigMaps, nodes and metrics.
 	PodsOnly bool
 }
 
@@ -35,6 +36,7 @@ type Stream struct {
 	opening  *opening
 	listing  listing
 	polling  sync.Once
+	focus    atomic.Value // the UID of the pod that is open
 	podsOnly bool
 
 	// mu keeps an object's events from being sent before it, and a pod before its owner.
@@ -76,6 +78,9 @@ func (c *Cluster) Watch(ctx context.Context, t Target, options Options) (*Stream
 	}
 	context.AfterFunc(ctx, stop)
 	s.followTarget()
+	if !options.PodsOnly {
+		go (&sampler{stream: s}).run(s.listing.hold())
+	}
 	go s.nodes.run(endListing)
 	return s, nil
 }
@@ -122,4 +127,7 @@ func (s *Stream) Busy() bool {
 }
 
 // Focus puts one pod's logs ahead of the others'.
-func (s *Stream) Focus(pod types.UID) { s.logs.Focus(pod) }
+func (s *Stream) Focus(pod types.UID) {
+	s.focus.Store(pod)
+	s.logs.Focus(pod)
+}

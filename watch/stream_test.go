@@ -16,7 +16,7 @@ func TestTheServerFilters(t *testing.T) {
 	inWorld(t, func(w *world) {
 		w.watch(onePod, 0)
 		var got []string
-		for _, r := range w.Requests(func(r apiserver.Request) bool { return r.Param("fieldSelector") != "" }) {
+		for _, r := range w.Requests(func(r apiserver.Request) bool { return r.Param("fieldSelector") != "" && !toMetrics(r) }) {
 			got = append(got, fmt.Sprint(r.Verb, " ", r.Resource, " ", r.Param("fieldSelector")))
 		}
 		want := []string{

@@ -43,6 +43,10 @@ func (r Request) Param(name string) string { return r.URL.Query().Get(name) }
 // parse reads /api/v1 or /apis/GROUP/v1, then [/namespaces/NS]/RESOURCE[/NAME[/log]].
 func parse(r *http.Request) Request {
 	request := Request{Request: r, At: time.Now(), Verb: Version}
+	if strings.Contains(r.URL.Path, "/metrics.k8s.io/") {
+		request.Verb, request.Resource = List, "metrics"
+		return request
+	}
 	_, path, found := strings.Cut(r.URL.Path, "/v1/")
 	if !found {
 		return request

@@ -101,6 +101,10 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 			return
 		}
 	}
+	if request.Resource == "metrics" { // a test that wants samples gives them through a fault
+		_, _ = w.Write([]byte(`{"items": []}`))
+		return
+	}
 	switch request.Verb {
 	case Version:
 		_, _ = w.Write([]byte(`{"gitVersion": "v1.34.3"}`))

@@ -34,6 +34,7 @@ func (c *Capture) fetch(r *run) {
 	if err == nil && len(lines) > 0 {
 		c.stopFollower(r, 0)
 		c.send(r, timeline.LogChunk{Lines: lines})
+		c.readBack(r, lines)
 		return
 	}
 	final := err == nil || errors.Is(err, errPruned) || errors.Is(err, errDeleted)

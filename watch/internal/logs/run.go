@@ -6,6 +6,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
 
+	"podtimeline/watch/fatal"
 	"podtimeline/watch/timeline"
 )
 
@@ -31,6 +32,7 @@ type run struct {
 	// Capture.mu guards the rest.
 	ended    bool
 	finished time.Time
+	ending   fatal.Ending
 	// ownUntil is the time of the latest line taken for this run's, and foreignFrom
 	// that of the next run's first line, once the two have been confused.
 	ownUntil, foreignFrom time.Time
@@ -54,7 +56,7 @@ func (p *pod) trackRuns() (ended []*run) {
 				continue
 			}
 			if r := p.track(old, s, end.ContainerID, end.StartedAt.Time); !r.ended {
-				r.ended, r.finished = true, end.FinishedAt.Time
+				r.ended, r.finished, r.ending = true, end.FinishedAt.Time, timeline.EndingOf(end.Reason, end.ExitCode, false)
 				ended = append(ended, r)
 			}
 		}

@@ -8,6 +8,7 @@ import (
 
 	batchv1 "k8s.io/api/batch/v1"
 
+	"podtimeline/watch/fatal"
 	"podtimeline/watch/timeline"
 )
 
@@ -33,14 +34,26 @@ type Problem struct {
 	Container string
 	// Summary and Next hold no private value.
 	Summary, Next string
-	Changed       Difference
+	// FatalLine is evidence, whole as it was logged. Times is how many runs are known to have died so.
+	FatalLine string
+	Times     int
+	Changed   Difference
 
-	mayOnlyBeSlow bool
+	mayOnlyBeSlow, isVictim bool
 }
 
 // Sentences returns all that there is to say of it in a report, in order.
 func (p Problem) Sentences() []string {
-	return slices.DeleteFunc([]string{p.Summary, p.Changed.Sentence(Hide), p.Next}, func(sentence string) bool { return sentence == "" })
+	all := []string{p.Summary, Quote(p.FatalLine), p.Changed.Sentence(Hide), p.Next}
+	return slices.DeleteFunc(all, func(sentence string) bool { return sentence == "" })
+}
+
+// Quote sets a fatal line apart as the program's own words. It is empty for no line.
+func Quote(fatalLine string) string {
+	if fatalLine == "" {
+		return ""
+	}
+	return "│ " + fatal.Message(fatalLine)
 }
 
 // ProblemOf returns the worst problem that a pod has a part in, or nil.
@@ -78,6 +91,7 @@ func (s *Story) findProblems() []Problem {
 			problems[i].Changed = problems[i].Workload.changedSinceASuccess(job)
 		}
 	}
+	markVictims(problems)
 	slices.SortStableFunc(problems, compareProblems)
 	return problems
 }
@@ -103,15 +117,22 @@ func (p Problem) rank() int {
 	case p.Code == CreateRefused, p.Code == JobFailed:
 		return 1
 	case p.Code == RolloutStuck:
-		return 4
+		return 5
 	case p.Revision != nil && p.Revision != p.Workload.Newest():
+		return 4
+	case p.isVictim:
 		return 3
 	}
 	return 2
 }
 
 func compareProblems(a, b Problem) int {
-	return cmp.Or(cmp.Compare(a.rank(), b.rank()), a.Code.Compare(b.Code), cmp.Compare(len(b.Pods), len(a.Pods)))
+	return cmp.Or(
+		cmp.Compare(a.rank(), b.rank()),
+		a.Code.Compare(b.Code),
+		cmp.Compare(len(b.Pods), len(a.Pods)),
+		cmp.Compare(b.Times, a.Times),
+	)
 }
 
 // ownProblems are those that no pod shows. A watch of one pod leaves out what concerns only its siblings.
@@ -195,6 +216,7 @@ func (w *Workload) jobFailure(job *Workload) Problem {
 	}
 	if len(p.Pods) > 0 {
 		p.Container, p.Summary, p.Next = crash.Container, p.Summary+" "+crash.Summary, crash.Next
+		p.FatalLine, p.Times = crash.FatalLine, countAlike(job.Pods, crash)
 	}
 	return p
 }

@@ -58,6 +58,9 @@ func (s *Story) Findings(p *timeline.Pod) []timeline.Finding {
 	findings, known := s.findings[p]
 	if !known {
 		findings = p.Findings(s.Now)
+		for i := range findings {
+			s.narrow(p, &findings[i])
+		}
 		s.findings[p] = findings
 	}
 	return findings

@@ -11,6 +11,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 
 	"podtimeline/watch/timeline"
 	. "podtimeline/watch/timeline/timelinetest"
@@ -222,5 +223,66 @@ func TestACronJobsFailedRunIsComparedWithItsLastSuccess(t *testing.T) {
 	}
 	if problems := Of(tl).Problems; len(problems) != 1 || !slices.Equal(fieldsOf(problems[0].Changed), []string{"containers[c].env[MODE]"}) {
 		t.Errorf("got %+v", problems)
+	}
+}
+
+// says gives a pod's second run, as crash made it, its log.
+func (w *world) says(at int, pod, line string) {
+	o := Log(at, 1, line)
+	o.Log.Pod = types.UID(pod)
+	w.Apply(o)
+}
+
+func TestDeathsAreOneProblemIfTheirMaskedFatalLinesAre(t *testing.T) {
+	w := newWorld()
+	set := w.revise(10, newImage)
+	for pod, line := range map[string]string{
+		"a": "11:00:01 FATAL dial 10.0.0.1:5432: timeout", "b": "11:00:07 FATAL dial 10.0.0.9:5433: timeout",
+		"replaced": "11:00:09 FATAL dial 10.0.0.2:5432: timeout", "other": "FATAL no such table",
+	} {
+		w.crash(20, set, pod)
+		w.says(20, set.Name+"-"+pod, line)
+	}
+	w.crash(20, set, "unread")
+	gone := w.Latest(types.NamespacedName{Namespace: "default", Name: set.Name + "-replaced"}).Object.DeepCopy()
+	gone.DeletionTimestamp = new(Stamp(21))
+	w.Apply(timeline.Observation{At: At(21), Type: timeline.Deleted, Pod: gone})
+	problems := Of(&w.Timeline).Problems
+	if len(problems) != 2 || len(problems[0].Pods)+len(problems[1].Pods) != 4 || problems[0].Times+problems[1].Times != 10 {
+		t.Errorf("got %+v", problems)
+	}
+}
+
+func TestACauseComesBeforeItsVictims(t *testing.T) {
+	w := newWorld()
+	w.Source = timeline.Source{Workload: true}
+	for _, pod := range []string{"a", "b"} {
+		w.crash(20, w.sets[0], pod)
+		w.says(20, w.sets[0].Name+"-"+pod, "FATAL dial tcp db:5432: connection refused")
+	}
+	w.crash(20, ReplicaSet(Deployment("db", 1, Template("DB", "db")), 1, 0), "a")
+	if p := w.worst(t); p.Owner != "deployment/db" {
+		t.Errorf("got %+v", p)
+	}
+}
+
+func TestClaimsAndNodesNarrowWhatTheSchedulerSays(t *testing.T) {
+	claim := &corev1.PersistentVolumeClaim{ObjectMeta: Meta("second", 0, nil)}
+	node := &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: "big", Labels: map[string]string{"disk": "ssd"}}}
+	node.Spec.Unschedulable = true
+	for message, want := range map[string]string{
+		"pod has unbound immediate PersistentVolumeClaims":                                  "claim second is unbound",
+		"1 node(s) were unschedulable, 2 node(s) didn't match Pod's node affinity/selector": "node big, which matches its labels, is cordoned",
+	} {
+		pod := Pod(corev1.ContainerStatus{})
+		pod.Spec.NodeName, pod.Spec.NodeSelector = "", node.Labels
+		for _, name := range []string{"first", "second"} {
+			source := corev1.VolumeSource{PersistentVolumeClaim: &corev1.PersistentVolumeClaimVolumeSource{ClaimName: name}}
+			pod.Spec.Volumes = append(pod.Spec.Volumes, corev1.Volume{VolumeSource: source})
+		}
+		pod.Status.Conditions = []corev1.PodCondition{{Type: corev1.PodScheduled, Status: "False", Message: message}}
+		if got := Of(Fold(Seen(1, pod), SeenObject(1, claim), SeenObject(1, node))).Problems[0]; !strings.Contains(got.Summary, want) {
+			t.Errorf("got %q", got.Summary)
+		}
 	}
 }

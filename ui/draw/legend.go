@@ -38,6 +38,8 @@ var markLooks = map[track.Happening]look{
 
 var (
 	rampLook     = look{ink('▄', Warn), "back-off"}
+	sampleLook   = look{ink('▅', Accent), "memory sample"}
+	limitLook    = look{ink(repeating, Bad), "limit"}
 	inferredLook = look{ink('~', Plain), "inferred"}
 )
 
@@ -47,7 +49,8 @@ var looks = []look{
 	markLooks[track.Failed], markLooks[track.Completed], markLooks[track.Stopped],
 	stateLooks[track.NotStarted], stateLooks[track.Blocked], stateLooks[track.Expected], stateLooks[track.StartWindow],
 	stateLooks[track.Unseen], stateLooks[track.ReadinessUnseen],
-	markLooks[track.Warning], markLooks[track.Normal], markLooks[track.Edited], stateLooks[track.Repeating], inferredLook,
+	markLooks[track.Warning], markLooks[track.Normal], markLooks[track.Edited], stateLooks[track.Repeating],
+	sampleLook, limitLook, inferredLook,
 }
 
 // Drawn collects what has been drawn, for the legend. The zero value is empty.

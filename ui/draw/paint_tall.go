@@ -122,3 +122,31 @@ func slim(row cells) {
 		}
 	}
 }
+
+// memory draws samples as columns. The limit runs through the middle of the top row, where a full column ends.
+func (p painter) memory(slice track.Slice, height int) []cells {
+	const nearTheLimit = 0.85
+	rows, isLimited := make([]cells, height), false
+	for y := range rows {
+		rows[y] = newCells(p.Width)
+	}
+	for _, span := range slice.Spans {
+		from := (p.eighths(span.From) + 4) / 8
+		to := max((p.eighths(span.To)+4)/8, from+1)
+		if span.State == track.Limit {
+			rows[0].fill(from, to, limitLook.cell)
+			p.drawn.note(limitLook)
+			isLimited = true
+			continue
+		}
+		role, eighths := sampleLook.role, max(int(math.Round(span.Level*float64(8*height-4))), 1)
+		if isLimited && span.Level >= nearTheLimit {
+			role = Bad
+		}
+		for y := height - 1; y >= 0 && eighths > 0; y, eighths = y-1, eighths-8 {
+			rows[y].fill(from, to, ink(fromBottom[min(eighths, 8)], role))
+		}
+		p.drawn.note(sampleLook)
+	}
+	return rows
+}

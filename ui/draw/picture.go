@@ -97,6 +97,8 @@ func (r Row) paint(p painter, slice track.Slice) []cells {
 		return []cells{p.stretches(slice)}
 	case track.OfNotes:
 		return []cells{p.notes(slice)}
+	case track.OfMemory:
+		return p.memory(slice, r.Height)
 	case track.OfLevels:
 		return p.levels(slice, r.Height)
 	default:
@@ -123,6 +125,9 @@ func (r Row) Titles(slice track.Slice, gutter int) []Line {
 		} else {
 			titles[0] = r.Title
 		}
+	case track.OfMemory:
+		titles[0] = Text(Muted, slice.Series.Top).Right(gutter - 1)
+		titles[r.Height-1] = r.Title
 	default:
 		if r.Height >= 3 && slice.Series.Top != "" {
 			titles[1] = Text(Muted, slice.Series.Top).Right(gutter - 1)

@@ -71,7 +71,8 @@ func (s Subject) Picture(f Frame) Picture {
 	for _, row := range above {
 		p.Gutter = max(p.Gutter, row.Title.Width()+1)
 	}
-	s.grow(p.Rows, f.Height-p.Height()-len(above), min(len(reasons), mostReasons))
+	memory := s.memoryRow(f, f.Height-p.Height()-len(above))
+	s.grow(p.Rows, f.Height-p.Height()-len(above)-memory.Height, min(len(reasons), mostReasons))
 	if events := &p.Rows[len(p.Rows)-1]; events.Height > 1 {
 		events.Groups = slices.Clone(reasons[:events.Height])
 		if len(reasons) > events.Height {
@@ -79,8 +80,40 @@ func (s Subject) Picture(f Frame) Picture {
 		}
 		p.Gutter = max(p.Gutter, min(groupsWidth(*events), f.Width/6))
 	}
+	if memory.Height > 0 {
+		p.Rows, p.Gutter = slices.Insert(p.Rows, memory.Index+1, memory), max(p.Gutter, memory.Title.Width()+1)
+	}
 	p.Rows = append(above, p.Rows...)
 	return p
+}
+
+// leastMemoryRows is what a memory lane needs to show a shape under its limit.
+const leastMemoryRows = 3
+
+func (s Subject) isShortOfMemory() bool {
+	return len(s.Findings) > 0 && s.Findings[0].Code.IsAboutMemory()
+}
+
+// ExtraRows returns how many lines its picture needs beyond one for each of Tracks.
+func (s Subject) ExtraRows() (rows int) {
+	if s.Main != nil && s.Main.Samples.Len() > 0 && s.isShortOfMemory() {
+		rows = leastMemoryRows
+	}
+	return rows + len(s.surroundings())
+}
+
+// memoryRow goes under the main container. It has first claim on the spare lines only when memory is the trouble.
+func (s Subject) memoryRow(f Frame, spare int) Row {
+	const most = 7
+	height := min(spare/3, leastMemoryRows)
+	if s.isShortOfMemory() {
+		height = min(max(spare/2, leastMemoryRows), spare, most)
+	}
+	if s.Main == nil || s.Main.Samples.Len() == 0 || height < 2 {
+		return Row{}
+	}
+	title := f.marked(unpickable, func(Role) Line { return Text(Plain, "memory") })
+	return Row{Track: track.Memory(s.history(), s.Main), Title: title, Height: height, Index: slices.Index(s.Pod.Containers, s.Main) + 1}
 }
 
 // surroundings are the tracks of what has happened around the pod in its life: to its ConfigMaps and its node.

@@ -141,11 +141,20 @@ func (r Roster) PictureUnder(above []track.Track, subjects []Subject, f Frame) P
 	for i := range p.Rows {
 		p.Rows[i].Title = Blank(2).Join(p.Rows[i].Title)
 	}
-	lanes, room := len(p.Rows), f.Height-p.Height()
+	lanes := len(p.Rows)
+	var memory Row // of the picked pod, if that is its trouble
+	if f.Picked >= 0 && f.Picked < len(subjects) && subjects[f.Picked].isShortOfMemory() {
+		memory = subjects[f.Picked].memoryRow(f, f.Height-p.Height()-len(subjects))
+		memory.Title, memory.Index = Blank(4).Join(memory.Title), f.Picked
+	}
+	room := f.Height - p.Height() - memory.Height
 	each := min(max(room/max(len(subjects), 1), 1), mostPodRows)
 	for i := f.First; i < min(f.First+room, len(subjects)); i++ {
 		title := f.marked(i, func(role Role) Line { return r.title(subjects[i], role) })
 		p.Rows = append(p.Rows, subjects[i].rosterRows(title, i, each)...)
+		if i == f.Picked && memory.Height > 0 {
+			p.Rows = append(p.Rows, memory)
+		}
 	}
 	switch {
 	case len(subjects) == 0:

@@ -20,11 +20,19 @@ func (s Scene) Words(values explain.Values) []Sentence {
 		return s.standing(values)
 	}
 	worst := s.Problems[0]
-	words := []Sentence{{Alarm, s.located(worst)}, {Strong, worst.Changed.Sentence(values)}}
+	words := []Sentence{{Alarm, s.located(worst)}, {Plain, explain.Quote(worst.FatalLine)}, {Strong, worst.Changed.Sentence(values)}}
 	if s.Workload != nil && worst.Workload == s.Workload {
 		words = append(words, Sentence{Plain, s.Workload.Schedule()})
 	}
-	return spoken(append(words, Sentence{Muted, "→ " + worst.Next})...)
+	return spoken(append(words, Sentence{Muted, Step(worst.Next)})...)
+}
+
+// Step returns a next step as a screen shows it, or nothing if the line quoted says as much.
+func Step(next string) string {
+	if next == "" || next == timeline.ReadTheLog {
+		return ""
+	}
+	return "→ " + next
 }
 
 func spoken(sentences ...Sentence) []Sentence {
@@ -37,7 +45,7 @@ func (s Scene) located(p explain.Problem) string {
 	case s.Workload != nil, p.Node != "", p.Job != nil:
 	case p.Revision != nil:
 		return p.Owner + " " + p.Summary
-	case p.Owner == "":
+	case p.Owner == "" && len(p.Pods) == 1:
 		return p.Pods[0].Name.Name + ": " + p.Summary
 	}
 	return p.Summary
@@ -51,6 +59,11 @@ func (s Scene) standing(values explain.Values) []Sentence {
 	standing, newest := Sentence{Plain, w.Standing()}, w.Newest()
 	if w.Outcome == explain.Complete && w.Desired > 0 && w.Gone.IsZero() {
 		standing.Role = Good
+	}
+	for _, subject := range s.Subjects {
+		if recovery := subject.Recovery(); recovery != "" {
+			return []Sentence{standing, {Plain, subject.Pod.Name.Name + ": " + recovery}}
+		}
 	}
 	if newest != nil && newest.Trouble() != "" {
 		return []Sentence{standing, {Warn, "Earlier pods of it had failed. " + EventMessage(newest.Trouble())}}
@@ -70,6 +83,7 @@ func (s Scene) standing(values explain.Values) []Sentence {
 func (s Scene) ProblemLines(most int, values explain.Values, width int) (lines []Line) {
 	for _, p := range s.Problems[:min(len(s.Problems), most)] {
 		lines = append(lines, Hang(Text(Alarm, "✗ "), Strong, s.located(p), width)...)
+		lines = append(lines, quoteLines(p.FatalLine, width)...)
 		if changed := p.Changed.Sentence(values); changed != "" {
 			lines = append(lines, Hang(Blank(2), Plain, changed, width)...)
 		}

@@ -4,23 +4,24 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"podtimeline/scenarios"
 	"podtimeline/watch/explain"
+	"podtimeline/watch/fatal"
 	"podtimeline/watch/timeline"
 )
 
 // Headline returns the worst finding or, without one, how the pod stands.
 func (s Subject) Headline() (Role, string) {
-	p := s.Pod
-	took, ready := p.TimeToReady()
-	stages := p.Startup(s.Timeline.Now)
-	switch {
+	switch p := s.Pod; {
 	case p.Left:
 		return Plain, "Its labels stopped matching at " + s.Clock().Tell(p.Gone) + ", so it is no longer watched."
 	case s.Problem != nil && (s.Problem.Code == explain.NodeNotReady || s.Problem.Code == explain.NodeRebooted):
 		return Alarm, s.Problem.Summary
+	case len(s.Findings) > 0 && p.Deleted():
+		return Bad, "It has been deleted. " + s.Findings[0].Summary
 	case len(s.Findings) > 0:
 		return Alarm, s.Findings[0].Summary
 	case p.Deleted() && p.GoneUnseen:
@@ -33,21 +34,57 @@ func (s Subject) Headline() (Role, string) {
 		return Good, "Finished: every container succeeded."
 	case p.Done():
 		return Plain, "The pod has failed, and its status does not say why."
-	case p.Ready() && ready && stages.Largest().Took() >= time.Second:
-		largest := stages.Largest()
-		return Good, fmt.Sprintf(
-			"Ready %s after creation; the largest part was %s (%s).",
-			timeline.Brief(took),
-			largest.Name,
-			timeline.Brief(largest.Took()),
-		)
+	}
+	return s.wellbeing()
+}
+
+// wellbeing is the headline of a pod that goes on and has no finding.
+func (s Subject) wellbeing() (Role, string) {
+	p := s.Pod
+	took, ready := p.TimeToReady()
+	stages := p.Startup(s.Timeline.Now)
+	switch largest := stages.Largest(); {
+	case s.Recovery() != "":
+		return Good, s.Recovery()
+	case p.Ready() && ready && largest.Took() >= time.Second:
+		words := fmt.Sprintf("Ready %s after creation; the largest part was %s (%s).",
+			timeline.Brief(took), largest.Name, timeline.Brief(largest.Took()))
+		return Good, strings.TrimSpace(words + " " + StageNote(p, largest))
 	case p.Ready():
 		return Good, "Running and ready."
 	case len(stages) > 0:
 		last := stages[len(stages)-1]
-		return Plain, fmt.Sprintf("Starting: %s, for %s so far.", last.Name, timeline.Brief(last.Took()))
+		words := fmt.Sprintf("Starting: %s, for %s so far. %s", last.Name, timeline.Brief(last.Took()), StageNote(p, last))
+		return Plain, strings.TrimSpace(words)
 	}
 	return Plain, "Not ready, and nothing is known to be wrong."
+}
+
+// StageNote says what the spec itself adds to a stage of start-up, if that is most of it.
+func StageNote(p *timeline.Pod, stage timeline.Stage) string {
+	const worthSaying = 5 * time.Second
+	if delay := p.ProbeDelay(); stage.Name == "readiness" && delay >= max(stage.Took()/2, worthSaying) {
+		return "Its probe does not try for the first " + timeline.Brief(delay) + ": initialDelaySeconds."
+	}
+	return ""
+}
+
+// Recovery says when the pod got over its failures, if that was within a day, or nothing.
+func (s Subject) Recovery() string {
+	for _, c := range s.Pod.Containers {
+		if at, failures := c.Recovery(s.Timeline.Now); failures > 0 && s.Timeline.Now.Sub(at) < 20*time.Hour {
+			return fmt.Sprintf("%s recovered at %s after %s.", c.Name, at.Local().Format("15:04"), timeline.Plural(failures, "failure"))
+		}
+	}
+	return ""
+}
+
+// FatalLine returns the line that explains the death in the headline, or nothing.
+func (s Subject) FatalLine() string {
+	if len(s.Findings) == 0 || s.Problem != nil && s.Problem.Node != "" && s.Problem.FatalLine == "" {
+		return ""
+	}
+	return s.Findings[0].FatalLine
 }
 
 // Context returns what changed before the pod's trouble, or how its Job stands, or nothing.
@@ -87,7 +124,7 @@ func (s Subject) Countdown(c *timeline.Container) string {
 	}
 	f, ok := s.Pod.Forecast(c)
 	if !ok {
-		return ""
+		return s.graceLeft(c)
 	}
 	what, now := "restart", s.Timeline.Now
 	if f.Pull {
@@ -119,6 +156,29 @@ func (s Subject) Countdown(c *timeline.Container) string {
 	return fmt.Sprintf("Next %s in %s to %s. %s.", what, timeline.Brief(least), timeline.Brief(most), waited)
 }
 
+// graceLeft counts down to the kill of a container whose pod is being deleted.
+func (s Subject) graceLeft(c *timeline.Container) string {
+	d, begun := s.Pod.Deletion(c)
+	now := s.Timeline.Now
+	if !begun || !c.Running() || !now.Before(d.To) || s.Timeline.Source.Saved {
+		return ""
+	}
+	kill := fmt.Sprintf("SIGKILL in %s, of %s. ", timeline.Brief(d.To.Sub(now)), timeline.Brief(d.To.Sub(d.From)))
+	switch {
+	case d.Signalled.IsZero() && d.HasPreStop:
+		return kill + "Its preStop hook, and then SIGTERM, share that time."
+	case d.Signalled.IsZero():
+		return kill + "SIGTERM comes once the apps have stopped."
+	case now.Before(d.Signalled):
+		return kill + fmt.Sprintf("preStop sleeps %s more, which leaves %s after SIGTERM.",
+			timeline.Brief(d.Signalled.Sub(now)), timeline.Brief(d.To.Sub(d.Signalled)))
+	case d.HasPreStop:
+		return kill + fmt.Sprintf("preStop took %s, and SIGTERM was due %s ago.",
+			timeline.Brief(d.Signalled.Sub(d.From)), timeline.Brief(now.Sub(d.Signalled)))
+	}
+	return kill + "It has been asked to stop."
+}
+
 // FindingLines returns every finding with its next step, or the headline if there is none.
 func (s Subject) FindingLines(width int) (lines []Line) {
 	if len(s.Findings) == 0 {
@@ -129,7 +189,12 @@ func (s Subject) FindingLines(width int) (lines []Line) {
 		if i == 0 {
 			f.Next = s.Next()
 		}
-		lines = slices.Concat(lines, Hang(Text(Alarm, "✗ "), Strong, f.Summary, width), Hang(Text(Muted, "  → "), Plain, f.Next, width))
+		lines = slices.Concat(
+			lines,
+			Hang(Text(Alarm, "✗ "), Strong, f.Summary, width),
+			quoteLines(f.FatalLine, width),
+			Hang(Text(Muted, "  → "), Plain, f.Next, width),
+		)
 	}
 	return lines
 }
@@ -149,6 +214,23 @@ func Expectations(p *scenarios.Progress, at time.Time) (items []Line) {
 	return items
 }
 
+func quoteLines(fatalLine string, width int) []Line {
+	if fatalLine == "" {
+		return nil
+	}
+	const most = 4
+	lines := Hang(Text(Muted, "  │ "), Plain, fatal.Message(fatalLine), width)
+	return lines[:min(len(lines), most)]
+}
+
+// LogRole returns how a line of a log looks: by its level, and most of all if it is the run's fatal line.
+func LogRole(r *timeline.Run, line timeline.LogLine) Role {
+	if r.Fatal.Text != "" && line == r.Fatal {
+		return Alarm
+	}
+	return map[fatal.Level]Role{fatal.Warning: Warn, fatal.Error: Bad, fatal.Fatal: Bad}[fatal.LevelOf(line.Text)]
+}
+
 // LogLines returns the last count lines of a run's log, or what became of it.
 func LogLines(r *timeline.Run, count int) (lines []Line) {
 	note := LogNote(r)
@@ -156,12 +238,25 @@ func LogLines(r *timeline.Run, count int) (lines []Line) {
 		count--
 	}
 	for _, line := range r.Log.Lines[max(len(r.Log.Lines)-max(count, 0), 0):] {
-		lines = append(lines, Text(Plain, line.Text))
+		lines = append(lines, Text(LogRole(r, line), line.Text))
 	}
 	if note != "" {
 		lines = append(lines, Text(Muted, note))
 	}
 	return lines
+}
+
+// Usage says what a container was last seen to use by a time, or nothing.
+func Usage(c *timeline.Container, at time.Time) string {
+	s := c.SampleAt(at)
+	if s == nil {
+		return ""
+	}
+	memory := timeline.Bytes(s.Memory)
+	if limit := c.Runs.At(c.RunAt(at)).Spec.MemoryBytes(); limit > 0 {
+		memory += " of " + timeline.Bytes(limit)
+	}
+	return fmt.Sprintf("Last sample: memory %s, CPU %dm.", memory, s.CPU)
 }
 
 // rotationCheck is how often the kubelet looks for logs to rotate.

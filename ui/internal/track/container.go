@@ -77,6 +77,9 @@ func (l life) describe(at time.Time) (span Span) {
 		span = l.betweenRuns(i, at)
 	}
 	span.To = sooner(l.container.NextChange(at), upcoming(l.pod.DeleteAsked, at))
+	if d, begun := l.pod.Deletion(l.container); begun {
+		span.To = sooner(span.To, upcoming(d.Signalled, at))
+	}
 	if gap != nil {
 		span.To = sooner(span.To, upcoming(gap.From, at))
 	}
@@ -106,6 +109,10 @@ func (l life) duringRun(r *timeline.Run, at time.Time) Span {
 		return Span{State: Unseen, Label: "end unknown"}
 	}
 	span := Span{State: l.runningState(at)}
+	if d, begun := l.pod.Deletion(l.container); begun && !at.Before(d.From) && d.HasPreStop && !d.Signalled.IsZero() {
+		span.Label = map[bool]string{true: "preStop", false: "SIGTERM"}[at.Before(d.Signalled)]
+		return span
+	}
 	if alwaysReady := span.State == Running && l.container.Unready.Len() == 0; timed && alwaysReady {
 		span.Label = timeline.Brief(ran)
 	}

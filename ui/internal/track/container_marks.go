@@ -1,7 +1,6 @@
 package track
 
 import (
-	"fmt"
 	"slices"
 	"time"
 
@@ -85,7 +84,7 @@ func shortEnding(r *timeline.Run) string {
 		if !r.Exited {
 			return "vanished"
 		}
-		return fmt.Sprint("exit ", r.ExitCode)
+		return "exit " + timeline.ExitCode(r.ExitCode)
 	default:
 		return string(r.Cause)
 	}

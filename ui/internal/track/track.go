@@ -45,6 +45,7 @@ const (
 	OfNotes
 	OfLevels
 	OfJobs
+	OfMemory
 )
 
 // Title names a track. Note is a lesser word after the name.
@@ -101,6 +102,9 @@ const (
 	AllReady
 	SomeReady
 	NoneReady
+	// A Sample holds until the next. A Limit is what a Level of 1 stands for.
+	Sample
+	Limit
 	// Repeating is an event whose occurrences only a count records.
 	Repeating
 )

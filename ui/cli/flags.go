@@ -52,13 +52,14 @@ const (
 	textFormat format = "text"
 	jsonFormat format = "json"
 	svgFormat  format = "svg"
+	logsFormat format = "logs"
 )
 
-var formats = []string{string(tuiFormat), string(textFormat), string(jsonFormat), string(svgFormat)}
+var formats = []string{string(tuiFormat), string(textFormat), string(jsonFormat), string(svgFormat), string(logsFormat)}
 
 func (f *format) Set(text string) error {
 	if !slices.Contains(formats, text) {
-		return errors.New("use tui, text, json or svg")
+		return errors.New("use tui, text, json, svg or logs")
 	}
 	*f = format(text)
 	return nil
@@ -103,7 +104,7 @@ func (a *app) addConnectionFlags(root *cobra.Command) {
 
 func (a *app) addOutputFlags(cmd *cobra.Command) {
 	set := cmd.Flags()
-	set.VarP(&a.output, "output", "o", "tui, text, json or svg (default: tui on a terminal, else text)")
+	set.VarP(&a.output, "output", "o", "tui, text, json, svg or logs (default: tui on a terminal, else text)")
 	set.DurationVar(&a.stop.For, "for", 0, "Stop after this long, as in 90s or 5m")
 	set.Var(&a.stop.Until, "until", "Stop when this holds: ready, done, succeeded, crash or restarts=N")
 	set.DurationVar(&a.stop.Stable, "stable", 0, "Make --until hold this long, with no restart")
@@ -126,7 +127,6 @@ func (a *app) addPlaybackFlags(cmd *cobra.Command) {
 
 // check refuses values that the flags' types let through, and settles the output format.
 func (a *app) check() error {
-	onTerminal := a.terminalWidth() > 0
 	a.ascii = a.ascii || !localeIsUTF8()
 	switch {
 	case a.stop.For < 0:
@@ -141,6 +141,15 @@ func (a *app) check() error {
 		return usagef("--speed must be a positive number, as in --speed 10")
 	case a.tail < 0 || a.tail > maxTail:
 		return usagef("--tail must be from 0 to %d lines", maxTail)
+	case a.output == logsFormat && (a.noLogs || a.tail == 0):
+		return usagef("-o logs has nothing to print with --no-logs or --tail 0: drop that")
+	}
+	return a.chooseOutput()
+}
+
+func (a *app) chooseOutput() error {
+	onTerminal := a.terminalWidth() > 0
+	switch {
 	case a.output == tuiFormat && !onTerminal:
 		return usagef("-o tui needs a terminal on standard output: use -o text")
 	case a.output == "" && onTerminal && os.Getenv("TERM") != "dumb":

@@ -19,6 +19,7 @@ const pipeWidth = 100
 type printer struct {
 	format   format
 	text     report.Text
+	logs     report.Logs
 	timeline *timeline.Timeline
 	guides   scenarios.Guides
 }
@@ -28,14 +29,18 @@ func (a *app) printer(t *timeline.Timeline, guides scenarios.Guides) *printer {
 	if columns := a.terminalWidth(); columns > 0 {
 		width = min(max(columns, 60), 160)
 	}
-	return &printer{a.output, report.Text{Out: a.Out, Width: width, ASCII: a.ascii}, t, guides}
+	return &printer{a.output, report.Text{Out: a.Out, Width: width, ASCII: a.ascii}, report.Logs{Out: a.Out}, t, guides}
 }
 
 func (p *printer) change(o timeline.Observation, pod *timeline.Pod) error {
-	if p.format != textFormat {
+	switch p.format {
+	case textFormat:
+		return p.text.Change(p.timeline, p.guides, o, pod)
+	case logsFormat:
+		return p.logs.Change(o, pod)
+	default:
 		return nil
 	}
-	return p.text.Change(p.timeline, p.guides, o, pod)
 }
 
 func (p *printer) finish() error {
@@ -46,7 +51,7 @@ func (p *printer) finish() error {
 		return report.SVG(p.text.Out, p.timeline, p.guides)
 	case textFormat:
 		return p.text.Summary(p.timeline, p.guides)
-	case tuiFormat:
+	case tuiFormat, logsFormat:
 	}
 	return nil
 }

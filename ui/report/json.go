@@ -1,4 +1,4 @@
-// Package report prints a timeline as text, JSON or SVG.
+// Package report prints a timeline as text, JSON or SVG, or its logs.
 package report
 
 import (
@@ -18,6 +18,7 @@ type (
 	jsonStage struct {
 		Name    string  `json:"name"`
 		Seconds float64 `json:"seconds"`
+		Note    string  `json:"note,omitempty"`
 	}
 	jsonChange struct {
 		At     *time.Time `json:"at"`
@@ -38,6 +39,8 @@ type (
 		Log        []string        `json:"log"`
 		LogLost    string          `json:"logLost,omitempty"`
 		LogHasHole bool            `json:"logHasHole,omitempty"`
+		FatalLine  *string         `json:"fatalLine"`
+		PeakMemory *int64          `json:"peakMemoryBytes"`
 	}
 	jsonWindow struct {
 		Earliest *time.Time `json:"earliest"`
@@ -49,6 +52,11 @@ type (
 		Container *string       `json:"container"`
 		Summary   string        `json:"summary"`
 		Next      string        `json:"next"`
+		Detail    *string       `json:"detail"`
+	}
+	jsonRecovery struct {
+		At       time.Time `json:"at"`
+		Failures int       `json:"failures"`
 	}
 	jsonExpectation struct {
 		Say string `json:"say"`
@@ -100,9 +108,9 @@ func podJSON(story *explain.Story, p *timeline.Pod, guides scenarios.Guides) obj
 		{"restarts", p.Columns.Restarts},
 		{"created", orNull(p.CreationTime())},
 		{"timeToReadySeconds", seconds(p.TimeToReady())},
-		{"startup", arrayOf(len(stages), func(i int) jsonStage { return jsonStage{stages[i].Name, stages[i].Took().Seconds()} })},
+		{"startup", arrayOf(len(stages), func(i int) jsonStage { return stageJSON(p, stages[i]) })},
 		{"statusChanges", arrayOf(p.Statuses.Len(), func(i int) jsonChange { return changeJSON(p.Statuses.At(i)) })},
-		{"containers", arrayOf(len(p.Containers), func(i int) object { return containerJSON(p, p.Containers[i]) })},
+		{"containers", arrayOf(len(p.Containers), func(i int) object { return containerJSON(p, p.Containers[i], t.Now) })},
 		{"findings", arrayOf(len(findings), func(i int) jsonFinding { return findingJSON(findings[i]) })},
 	}...)
 	if progress := guides[p.Name]; progress != nil && t.Latest(p.Name) == p {
@@ -118,12 +126,16 @@ func expectationsJSON(progress *scenarios.Progress, now time.Time) (all []jsonEx
 	return all
 }
 
+func stageJSON(p *timeline.Pod, stage timeline.Stage) jsonStage {
+	return jsonStage{stage.Name, stage.Took().Seconds(), draw.StageNote(p, stage)}
+}
+
 func changeJSON(change *timeline.StatusChange) jsonChange {
 	return jsonChange{&change.At, change.Status, change.Unseen}
 }
 
 func findingJSON(f timeline.Finding) jsonFinding {
-	return jsonFinding{f.Code, orNull(f.Container), draw.Clean(f.Summary), f.Next}
+	return jsonFinding{f.Code, orNull(f.Container), draw.Clean(f.Summary), draw.Clean(f.Next), orNull(f.Detail)}
 }
 
 func runJSON(c *timeline.Container, i int) jsonRun {
@@ -131,7 +143,7 @@ func runJSON(c *timeline.Container, i int) jsonRun {
 	run := jsonRun{
 		ID: orNull(r.ID), Number: r.Number, Started: orNull(r.Started), Finished: orNull(r.Finished), Reason: orNull(r.Reason),
 		Message: r.Message, Cause: orNull(r.Cause), WaitBefore: seconds(c.WaitBefore(i)), LogLost: r.Log.Lost,
-		LogHasHole: r.Log.HasHole(),
+		LogHasHole: r.Log.HasHole(), FatalLine: orNull(r.Fatal.Text), PeakMemory: orNull(r.PeakMemory),
 	}
 	if r.Exited {
 		run.ExitCode = &r.ExitCode
@@ -148,7 +160,11 @@ func runJSON(c *timeline.Container, i int) jsonRun {
 	return run
 }
 
-func containerJSON(p *timeline.Pod, c *timeline.Container) object {
+func containerJSON(p *timeline.Pod, c *timeline.Container, now time.Time) object {
+	var recovered *jsonRecovery
+	if at, failures := c.Recovery(now); failures > 0 {
+		recovered = &jsonRecovery{at, failures}
+	}
 	var nextRestart, nextPull *jsonWindow
 	if f, ok := p.Forecast(c); ok {
 		bases := map[timeline.Basis]string{timeline.Stated: "stated", timeline.Inferred: "inferred"}
@@ -167,6 +183,7 @@ func containerJSON(p *timeline.Pod, c *timeline.Container) object {
 		{"runs", arrayOf(c.Runs.Len(), func(i int) jsonRun { return runJSON(c, i) })},
 		{"nextRestart", nextRestart},
 		{"nextPull", nextPull},
+		{"recovered", recovered},
 	}
 }
 

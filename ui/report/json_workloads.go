@@ -21,6 +21,8 @@ type (
 		Container *string           `json:"container"`
 		Summary   string            `json:"summary"`
 		Next      string            `json:"next"`
+		FatalLine *string           `json:"fatalLine"`
+		Times     int               `json:"times"`
 		Since     *int64            `json:"changedSince"`
 		Changes   []jsonFieldChange `json:"changes"`
 	}
@@ -62,6 +64,7 @@ func problemJSON(p explain.Problem) jsonProblem {
 		Code: p.Code, Detail: orNull(p.Detail), Namespace: orNull(p.Namespace), Workload: orNull(p.Owner),
 		Revision: numberOf(p.Revision), Node: orNull(p.Node), Pods: []string{}, Container: orNull(p.Container),
 		Summary: draw.Clean(p.Summary), Next: draw.Clean(p.Next), Changes: changesJSON(p.Changed),
+		FatalLine: orNull(p.FatalLine), Times: p.Times,
 	}
 	for _, pod := range p.Pods {
 		problem.Pods = append(problem.Pods, pod.Name.Name)

@@ -133,7 +133,7 @@ func (s *sheet) addPod(pod draw.Subject, progress *scenarios.Progress) {
 	if pod.Main != nil && pod.Main.Runs.Len()+pod.Main.UnseenRuns() > sheetRuns {
 		from = pod.Recent()
 	}
-	frame := draw.Frame{Width: s.width, Height: draw.RulerRows + len(pod.Tracks()) + s.spareRows, Picked: -1}
+	frame := draw.Frame{Width: s.width, Height: draw.RulerRows + len(pod.Tracks()) + pod.ExtraRows() + s.spareRows, Picked: -1}
 	s.addPicture(pod.Picture(frame), pod.Clock(), from, pod.Horizon())
 
 	s.addContainers(pod)

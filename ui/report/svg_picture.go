@@ -50,6 +50,8 @@ func (c *canvas) picture(p *draw.Picture) {
 		switch row.Track.Title().Topic {
 		case track.OfStretches, track.OfNotes, track.OfLevels:
 			c.rowAbove(slice, a)
+		case track.OfMemory:
+			c.memory(slice, a, row.Height)
 		default:
 			c.row(row, slice, a)
 		}

@@ -46,3 +46,18 @@ func (c *canvas) level(span track.Span, b box) {
 		c.text(b.left+cellWidth, b.top, span.Label, black, false)
 	}
 }
+
+// memory draws each sample as a column under the line of the limit.
+func (c *canvas) memory(slice track.Slice, a axisBox, rows int) {
+	top, bottom := c.y+cellHeight/2, c.y+float64(rows*cellHeight)-2
+	for _, span := range slice.Spans {
+		b := box{a.x(span.From), top, max(a.x(span.To)-a.x(span.From), 1), 0}
+		if span.State == track.Limit {
+			c.dotted(b, red)
+			continue
+		}
+		b.height = max(span.Level*(bottom-top), 1)
+		b.top = bottom - b.height
+		c.rect(b, blue, 0.55)
+	}
+}

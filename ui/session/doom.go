@@ -83,7 +83,7 @@ func blocksIn(problem explain.Problem, current []*timeline.Pod) (keys []blockKey
 		return []blockKey{{problem.Workload.Object.GetUID(), problem.Code, len(problem.Workload.Pods)}}
 	}
 	for _, p := range current {
-		if problem.Code.Blocks() {
+		if problem.Code.Blocks() && problem.Detail != timeline.RateLimited {
 			keys = append(keys, blockKey{object: p.Object.UID, code: problem.Code})
 		}
 	}

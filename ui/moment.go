@@ -111,6 +111,9 @@ func (m moment) evidence(width int) (lines []draw.Line) {
 	for _, sentence := range m.life.Evidence(m.container, m.run) {
 		lines = append(lines, draw.Wrap(draw.Plain, sentence, width)...)
 	}
+	if usage := draw.Usage(m.container, m.run.End(m.at)); usage != "" {
+		lines = append(lines, draw.Wrap(draw.Muted, usage, width)...)
+	}
 	return lines
 }
 

@@ -33,10 +33,14 @@ func paneKeys(open func(paneKind)) keyMap {
 // panePage is long text about a pod, under its picture so that the cursor stays in sight.
 type panePage struct {
 	*podPage
-	kind   paneKind
-	text   pager
-	nowrap bool
-	log    logText
+	kind paneKind
+	text pager
+
+	// These are the log pane's. errorRow is the error that it last went to.
+	log               logText
+	nowrap, comparing bool
+	shownRun          shownRun
+	errorRow          int
 }
 
 func newPanePage(pod *podPage, kind paneKind) *panePage {
@@ -61,7 +65,7 @@ func (p *panePage) keys() keyMap {
 	return slices.Concat(
 		p.text.keys(),
 		p.stepKeys(stepHint),
-		keyMap{on("w", "w", "wrap long lines", simply(func() { p.nowrap = !p.nowrap })).hinted("wrap").when(p.kind == logPane)},
+		p.logKeys(),
 		others,
 	)
 }
@@ -96,10 +100,7 @@ func (p *panePage) layout(width, height int, drawn *draw.Drawn) (lines []draw.Li
 func (p *panePage) content(m moment, width int) (title draw.Line, lines []draw.Line) {
 	switch p.kind {
 	case logPane:
-		if title = m.runTitle(); m.run != nil {
-			title = title.Add(draw.Muted, ": "+m.run.Ending())
-		}
-		return title, p.log.lines(m.run, width, !p.nowrap)
+		return p.logContent(m, width)
 	case eventsPane:
 		return draw.Text(draw.Strong, "events"), eventLines(m, width)
 	case yamlPane:
@@ -110,4 +111,20 @@ func (p *panePage) content(m moment, width int) (title draw.Line, lines []draw.L
 	default:
 		return draw.Text(draw.Strong, "at "+m.Clock().Tell(m.at)), m.full(&p.log, width)
 	}
+}
+
+func (p *panePage) logContent(m moment, width int) (title draw.Line, lines []draw.Line) {
+	if title = m.runTitle(); m.run != nil {
+		title = title.Add(draw.Muted, ": "+m.run.Ending())
+	}
+	if !p.comparing || m.run == nil {
+		lines = p.log.lines(m.run, width, !p.nowrap)
+		p.openAtFatalLine(m.run)
+		return title, lines
+	}
+	other := m.otherRun()
+	if other != nil {
+		title = m.runTitle().Add(draw.Good, " +").Addf(draw.Strong, " against run %d", other.Number).Add(draw.Bad, " -")
+	}
+	return title, p.log.difference(m.run, other, width)
 }

@@ -2,7 +2,9 @@ package ui
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"podtimeline/scenarios"
@@ -16,7 +18,8 @@ const (
 	sideWidth = 52
 	// From tallFrom rows of body the parts get space between them.
 	tallFrom = 27
-	wordRows = 3
+	// The words above a picture take from wordRows to mostWordRows.
+	wordRows, mostWordRows = 3, 6
 	// leastBelow is the room for a ledger of two rows and a line of log, each under its heading.
 	leastBelow = 5
 )
@@ -31,11 +34,11 @@ func (p *podPage) layout(width, height int, drawn *draw.Drawn) []draw.Line {
 	if height >= tallFrom {
 		space = []draw.Line{nil}
 	}
-	lines := slices.Concat(m.FigureLines(m.current(), width), space, words(m, width), space)
+	lines := slices.Concat(m.FigureLines(m.current(), width), space, words(m, width, min(max(height/3, wordRows), mostWordRows)), space)
 
 	// The picture gets over half of what is left, and more if it needs that to show every lane.
 	room := height - len(lines)
-	everyLane := min(draw.RulerRows+len(m.Tracks()), room-leastBelow)
+	everyLane := min(draw.RulerRows+len(m.Tracks())+m.ExtraRows(), room-leastBelow)
 	share := min(room*5/9, room-p.neededBelow(width))
 	lines = append(lines, p.drawPicture(len(lines), width, max(share, everyLane, draw.RulerRows+1), drawn)...)
 	if height-len(lines) > leastBelow+2 {
@@ -69,29 +72,25 @@ func (p *podPage) neededBelow(width int) int {
 	return needed
 }
 
-// words are always the same height, so that the picture stays put as they change.
-func words(m moment, width int) []draw.Line {
+// words keep a line for the countdown even between waits, so that the picture stays put as it comes and goes.
+func words(m moment, width, most int) []draw.Line {
 	role, headline := m.Headline()
-	height := wordRows
-	if m.Place.Workload != nil {
-		height++
-	}
-	lines := fitSentences([]draw.Sentence{
-		{Role: role, Text: headline},
-		{Role: draw.Strong, Text: m.Context(explain.Reveal)},
-		{Role: draw.Accent, Text: countdown(m)},
-	}, height, width)
-	if m.Next() == "" || len(lines) == height {
-		return rows(lines, height)
-	}
-	next, at := draw.Text(draw.Muted, "→ "+m.Next()), len(lines)
+	next := draw.Step(m.Next())
 	if more := len(m.Findings) - 1; more > 0 {
-		next = draw.Spread(next, draw.Line{}.Addf(draw.Warn, "i: %d more", more), width)
+		next = strings.TrimSpace(fmt.Sprintf("%s  (i: %d more)", next, more))
 	}
-	if countdown(m) != "" {
-		at--
+	sentences := []draw.Sentence{
+		{Role: role, Text: headline},
+		{Role: draw.Plain, Text: explain.Quote(m.FatalLine())},
+		{Role: draw.Strong, Text: m.Context(explain.Reveal)},
+		{Role: draw.Muted, Text: next},
 	}
-	return rows(slices.Insert(lines, at, next), height)
+	lines := fitSentences(sentences, most-1, width)
+	height := max(len(lines)+min(len(m.Findings), 1), wordRows)
+	if countdown := countdown(m); countdown != "" {
+		lines = append(lines, draw.Text(draw.Accent, countdown))
+	}
+	return rows(lines, max(height, len(lines)))
 }
 
 func countdown(m moment) string { return cmp.Or(m.Countdown(m.current()), m.Countdown(m.Main)) }

@@ -42,21 +42,16 @@ func (r *rosterPage) progress() *scenarios.Progress {
 	return r.source.guides()[r.scene.Workload.Name]
 }
 
-// lead is the tally and the answer. For a workload its height is steady, so that the picture stays put.
+// lead is the tally and the answer. A workload's has a least height, so that the picture stays put.
 func (r *rosterPage) lead(width, height int) []draw.Line {
 	s := r.scene
 	tally := s.Tally().Join(r.filter.label())
 	if more := len(s.Problems) - 1; more > 0 {
 		tally = draw.Spread(tally, draw.Text(draw.Warn, "c: "+timeline.Plural(more, "more problem")), width)
 	}
-	n := min(wordRows+1, height/5)
-	words := s.Words(explain.Reveal)
-	if len(words) > n { // the next step gives way
-		words = words[:n]
-	}
-	lines := fitSentences(words, n, width)
+	lines := fitSentences(s.Words(explain.Reveal), min(mostWordRows, (height+1)/4), width)
 	if s.Workload != nil {
-		lines = rows(lines, n)
+		lines = rows(lines, max(len(lines), wordRows))
 	}
 	if height >= tallFrom {
 		return slices.Concat([]draw.Line{tally, nil}, lines)
@@ -104,9 +99,10 @@ func (r *rosterPage) below(width, height int, drawn *draw.Drawn) []draw.Line {
 
 // wordsOfPicked leaves out what the screen leads with.
 func (r *rosterPage) wordsOfPicked(m moment) []draw.Sentence {
-	role, headline := m.Headline()
+	countdown := draw.Sentence{Role: draw.Accent, Text: countdown(m)}
 	if m.Problem != nil && m.Problem == &r.scene.Problems[0] {
-		headline = ""
+		return []draw.Sentence{countdown}
 	}
-	return []draw.Sentence{{Role: role, Text: headline}, {Role: draw.Accent, Text: countdown(m)}}
+	role, headline := m.Headline()
+	return []draw.Sentence{{Role: role, Text: headline}, {Role: draw.Plain, Text: explain.Quote(m.FatalLine())}, countdown}
 }

@@ -14,51 +14,6 @@ import (
 	"podtimeline/watch/timeline"
 )
 
-// logText remembers the last log laid out, since wrapping a long one costs more than a frame may.
-type logText struct {
-	key  logKey
-	laid []draw.Line
-}
-
-type logKey struct {
-	first        *timeline.LogLine // a log's lines are replaced, never changed in place
-	count, width int
-	wrap         bool
-	note         string
-}
-
-func (l *logText) lines(r *timeline.Run, width int, wrap bool) []draw.Line {
-	if r == nil {
-		return []draw.Line{draw.Text(draw.Muted, "(it had not run by this time)")}
-	}
-	key := logKey{nil, len(r.Log.Lines), width, wrap, draw.LogNote(r)}
-	if key.count > 0 {
-		key.first = &r.Log.Lines[0]
-	}
-	if key != l.key {
-		*l = logText{key, logLines(r, width, wrap)}
-	}
-	return l.laid
-}
-
-func logLines(r *timeline.Run, width int, wrap bool) (lines []draw.Line) {
-	if r.Log.Cut {
-		lines = draw.Wrap(draw.Muted, "(only the last "+timeline.Plural(len(r.Log.Lines), "line")+" were kept; see --tail)", width)
-	}
-	for _, line := range r.Log.Lines {
-		stamp := draw.Text(draw.Muted, line.At.Local().Format("15:04:05.000 "))
-		if wrap {
-			lines = append(lines, draw.Hang(stamp, draw.Plain, line.Text, width)...)
-		} else {
-			lines = append(lines, stamp.Add(draw.Plain, line.Text))
-		}
-	}
-	if note := draw.LogNote(r); note != "" {
-		lines = append(lines, draw.Wrap(draw.Muted, note, width)...)
-	}
-	return lines
-}
-
 func eventLines(m moment, width int) (lines []draw.Line) {
 	for _, e := range draw.FoldedEvents(m.life) {
 		lines = append(lines, draw.EventLines(&e, m.Clock(), width)...)

@@ -35,8 +35,10 @@ func scrolled(first, picked, count, total int) int {
 func fitSentences(sentences []draw.Sentence, n, width int) (lines []draw.Line) {
 	sentences = slices.DeleteFunc(sentences, func(s draw.Sentence) bool { return s.Text == "" })
 	for i, s := range sentences {
+		const longest = 3
 		room := n - len(lines)
-		lines = append(lines, clipped(draw.Wrap(s.Role, s.Text, width), max(room-(len(sentences)-1-i), min(room, 1)), width)...)
+		share := min(max(room-(len(sentences)-1-i), min(room, 1)), longest)
+		lines = append(lines, clipped(draw.Wrap(s.Role, s.Text, width), share, width)...)
 	}
 	return lines
 }

@@ -1,0 +1,55 @@
+package ui
+
+import (
+	"bytes"
+	"encoding/base64"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"podtimeline/watch/timeline"
+	. "podtimeline/watch/timeline/timelinetest"
+)
+
+// twoDeaths has a long log for each run. They differ in their request IDs and in one line.
+func twoDeaths() *model {
+	var all []timeline.Observation
+	for run, setting := range []string{"using the cache", "using no cache"} {
+		lines := []string{"ERROR an early one, ignoring it", setting}
+		for i := range 100 {
+			lines = append(lines, fmt.Sprintf("INFO closing connection %d", 1000*run+i))
+		}
+		lines[50] = "FATAL \x1b[31mno such table"
+		all = append(all, Seen(10*run+2, Pod(Ended(run, 10*run, 10*run+2, 1))), Log(10*run+2, run, lines...))
+	}
+	return atEnd(taped(all), 80, 24)
+}
+
+func TestTheLogOpensAtTheFatalLineAndJumpsBetweenErrors(t *testing.T) {
+	m := twoDeaths()
+	for _, step := range [][2]string{{"", "│ FATAL no such table"}, {"o", "FATAL no such"}, {"x", "an early one"}, {"x", "FATAL no such"}} {
+		if screen := press(m, step[0]); !strings.Contains(screen, step[1]) {
+			t.Errorf("after %q want %q in\n%s", step[0], step[1], screen)
+		}
+	}
+	if screen := press(m, "d"); !strings.Contains(screen, "+ using no cache") || strings.Contains(screen, "+ INFO") {
+		t.Errorf("want only the line that differs, got\n%s", screen)
+	}
+}
+
+func TestALogIsCopiedAndSavedAsPlainText(t *testing.T) {
+	t.Chdir(t.TempDir())
+	var terminal bytes.Buffer
+	m := twoDeaths()
+	m.terminal.Out = &terminal
+	press(m, "o Y S")
+	saved := must(os.ReadFile(must(filepath.Glob("podtimeline-p-c-run1-*.log"))[0]))
+	if want := "\x1b]52;c;" + base64.StdEncoding.EncodeToString(saved) + "\a"; terminal.String() != want {
+		t.Errorf("the terminal got %q", &terminal)
+	}
+	if bytes.Count(saved, []byte("\n")) != 102 || !bytes.Contains(saved, []byte("FATAL no such table")) {
+		t.Errorf("saved %q", saved)
+	}
+}

@@ -1,0 +1,209 @@
+package ui
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	tea "github.com/charmbracelet/bubbletea"
+	"github.com/charmbracelet/x/ansi"
+
+	"podtimeline/ui/draw"
+	"podtimeline/watch/fatal"
+	"podtimeline/watch/timeline"
+)
+
+// logText remembers the last log laid out, since wrapping a long one costs more than a frame may.
+type logText struct {
+	key  logKey
+	laid []draw.Line
+	// errors are the rows on which an error begins, and fatal that of the fatal line, or -1.
+	errors []int
+	fatal  int
+}
+
+type logKey struct {
+	first, against *timeline.LogLine // a log's lines are replaced, never changed in place
+	count, width   int
+	wrap           bool
+	note           string
+	fatal          timeline.LogLine
+}
+
+func firstLine(r *timeline.Run) *timeline.LogLine {
+	if r == nil || len(r.Log.Lines) == 0 {
+		return nil
+	}
+	return &r.Log.Lines[0]
+}
+
+func (l *logText) lines(r *timeline.Run, width int, wrap bool) []draw.Line {
+	if r == nil {
+		*l = logText{fatal: -1}
+		return []draw.Line{draw.Text(draw.Muted, "(it had not run by this time)")}
+	}
+	if key := (logKey{firstLine(r), nil, len(r.Log.Lines), width, wrap, draw.LogNote(r), r.Fatal}); key != l.key {
+		*l = logText{key: key, fatal: -1}
+		l.layOut(r, width, wrap)
+	}
+	return l.laid
+}
+
+func (l *logText) layOut(r *timeline.Run, width int, wrap bool) {
+	add := func(line timeline.LogLine) {
+		role, stamp := draw.LogRole(r, line), draw.Text(draw.Muted, line.At.Local().Format("15:04:05.000 "))
+		if role == draw.Alarm {
+			l.fatal, stamp = len(l.laid), draw.Text(draw.Picked, line.At.Local().Format("15:04:05.000")).Add(draw.Plain, " ")
+		}
+		if role == draw.Alarm || role == draw.Bad {
+			l.errors = append(l.errors, len(l.laid))
+		}
+		if wrap {
+			l.laid = append(l.laid, draw.Hang(stamp, role, line.Text, width)...)
+		} else {
+			l.laid = append(l.laid, stamp.Add(role, line.Text))
+		}
+	}
+	if r.Fatal.Text != "" && !slices.Contains(r.Log.Lines, r.Fatal) {
+		add(r.Fatal)
+	}
+	if r.Log.Cut {
+		note := "(only the last " + timeline.Plural(len(r.Log.Lines), "line") + " were kept; see --tail)"
+		l.laid = append(l.laid, draw.Wrap(draw.Muted, note, width)...)
+	}
+	for _, line := range r.Log.Lines {
+		add(line)
+	}
+	if note := draw.LogNote(r); note != "" {
+		l.laid = append(l.laid, draw.Wrap(draw.Muted, note, width)...)
+	}
+}
+
+// difference returns how a run's log differs from another's, once their times and ids are masked.
+func (l *logText) difference(r, other *timeline.Run, width int) []draw.Line {
+	if other == nil {
+		return draw.Wrap(draw.Muted, "(no other run has a log to compare it with)", width)
+	}
+	if key := (logKey{first: firstLine(r), against: firstLine(other), count: len(r.Log.Lines), width: width}); key != l.key {
+		*l = logText{key: key, fatal: -1, laid: draw.DiffLines(fatal.Masked(plainLog(other)), fatal.Masked(plainLog(r)), width)}
+	}
+	if len(l.laid) == 0 {
+		return draw.Wrap(draw.Muted, "(they are the same, apart from times and ids)", width)
+	}
+	return l.laid
+}
+
+// otherRun returns the nearest run with a log before the moment's or, if there is none, after it.
+func (m moment) otherRun() *timeline.Run {
+	const mostTried = 50
+	for _, direction := range []int{-1, 1} {
+		for step := 1; step <= mostTried && m.run != nil; step++ {
+			if r := m.container.Runs.At(m.runIndex + direction*step); r != nil && r.Log.Read {
+				return r
+			}
+		}
+	}
+	return nil
+}
+
+// plainLog returns a run's log as text that is safe to paste or to print.
+func plainLog(r *timeline.Run) string {
+	var text strings.Builder
+	if r.Fatal.Text != "" && !slices.Contains(r.Log.Lines, r.Fatal) {
+		text.WriteString(draw.Clean(r.Fatal.Text) + "\n…\n")
+	}
+	for _, line := range r.Log.Lines {
+		text.WriteString(draw.Clean(line.Text) + "\n")
+	}
+	return text.String()
+}
+
+func (p *panePage) logKeys() keyMap {
+	isLog := p.kind == logPane
+	return keyMap{
+		onPair("X", "x", "x X", "next, previous error", p.jumpToError).hinted("error").when(isLog && !p.comparing),
+		on("d", "d", "how it differs from the last run", simply(p.switchComparing)).hinted("diff").when(isLog),
+		on("Y", "Y", "copy the log", p.copyLog).hinted("copy").when(isLog),
+		on("S", "S", "save the log", p.saveLog).hinted("save").when(isLog),
+		on("w", "w", "wrap long lines", simply(func() { p.nowrap = !p.nowrap })).hinted("wrap").when(isLog),
+	}
+}
+
+func (p *panePage) switchComparing() {
+	p.comparing, p.shownRun = !p.comparing, shownRun{}
+	p.text.first, p.text.end = 0, fromTop
+}
+
+// shownRun is what the log pane last opened at.
+type shownRun struct {
+	id    string
+	fatal timeline.LogLine
+}
+
+// openAtFatalLine does so once for each run, and again if a late log brings another line.
+func (p *panePage) openAtFatalLine(r *timeline.Run) {
+	if r == nil || p.shownRun == (shownRun{r.ID, r.Fatal}) {
+		return
+	}
+	p.shownRun, p.text.end, p.errorRow = shownRun{r.ID, r.Fatal}, followsEnd, p.log.fatal
+	if p.log.fatal >= 0 {
+		p.text.first, p.text.end = max(p.log.fatal-contextRows, 0), leftEnd
+	}
+}
+
+// contextRows are left above a line that the pane goes to.
+const contextRows = 2
+
+// jumpToError goes round the ends.
+func (p *panePage) jumpToError(direction int) {
+	rows := p.log.errors
+	if len(rows) == 0 {
+		p.notice = draw.Text(draw.Muted, "No line of this log is an error.")
+		return
+	}
+	i, exact := slices.BinarySearch(rows, p.errorRow)
+	if direction < 0 {
+		i--
+	} else if exact {
+		i++
+	}
+	i = (i + len(rows)) % len(rows)
+	p.errorRow, p.notice = rows[i], draw.Line{}.Addf(draw.Accent, "Error %d of %d.", i+1, len(rows))
+	p.text.scrollTo(p.errorRow - contextRows)
+}
+
+// withLog does something with the log of the run at the cursor, and says how that went.
+func (p *panePage) withLog(do func(m moment, text string) (done string, err error)) tea.Cmd {
+	m := p.moment()
+	if m.run == nil || plainLog(m.run) == "" {
+		return notify(draw.Warn, "This run has no lines.")
+	}
+	done, err := do(m, plainLog(m.run))
+	if err != nil {
+		return notify(draw.Alarm, "That failed: "+err.Error())
+	}
+	return notify(draw.Good, done)
+}
+
+// copyLog asks the terminal, which does not say whether it has.
+func (p *panePage) copyLog() tea.Cmd {
+	return p.withLog(func(_ moment, text string) (string, error) {
+		_, err := io.WriteString(p.terminal.Out, ansi.SetSystemClipboard(text))
+		return "Sent " + timeline.Plural(strings.Count(text, "\n"), "line") + " to the terminal's clipboard (OSC 52).", err
+	})
+}
+
+func (p *panePage) saveLog() tea.Cmd {
+	return p.withLog(func(m moment, text string) (string, error) {
+		path := newFileName(fmt.Sprintf("%s-%s-run%d", m.life.Name.Name, m.container.Name, m.run.Number), "log")
+		file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+		if err != nil {
+			return "", err
+		}
+		_, err = file.WriteString(text)
+		return "Saved to " + path, errors.Join(err, file.Close())
+	})
+}

@@ -83,7 +83,7 @@ func TestFaultsOfEveryKindEndNoWatchAndLoseNothing(t *testing.T) {
 				t.Errorf("%s: no gap covers %v", name, at)
 			}
 		}
-		if len(got.Notes) > 0 {
+		if len(got.otherNotes()) > 0 {
 			t.Errorf("%s: notes that no longer hold: %q", name, got.Notes)
 		}
 		w.checkRuns(name, got, started)

@@ -15,6 +15,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -222,4 +223,9 @@ func (p *process) report() (r report) {
 		p.w.Fatalf("%v\n%s", err, &p.stdout)
 	}
 	return r
+}
+
+// otherNotes leaves out that the cluster has no metrics-server, which most tests do without.
+func (r report) otherNotes() []string {
+	return slices.DeleteFunc(r.Notes, func(note string) bool { return strings.Contains(note, "has no metrics.k8s.io") })
 }

@@ -117,68 +117,6 @@ func (s Subject) Belonging() string {
 	return s.Place.Owner + " " + s.Place.Revision.Name()
 }
 
-// Countdown says when a container starts next, or nothing if it is not waiting to.
-func (s Subject) Countdown(c *timeline.Container) string {
-	if c == nil {
-		return ""
-	}
-	f, ok := s.Pod.Forecast(c)
-	if !ok {
-		return s.graceLeft(c)
-	}
-	what, now := "restart", s.Timeline.Now
-	if f.Pull {
-		what = "pull"
-	}
-	if len(s.Pod.Containers) > 1 {
-		what += " of " + Elide(c.Name, 14)
-	}
-	// Rounded outwards, so that the window shown holds the one computed.
-	least, most := f.Earliest.Sub(now), f.Latest.Sub(now)+time.Second-1
-	waited := "Waited " + timeline.Brief(now.Sub(f.Since))
-	if f.BackOff.Wait > 0 {
-		waited += "; the back-off is " + backOffWords(f.BackOff)
-	}
-	switch {
-	case s.Timeline.Down() != nil:
-		return fmt.Sprintf("Next %s unknown while the watch is down.", what)
-	case pullsUnseen(f) && !now.After(f.Latest):
-		return fmt.Sprintf("Next %s unknown: some attempts were not seen.", what)
-	case f.Pull && now.After(f.Latest) && now.Sub(f.Latest) <= timeline.PullLag:
-		return fmt.Sprintf("Next %s is due; the status shows one up to 15s late. %s.", what, waited)
-	case now.After(f.Latest):
-		return fmt.Sprintf("Next %s overdue by %s. %s.", what, timeline.Brief(now.Sub(f.Latest)), waited)
-	case f.BackOff.Basis == timeline.NoBasis:
-		return fmt.Sprintf("Next %s unknown: the back-off step has not shown yet. %s.", what, waited)
-	case least < time.Second:
-		return fmt.Sprintf("Next %s within %s. %s.", what, timeline.Brief(most), waited)
-	}
-	return fmt.Sprintf("Next %s in %s to %s. %s.", what, timeline.Brief(least), timeline.Brief(most), waited)
-}
-
-// graceLeft counts down to the kill of a container whose pod is being deleted.
-func (s Subject) graceLeft(c *timeline.Container) string {
-	d, begun := s.Pod.Deletion(c)
-	now := s.Timeline.Now
-	if !begun || !c.Running() || !now.Before(d.To) || s.Timeline.Source.Saved {
-		return ""
-	}
-	kill := fmt.Sprintf("SIGKILL in %s, of %s. ", timeline.Brief(d.To.Sub(now)), timeline.Brief(d.To.Sub(d.From)))
-	switch {
-	case d.Signalled.IsZero() && d.HasPreStop:
-		return kill + "Its preStop hook, and then SIGTERM, share that time."
-	case d.Signalled.IsZero():
-		return kill + "SIGTERM comes once the apps have stopped."
-	case now.Before(d.Signalled):
-		return kill + fmt.Sprintf("preStop sleeps %s more, which leaves %s after SIGTERM.",
-			timeline.Brief(d.Signalled.Sub(now)), timeline.Brief(d.To.Sub(d.Signalled)))
-	case d.HasPreStop:
-		return kill + fmt.Sprintf("preStop took %s, and SIGTERM was due %s ago.",
-			timeline.Brief(d.Signalled.Sub(d.From)), timeline.Brief(now.Sub(d.Signalled)))
-	}
-	return kill + "It has been asked to stop."
-}
-
 // FindingLines returns every finding with its next step, or the headline if there is none.
 func (s Subject) FindingLines(width int) (lines []Line) {
 	if len(s.Findings) == 0 {
@@ -223,29 +161,6 @@ func quoteLines(fatalLine string, width int) []Line {
 	return lines[:min(len(lines), most)]
 }
 
-// LogRole returns how a line of a log looks: by its level, and most of all if it is the run's fatal line.
-func LogRole(r *timeline.Run, line timeline.LogLine) Role {
-	if r.Fatal.Text != "" && line == r.Fatal {
-		return Alarm
-	}
-	return map[fatal.Level]Role{fatal.Warning: Warn, fatal.Error: Bad, fatal.Fatal: Bad}[fatal.LevelOf(line.Text)]
-}
-
-// LogLines returns the last count lines of a run's log, or what became of it.
-func LogLines(r *timeline.Run, count int) (lines []Line) {
-	note := LogNote(r)
-	if note != "" {
-		count--
-	}
-	for _, line := range r.Log.Lines[max(len(r.Log.Lines)-max(count, 0), 0):] {
-		lines = append(lines, Text(LogRole(r, line), line.Text))
-	}
-	if note != "" {
-		lines = append(lines, Text(Muted, note))
-	}
-	return lines
-}
-
 // Usage says what a container was last seen to use by a time, or nothing.
 func Usage(c *timeline.Container, at time.Time) string {
 	s := c.SampleAt(at)
@@ -257,34 +172,6 @@ func Usage(c *timeline.Container, at time.Time) string {
 		memory += " of " + timeline.Bytes(limit)
 	}
 	return fmt.Sprintf("Last sample: memory %s, CPU %dm.", memory, s.CPU)
-}
-
-// rotationCheck is how often the kubelet looks for logs to rotate.
-const rotationCheck = 10 * time.Second
-
-// LogNote says why a run's log is empty or incomplete, or nothing.
-func LogNote(r *timeline.Run) string {
-	switch log := r.Log; {
-	case r.NeverStarted():
-		return "(no log: the process never started)"
-	case log.Lost != "" && log.Read && !r.Ended:
-		return "(newer lines cannot be read: " + log.Lost + ")"
-	case log.Lost != "" && log.Read:
-		return "(the end of the log was lost: " + log.Lost + ")"
-	case log.Lost != "":
-		return "(log lost: " + log.Lost + ")"
-	case !r.Ended && log.Read && len(log.Lines) == 0:
-		return "(nothing printed so far)"
-	case !log.Read:
-		return "(no log read)"
-	case len(log.Lines) == 0 && r.To.Sub(r.From) > rotationCheck:
-		return "(its log is empty: the kubelet may have rotated it)"
-	case len(log.Lines) == 0:
-		return "(its log is empty)"
-	case log.HasHole():
-		return "(some lines among these may be missing: the log was rotated)"
-	}
-	return ""
 }
 
 // Caveats returns what the timeline could not see: its gaps and notes.

@@ -1,0 +1,70 @@
+package draw
+
+import (
+	"fmt"
+	"time"
+
+	"podtimeline/watch/timeline"
+)
+
+// Countdown says when a container starts next, or nothing if it is not waiting to.
+func (s Subject) Countdown(c *timeline.Container) string {
+	if c == nil {
+		return ""
+	}
+	f, ok := s.Pod.Forecast(c)
+	if !ok {
+		return s.graceLeft(c)
+	}
+	what, now := "restart", s.Timeline.Now
+	if f.Pull {
+		what = "pull"
+	}
+	if len(s.Pod.Containers) > 1 {
+		what += " of " + Elide(c.Name, 14)
+	}
+	// Rounded outwards, so that the window shown holds the one computed.
+	least, most := f.Earliest.Sub(now), f.Latest.Sub(now)+time.Second-1
+	waited := "Waited " + timeline.Brief(now.Sub(f.Since))
+	if f.BackOff.Wait > 0 {
+		waited += "; the back-off is " + backOffWords(f.BackOff)
+	}
+	switch {
+	case s.Timeline.Down() != nil:
+		return fmt.Sprintf("Next %s unknown while the watch is down.", what)
+	case pullsUnseen(f) && !now.After(f.Latest):
+		return fmt.Sprintf("Next %s unknown: some attempts were not seen.", what)
+	case f.Pull && now.After(f.Latest) && now.Sub(f.Latest) <= timeline.PullLag:
+		return fmt.Sprintf("Next %s is due; the status shows one up to 15s late. %s.", what, waited)
+	case now.After(f.Latest):
+		return fmt.Sprintf("Next %s overdue by %s. %s.", what, timeline.Brief(now.Sub(f.Latest)), waited)
+	case f.BackOff.Basis == timeline.NoBasis:
+		return fmt.Sprintf("Next %s unknown: the back-off step has not shown yet. %s.", what, waited)
+	case least < time.Second:
+		return fmt.Sprintf("Next %s within %s. %s.", what, timeline.Brief(most), waited)
+	}
+	return fmt.Sprintf("Next %s in %s to %s. %s.", what, timeline.Brief(least), timeline.Brief(most), waited)
+}
+
+// graceLeft counts down to the kill of a container whose pod is being deleted.
+func (s Subject) graceLeft(c *timeline.Container) string {
+	d, begun := s.Pod.Deletion(c)
+	now := s.Timeline.Now
+	if !begun || !c.Running() || !now.Before(d.To) || s.Timeline.Source.Saved {
+		return ""
+	}
+	kill := fmt.Sprintf("SIGKILL in %s, of %s. ", timeline.Brief(d.To.Sub(now)), timeline.Brief(d.To.Sub(d.From)))
+	switch {
+	case d.Signalled.IsZero() && d.HasPreStop:
+		return kill + "Its preStop hook, and then SIGTERM, share that time."
+	case d.Signalled.IsZero():
+		return kill + "SIGTERM comes once the apps have stopped."
+	case now.Before(d.Signalled):
+		return kill + fmt.Sprintf("preStop sleeps %s more, which leaves %s after SIGTERM.",
+			timeline.Brief(d.Signalled.Sub(now)), timeline.Brief(d.To.Sub(d.Signalled)))
+	case d.HasPreStop:
+		return kill + fmt.Sprintf("preStop took %s, and SIGTERM was due %s ago.",
+			timeline.Brief(d.Signalled.Sub(d.From)), timeline.Brief(now.Sub(d.Signalled)))
+	}
+	return kill + "It has been asked to stop."
+}

@@ -1,0 +1,177 @@
+package timeline
+
+import (
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+// recovered reports whether the run after r has outlasted the trouble: it has been up for a while and
+// twice as long as any of the last few, or long enough to reset the back-off.
+func (c *Container) recovered(r *Run, now time.Time) bool {
+	const lastFew = 3
+	if !c.Running() {
+		return false
+	}
+	least := recovery
+	if c.ready && r.Cause != Completed {
+		least = readyRecovery
+	}
+	for _, earlier := range c.Runs.From(c.Runs.Len() - 1 - lastFew) {
+		if ran, _ := earlier.Ran(now); earlier.Ended {
+			least = max(least, 2*ran)
+		}
+	}
+	up, _ := c.Runs.Last().Ran(now)
+	return up > min(least, backOffReset)
+}
+
+// sameAge counts the runs up to r that died alike within a sixth of its age, if there are enough to be no accident.
+func (c *Container) sameAge(r *Run) (runs int) {
+	const youngest, enough = 10 * time.Second, 3
+	age, _ := r.Ran(r.To)
+	for i := c.Runs.Len() - 1; i >= max(c.Runs.Len()-recentRuns, 0) && age >= youngest; i-- {
+		other := c.Runs.At(i)
+		if other.Number > r.Number {
+			continue
+		}
+		if ran, _ := other.Ran(r.To); !other.diedLike(r) || (ran-age).Abs() > age/6 {
+			break
+		}
+		runs++
+	}
+	if isALeak := r.Cause == OOM && runs == enough-1; runs < enough && !isALeak {
+		return 0
+	}
+	return runs
+}
+
+// sandboxEnded reports whether the kubelet stopped a run because the sandbox around it had died.
+func (p *Pod) sandboxEnded(r *Run) bool {
+	e := p.lastEvent("SandboxChanged")
+	isNear := e != nil && !e.Last.Before(r.To.Add(-patience)) && !e.First.After(r.To.Add(patience))
+	return isNear && p.DeleteAsked.IsZero() && (r.Cause == Stopped || r.Cause == Unknown || r.Cause == Completed) && r.Reason != lostByRuntime
+}
+
+func (p *Pod) endingOf(c *Container, r *Run) Ending {
+	e := Ending{Exited: r.Exited, ExitCode: r.ExitCode, Limit: r.Spec.MemoryLimit(), LimitNow: c.specs.current.MemoryLimit()}
+	e.Ran, e.Timed = r.Ran(r.To)
+	if r.Cause == Unknown {
+		e.Suspect = c.killer(p)
+	}
+	return e
+}
+
+// death explains the latest run to have ended.
+func (p *Pod) death(c *Container, r *Run, now time.Time) Finding {
+	quoted := c.quotable(r)
+	facts := Facts{
+		Ending: p.endingOf(c, r), FatalLine: quoted.Fatal.Text, Likeness: quoted.likeness, HasLog: quoted.Log.Read || quoted.Fatal.Text != "",
+		Alike: r.sum.alike, Uncounted: r.sum.skipped > 0, SameAge: c.sameAge(r),
+	}
+	switch {
+	case p.sandboxEnded(r):
+		return found(sandboxFailure, recreated, Facts{Times: p.lastEvent("SandboxChanged").Count})
+	case r.Reason == lostByRuntime && p.Object.Status.Reason == "":
+		return found(runtimeLost, usual, Facts{})
+	}
+	return p.deathByCause(c, r, now, facts)
+}
+
+func (p *Pod) deathByCause(c *Container, r *Run, now time.Time, facts Facts) Finding {
+	switch r.Cause {
+	case OOM:
+		facts.Times, facts.Memory = r.sum.oom, p.memoryOf(c, r, now)
+		if c.Running() {
+			facts.Growing = p.memoryOf(c, c.Runs.Last(), now)
+		}
+		return found(outOfMemory, usual, facts)
+	case StartError:
+		if !r.NeverStarted() {
+			return found(startError, byHook, facts)
+		}
+		if mentions(r.Message, limitTooLow) {
+			facts.Ending.Exited = false
+			return found(outOfMemory, usual, facts)
+		}
+		facts.Message = startFailure(r.Message)
+		return found(startError, usual, facts)
+	case Liveness, Startup:
+		facts.Probe, facts.Times = string(r.Cause), r.sum.probed
+		c.explainProbe(r, probeOutput(p.probeFailure(c.Name, probeName(r.Cause), r.To)), &facts)
+		return found(probeKill, usual, facts)
+	case Stopped:
+		return p.stoppedByKubelet(c, r, facts)
+	case Evicted, Deadline: // the pod's own finding says it
+		return nothing
+	case Unknown:
+		if facts.Ending.Suspect != "" && r.Exited && r.sum.probed > 0 {
+			return found(probeKill, suspected, facts)
+		}
+	case Exit, Completed:
+	}
+	return p.endedByItself(c, r, now, facts)
+}
+
+func (p *Pod) endedByItself(c *Container, r *Run, now time.Time, facts Facts) Finding {
+	if c.Running() {
+		facts.Duration, _ = c.Runs.Last().Ran(now)
+	}
+	switch rule := c.ruleFor(r); {
+	case p.saved && c.Running() && c.ready: // the file does not say for how long it has been up since
+		return nothing
+	case rule != nil && rule.Action == corev1.ContainerRestartRuleActionRestartAllContainers:
+		return found(CodeFailed, byRule, facts)
+	}
+	return p.exited(c, r, facts)
+}
+
+// limitTooLow is what a runtime says when the limit leaves it no room to start the process.
+var limitTooLow = []string{"container init was OOM-killed", "memory limit too low"}
+
+func (p *Pod) stoppedByKubelet(c *Container, r *Run, facts Facts) Finding {
+	if p.killedAfterGrace(r) {
+		facts.Duration = p.grace
+		if d, _ := p.Deletion(c); d.HasPreStop {
+			facts.Hook = max(d.Signalled.Sub(d.From), 0)
+			return found(graceKill, byHook, facts)
+		}
+		return found(graceKill, usual, facts)
+	}
+	if h := c.Waiting(); h != nil && h.Reason == "CrashLoopBackOff" && p.DeleteAsked.IsZero() {
+		facts.Message = r.kill.why
+		return found(CodeCrashLoop, byKubelet, facts)
+	}
+	return nothing
+}
+
+func (p *Pod) isOfAJob() bool {
+	owner := metav1.GetControllerOfNoCopy(p.Object)
+	return owner != nil && owner.Kind == "Job"
+}
+
+// exited explains a run that ended by itself or for no recorded reason.
+func (p *Pod) exited(c *Container, r *Run, facts Facts) Finding {
+	// A pod that ended in its first run was never restarted, whatever its policy says.
+	retried := c.Running() || p.Restarts(c, r) && (!finished(p.Object) || r.Number > 0)
+	restartedOnce := r.Number == 0 && c.Running()
+	looping := retried && !restartedOnce && facts.Ending.Ran <= backOffReset
+	outlook := final
+	if retried || p.isOfAJob() { // which may try again
+		outlook = usual
+	}
+	switch {
+	case r.Cause == Completed && (c.Kind == Init || !looping):
+		return nothing
+	case r.Cause == Completed:
+		return found(exitZeroLoop, usual, facts)
+	case p.Rerun(c, r):
+		return found(initFailing, onRerun, facts)
+	case c.Kind == Init:
+		return found(initFailing, outlook, facts)
+	case looping && r.Number > 0:
+		return found(CodeCrashLoop, usual, facts)
+	}
+	return found(CodeFailed, outlook, facts)
+}

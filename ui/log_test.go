@@ -53,3 +53,9 @@ func TestALogIsCopiedAndSavedAsPlainText(t *testing.T) {
 		t.Errorf("saved %q", saved)
 	}
 }
+
+func TestALeakHasItsMemoryLaneOnTheSmallestScreen(t *testing.T) {
+	screen := atEnd(demo("memory-leak"), 80, 24).View()
+	checkFrame(t, screen, 80, 24)
+	shows(t, screen, "grown steadily", "memory sample", "64Mi", "exit 137 OOMKilled")
+}

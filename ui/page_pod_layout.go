@@ -22,6 +22,8 @@ const (
 	wordRows, mostWordRows = 3, 6
 	// leastBelow is the room for a ledger of two rows and a line of log, each under its heading.
 	leastBelow = 5
+	// ledgerAlone is the room for that ledger without the log.
+	ledgerAlone = 3
 )
 
 func (p *podPage) progress() *scenarios.Progress { return p.source.guides().Of(p.subject.Pod) }
@@ -38,7 +40,11 @@ func (p *podPage) layout(width, height int, drawn *draw.Drawn) []draw.Line {
 
 	// The picture gets over half of what is left, and more if it needs that to show every lane.
 	room := height - len(lines)
-	everyLane := min(draw.RulerRows+len(m.Tracks())+m.ExtraRows(), room-leastBelow)
+	keptBelow := leastBelow
+	if m.NeedsMemoryLane() {
+		keptBelow = ledgerAlone
+	}
+	everyLane := min(draw.RulerRows+len(m.Tracks())+m.ExtraRows(), room-keptBelow)
 	share := min(room*5/9, room-p.neededBelow(width))
 	lines = append(lines, p.drawPicture(len(lines), width, max(share, everyLane, draw.RulerRows+1), drawn)...)
 	if height-len(lines) > leastBelow+2 {
@@ -134,7 +140,10 @@ func (p *podPage) below(m moment, width, height int, drawn *draw.Drawn) []draw.L
 // ledgerRows gives the ledger half the room, and more while the runs have little to
 // say. It goes by the latest runs, not the cursor's, so that stepping moves nothing.
 func ledgerRows(m moment, room int) int {
-	half := max((room+1)/2, min(room, 2))
+	if room <= ledgerAlone {
+		return room
+	}
+	half := (room + 1) / 2
 	if m.container == nil || m.container.Runs.Len() == 0 || room > 2*leastBelow {
 		return half
 	}

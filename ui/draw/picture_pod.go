@@ -94,9 +94,14 @@ func (s Subject) isShortOfMemory() bool {
 	return len(s.Findings) > 0 && s.Findings[0].Code.IsAboutMemory()
 }
 
+// NeedsMemoryLane reports whether memory is the trouble, and there are samples of it to draw.
+func (s Subject) NeedsMemoryLane() bool {
+	return s.Main != nil && s.Main.Samples.Len() > 0 && s.isShortOfMemory()
+}
+
 // ExtraRows returns how many lines its picture needs beyond one for each of Tracks.
 func (s Subject) ExtraRows() (rows int) {
-	if s.Main != nil && s.Main.Samples.Len() > 0 && s.isShortOfMemory() {
+	if s.NeedsMemoryLane() {
 		rows = leastMemoryRows
 	}
 	return rows + len(s.surroundings())

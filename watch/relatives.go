@@ -73,8 +73,9 @@ func (s *Stream) followConfigMaps(namespace string, spec *corev1.PodSpec) {
 }
 
 // followObstacles follows what the scheduler speaks of and does not name: the pod's claims, and the nodes
-// that its selector matches, which are then few, or it would have found one.
+// that its selector matches, if those can only be a few that are cordoned or tainted.
 func (s *Stream) followObstacles(pod *corev1.Pod) {
+	const aFew = 40
 	for _, c := range pod.Status.Conditions {
 		if c.Type != corev1.PodScheduled || c.Status != corev1.ConditionFalse {
 			continue
@@ -84,8 +85,8 @@ func (s *Stream) followObstacles(pod *corev1.Pod) {
 				s.followByName(reference{claims, pod.Namespace, name})
 			}
 		}
-		hidesSomeNodes := strings.Contains(c.Message, "unschedulable") || strings.Contains(c.Message, "taint")
-		if hidesSomeNodes && len(pod.Spec.NodeSelector) > 0 && strings.Contains(c.Message, "selector") {
+		reasons, _, _ := strings.Cut(c.Message, ". ") // the rest is about preemption
+		if hidden := timeline.HiddenNodes(reasons); hidden > 0 && hidden <= aFew && len(pod.Spec.NodeSelector) > 0 {
 			s.follow(feedKey{nodes, feed.Query{Labels: labels.Set(pod.Spec.NodeSelector).String()}})
 		}
 	}

@@ -6,7 +6,9 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	scheduling "k8s.io/component-helpers/scheduling/corev1"
 	"k8s.io/component-helpers/scheduling/corev1/nodeaffinity"
+	"k8s.io/klog/v2"
 
 	"podtimeline/watch/timeline"
 )
@@ -25,6 +27,10 @@ func (s *Story) narrow(p *timeline.Pod, f *timeline.Finding) {
 
 // claimWords names the claim that is unbound, which the scheduler does not.
 func (s *Story) claimWords(p *timeline.Pod, message string) string {
+	// A claim that waits for its first consumer is unbound too, whatever the obstacle.
+	if !strings.Contains(message, "unbound") && !strings.Contains(message, "persistent volumes to bind") {
+		return ""
+	}
 	names := timeline.ClaimsOf(p.Object)
 	for r := range s.Resources() {
 		claim, isClaim := r.Object.(*corev1.PersistentVolumeClaim)
@@ -53,17 +59,23 @@ func (s *Story) narrowToNodes(p *timeline.Pod, f *timeline.Finding) {
 		if !isNode || !hasARule || !r.Gone.IsZero() {
 			continue
 		}
+		taint, isTainted := barringTaint(node, p.Object)
 		switch matches, _ := required.Match(node); { // a rule that cannot be read matches nothing
 		case !matches:
 		case node.Spec.Unschedulable:
 			f.Detail, f.Next = "cordoned", "Uncordon it, or let the pod use another."
 			f.Summary = fmt.Sprintf("No node can take the pod: node %s, which matches its labels, is cordoned.", node.Name)
 			return
-		case len(node.Spec.Taints) > 0:
+		case isTainted:
 			f.Detail, f.Next = "taint", "Add a toleration, or take the taint off."
-			f.Summary = fmt.Sprintf("No node can take the pod: node %s, which matches its labels, has the taint %s.",
-				node.Name, node.Spec.Taints[0].Key)
+			f.Summary = fmt.Sprintf("No node can take the pod: node %s, which matches its labels, has the taint %s.", node.Name, taint.Key)
 			return
 		}
 	}
+}
+
+func barringTaint(node *corev1.Node, pod *corev1.Pod) (corev1.Taint, bool) {
+	const withComparisons = true
+	bars := func(t *corev1.Taint) bool { return t.Effect != corev1.TaintEffectPreferNoSchedule }
+	return scheduling.FindMatchingUntoleratedTaint(klog.Logger{}, node.Spec.Taints, pod.Spec.Tolerations, bars, withComparisons)
 }

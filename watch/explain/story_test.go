@@ -272,6 +272,7 @@ func TestClaimsAndNodesNarrowWhatTheSchedulerSays(t *testing.T) {
 	node.Spec.Unschedulable = true
 	for message, want := range map[string]string{
 		"pod has unbound immediate PersistentVolumeClaims":                                  "claim second is unbound",
+		"3 node(s) had volume node affinity conflict":                                       "volume node affinity conflict",
 		"1 node(s) were unschedulable, 2 node(s) didn't match Pod's node affinity/selector": "node big, which matches its labels, is cordoned",
 	} {
 		pod := Pod(corev1.ContainerStatus{})
@@ -284,5 +285,20 @@ func TestClaimsAndNodesNarrowWhatTheSchedulerSays(t *testing.T) {
 		if got := Of(Fold(Seen(1, pod), SeenObject(1, claim), SeenObject(1, node))).Problems[0]; !strings.Contains(got.Summary, want) {
 			t.Errorf("got %q", got.Summary)
 		}
+	}
+}
+
+func TestTheTaintNamedIsOneThatBarsThePod(t *testing.T) {
+	node := &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: "big", Labels: map[string]string{"pool": "gpu"}}}
+	node.Spec.Taints = []corev1.Taint{
+		{Key: "gpu", Effect: "NoSchedule"}, {Key: "spot", Effect: "PreferNoSchedule"}, {Key: "maintenance", Effect: "NoSchedule"},
+	}
+	pod := Pod(corev1.ContainerStatus{})
+	pod.Spec.NodeName, pod.Spec.NodeSelector = "", node.Labels
+	pod.Spec.Tolerations = []corev1.Toleration{{Key: "gpu", Operator: "Exists"}}
+	const message = "1 node(s) had untolerated taint(s), 2 node(s) didn't match Pod's node affinity/selector"
+	pod.Status.Conditions = []corev1.PodCondition{{Type: corev1.PodScheduled, Status: "False", Message: message}}
+	if got := Of(Fold(Seen(1, pod), SeenObject(1, node))).Problems[0]; !strings.Contains(got.Summary, "has the taint maintenance") {
+		t.Errorf("got %q", got.Summary)
 	}
 }

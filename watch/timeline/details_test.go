@@ -80,6 +80,8 @@ func TestAWaitingContainersMessageGivesTheDetail(t *testing.T) {
 		`ErrImagePull failed to resolve reference "app:1": app:1: not found`:                      "not-found",
 		`ErrImagePull failed to authorize: failed to fetch anonymous token: 403 Forbidden`:        "denied",
 		`ErrImagePull Head "https://r/v2/": dial tcp: lookup r: no such host`:                     "unreachable",
+		`ErrImagePull Get "https://r/layer?X-Amz-Signature=ab12": dial tcp: i/o timeout`:          "unreachable",
+		`ErrImagePull Source image rejected: A signature was required, but no signature exists`:   "signature",
 		`ErrImagePull 429 Too Many Requests - Server message: toomanyrequests`:                    "rate-limited",
 		`ErrImagePull no match for platform in manifest: not found`:                               "platform",
 		`ErrImagePull pull access denied, repository does not exist or may require authorization`: "",
@@ -105,6 +107,7 @@ func TestAProbesOutputAndSettingsGiveTheDetail(t *testing.T) {
 	}{
 		{refused, 8080, 11, "too-early", "about 12s after each start; it has no startupProbe"},
 		{refused, 9090, 11, "port", "port 8080 where the container declares 9090"},
+		{refused, 9090, 500, "", "6s delay + 2 × 3s"},
 		{refused, 8080, 500, "", "6s delay + 2 × 3s"},
 		{`Get "https://10.0.0.1:8080/": http: server gave HTTP response to HTTPS client`, 8080, 11, "protocol", "protocol"},
 		{`Get "http://10.0.0.1:8080/": context deadline exceeded (Client.Timeout exceeded)`, 8080, 500, "timeout", "no answer in 1s"},
@@ -240,6 +243,50 @@ func TestWhatSamplesShow(t *testing.T) {
 		}
 		if f := worstOf(tl); string(f.Code) != c.code || !strings.Contains(f.Summary, c.says) {
 			t.Errorf("%s: got %s", name, fmt.Sprint(f.Code, ": ", f.Summary))
+		}
+	}
+}
+
+func TestALogThatLostItsEndSaysNothingOfTheDeath(t *testing.T) {
+	lost := Log(3001, 0)
+	lost.Log.Lost = "the kubelet had removed it"
+	followed := Log(6, 0, "ERROR cache lookup failed")
+	followed.Log.Lines[0].At = At(6)
+	f := worstOf(Fold(Seen(1, Pod(Running(0, 0))), followed, Seen(3000, Pod(Ended(0, 0, 3000, 1))), lost))
+	if f.Code == "" || f.FatalLine != "" || strings.Contains(f.Next, "No line") {
+		t.Errorf("got %q and %q", f.FatalLine, f.Next)
+	}
+}
+
+func TestAnInitContainerThatRunsAgainInANewSandboxHasNotFailed(t *testing.T) {
+	pod, again := Pod(Running(1, 606)), Ended(1, 603, 604, 0)
+	again.Name = "init"
+	pod.Spec.InitContainers, pod.Status.InitContainerStatuses = []corev1.Container{{Name: "init"}}, []status{again}
+	tl := Fold(Event(600, 1, "SandboxChanged", "Pod sandbox changed, it will be killed and re-created."), Seen(610, pod))
+	tl.Advance(At(9000))
+	if f := worstOf(tl); f.Code != "" {
+		t.Errorf("got %q", f.Summary)
+	}
+}
+
+func TestOnlyAHelperOutlivesAPodsWork(t *testing.T) {
+	for name, want := range map[string]bool{"istio-proxy": true, "fluent-bit": true, "hotel-import": false, "confluent-load": false} {
+		pod, other := Pod(Ended(0, 0, 2, 0)), Running(0, 0)
+		other.Name, pod.Spec.RestartPolicy = name, corev1.RestartPolicyNever
+		pod.Spec.Containers = append(pod.Spec.Containers, corev1.Container{Name: name})
+		pod.Status.ContainerStatuses = append(pod.Status.ContainerStatuses, other)
+		if f := worstOf(Fold(Seen(100, pod))); (f.Code == "work-done") != want {
+			t.Errorf("%s: got %q", name, f.Code)
+		}
+	}
+}
+
+func TestNodesAreHiddenOnlyWhereLabelsRuleOutTheRest(t *testing.T) {
+	const some = "0/9 nodes are available: 1 node(s) were unschedulable, 3 node(s) had untolerated taint(s), " +
+		"5 node(s) didn't match Pod's node affinity/selector"
+	for message, want := range map[string]int{some: 4, some + ", 500 Insufficient cpu": 0, "": 0} {
+		if got := timeline.HiddenNodes(message); got != want {
+			t.Errorf("%q: got %d", message, got)
 		}
 	}
 }

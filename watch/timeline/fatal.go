@@ -59,6 +59,9 @@ func (r *Run) fatalLine(ending fatal.Ending) LogLine {
 	if r.Log.Earlier.Text != "" {
 		lines = slices.Concat([]LogLine{r.Log.Earlier}, lines)
 	}
+	if endsLongBefore := len(lines) > 0 && r.To.Sub(lines[len(lines)-1].At) > patience; endsLongBefore && !r.Log.hasItsEnd() {
+		lines = nil
+	}
 	if len(lines) == 0 { // under FallbackToLogsOnError the status has the log's end
 		for text := range strings.Lines(r.Message) {
 			lines = append(lines, LogLine{At: r.Finished, Text: strings.TrimSuffix(text, "\n")})
@@ -83,9 +86,9 @@ func FatalAmong(lines []LogLine, ending fatal.Ending) (_ LogLine, sure bool) {
 	return lines[choice.Index], choice.Sure
 }
 
-// diedLike reports whether two runs died in the same way. A log that was not read may have said anything.
+// diedLike reports whether two runs died in the same way. A log that was not read to its end may have said anything.
 func (r *Run) diedLike(other *Run) bool {
-	sameLine := r.likeness == other.likeness || !r.Log.Read || !other.Log.Read
+	sameLine := r.likeness == other.likeness || !r.Log.hasItsEnd() || !other.Log.hasItsEnd()
 	return r.Ended && other.Ended && r.Cause == other.Cause && r.ExitCode == other.ExitCode && sameLine
 }
 

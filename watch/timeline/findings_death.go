@@ -48,10 +48,15 @@ func (c *Container) sameAge(r *Run) (runs int) {
 }
 
 // sandboxEnded reports whether the kubelet stopped a run because the sandbox around it had died.
-func (p *Pod) sandboxEnded(r *Run) bool {
+func (p *Pod) sandboxEnded(c *Container, r *Run) bool {
 	e := p.lastEvent("SandboxChanged")
-	isNear := e != nil && !e.Last.Before(r.To.Add(-patience)) && !e.First.After(r.To.Add(patience))
-	return isNear && p.DeleteAsked.IsZero() && (r.Cause == Stopped || r.Cause == Unknown || r.Cause == Completed) && r.Reason != lostByRuntime
+	if e == nil || !p.DeleteAsked.IsZero() || r.Reason == lostByRuntime {
+		return false
+	}
+	isNear := !e.Last.Before(r.To.Add(-patience)) && !e.First.After(r.To.Add(patience))
+	// A server exits 0 when it is told to stop. Of any other container, that is its work done.
+	stoppedCleanly := r.Cause == Completed && p.Restarts(c, r)
+	return isNear && !r.From.After(e.Last) && (r.Cause == Stopped || r.Cause == Unknown || stoppedCleanly)
 }
 
 func (p *Pod) endingOf(c *Container, r *Run) Ending {
@@ -66,12 +71,13 @@ func (p *Pod) endingOf(c *Container, r *Run) Ending {
 // death explains the latest run to have ended.
 func (p *Pod) death(c *Container, r *Run, now time.Time) Finding {
 	quoted := c.quotable(r)
+	hasLog := quoted.Log.hasItsEnd() || quoted.Fatal.Text != ""
 	facts := Facts{
-		Ending: p.endingOf(c, r), FatalLine: quoted.Fatal.Text, Likeness: quoted.likeness, HasLog: quoted.Log.Read || quoted.Fatal.Text != "",
+		Ending: p.endingOf(c, r), FatalLine: quoted.Fatal.Text, Likeness: quoted.likeness, HasLog: hasLog,
 		Alike: r.sum.alike, Uncounted: r.sum.skipped > 0, SameAge: c.sameAge(r),
 	}
 	switch {
-	case p.sandboxEnded(r):
+	case p.sandboxEnded(c, r):
 		return found(sandboxFailure, recreated, Facts{Times: p.lastEvent("SandboxChanged").Count})
 	case r.Reason == lostByRuntime && p.Object.Status.Reason == "":
 		return found(runtimeLost, usual, Facts{})

@@ -24,7 +24,7 @@ func firstShown(signs []sign, message string) string {
 // pullSigns are in order of precedence. Docker Hub answers alike for a private image and an absent one.
 var pullSigns = []sign{
 	{"invalid-name", []string{"invalidimagename", "invalid reference format"}},
-	{"signature", []string{"signature"}},
+	{"signature", []string{"signaturevalidationfailed", "signature was required", "invalid signature", "signature verification"}},
 	{"platform", []string{"no match for platform", "no matching manifest", "no image found in manifest list"}},
 	{RateLimited, []string{"toomanyrequests", "too many requests", "rate limit", "qps exceeded"}},
 	{"", []string{"does not exist or may require"}},
@@ -112,4 +112,18 @@ func lastObstacles(message string) (last []obstacle) {
 		}
 	}
 	return last
+}
+
+// HiddenNodes returns how many nodes the scheduler ruled out before it looked at their labels, if the labels rule out all the rest.
+func HiddenNodes(message string) (hidden int) {
+	last := lastObstacles(message)
+	if len(last) == 0 || last[0].filter < 0 || filterSigns[last[0].filter].detail != ByNodeLabels {
+		return 0
+	}
+	for _, o := range obstaclesIn(message) {
+		if o.filter >= 0 && o.filter < last[0].filter {
+			hidden += o.nodes
+		}
+	}
+	return hidden
 }

@@ -98,13 +98,18 @@ func (c *Container) explainProbe(killed *Run, output string, facts *Facts) {
 		return
 	}
 	facts.Settings = probeSettings(c.Spec, probe)
+	// A port that has answered is not the wrong one, declared or not.
+	mayHavePassed := c.readyRun != ""
+	if killed != nil {
+		mayHavePassed = !killedAtFirstChance(killed, facts.Settings)
+	}
 	switch unanswered := mentions(output, nobodyListens); {
 	case output == "":
 	case mentions(output, otherProtocol):
 		facts.Detail = wrongProtocol
-	case mentions(output, noSuchPort), unanswered && facts.Settings.Declared != "":
+	case mentions(output, noSuchPort), unanswered && facts.Settings.Declared != "" && !mayHavePassed:
 		facts.Detail = wrongPort
-	case unanswered && killed != nil && killedAtFirstChance(c, killed, facts.Settings):
+	case unanswered && killed != nil && !mayHavePassed && !c.passedReadiness(killed):
 		facts.Detail = tooEarly
 	case unanswered: // it has stopped listening, has yet to, or listens elsewhere
 	case mentions(output, noAnswerInTime):
@@ -114,13 +119,16 @@ func (c *Container) explainProbe(killed *Run, output string, facts *Facts) {
 	}
 }
 
+func (c *Container) passedReadiness(r *Run) bool {
+	return c.Spec.ReadinessProbe != nil && c.readyRun == r.ID
+}
+
 // killedAtFirstChance reports whether a run never passed its probe, as far as its length tells.
-func killedAtFirstChance(c *Container, r *Run, s ProbeSettings) bool {
+func killedAtFirstChance(r *Run, s ProbeSettings) bool {
 	if r.kill.at.IsZero() || r.Started.IsZero() || r.Cause == Liveness && s.HasStartupProbe {
 		return false
 	}
-	passedReadiness := c.Spec.ReadinessProbe != nil && c.readyRun == r.ID
-	return !passedReadiness && r.kill.at.Sub(r.Started) <= s.Allows()+s.Period+time.Duration(s.Threshold)*s.Timeout
+	return r.kill.at.Sub(r.Started) <= s.Allows()+s.Period+time.Duration(s.Threshold)*s.Timeout
 }
 
 // shortOutput drops the address, which differs from pod to pod, from a refusal.

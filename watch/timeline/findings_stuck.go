@@ -29,8 +29,11 @@ func (p *Pod) unitFinding() Finding {
 	return nothing
 }
 
-// proxies are in the names of containers that serve others, and so never finish by themselves.
-var proxies = []string{"proxy", "envoy", "sidecar", "vault-agent", "daprd", "fluent", "otel", "promtail", "filebeat"}
+// isAHelper knows by a word of its name a container that serves others, and so never finishes by itself.
+func isAHelper(name string) bool {
+	words := []string{"proxy", "envoy", "sidecar", "vault-agent", "daprd", "fluent", "fluentd", "fluentbit", "otel", "promtail", "filebeat"}
+	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains("-"+name+"-", "-"+word+"-") })
+}
 
 // workDoneFinding reports a pod that cannot finish, because a helper which is no native sidecar outlives its work.
 func (p *Pod) workDoneFinding(now time.Time) Finding {
@@ -39,7 +42,7 @@ func (p *Pod) workDoneFinding(now time.Time) Finding {
 	for _, c := range p.Containers {
 		switch r := c.Runs.Last(); {
 		case c.Kind != App:
-		case c.Running() && mentions(c.Name, proxies):
+		case c.Running() && isAHelper(c.Name):
 			helpers = append(helpers, c.Name)
 		case r == nil || r.Cause != Completed || p.Restarts(c, r):
 			return nothing

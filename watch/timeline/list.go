@@ -74,8 +74,11 @@ func (l *List[T]) own(n int) *chunk[T] {
 	return c
 }
 
-func (l *List[T]) push(item T) {
-	if l.len == maxHistory {
+func (l *List[T]) push(item T) { l.pushWithin(maxHistory, item) }
+
+// pushWithin drops the oldest to keep within most, which is a multiple of chunkLen.
+func (l *List[T]) pushWithin(most int, item T) {
+	if l.len == most {
 		l.chunks = slices.Delete(l.chunks, 0, 1)
 		l.len -= chunkLen
 		l.dropped += chunkLen

@@ -35,6 +35,8 @@ type Log struct {
 	rejoined time.Time
 }
 
+func (l Log) hasItsEnd() bool { return l.Read && l.Lost == "" }
+
 // HasHole reports whether lines may be missing between two that are held.
 func (l Log) HasHole() bool { return len(l.Lines) > 0 && l.Lines[0].At.Before(l.rejoined) }
 

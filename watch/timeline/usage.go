@@ -47,6 +47,9 @@ func (t *Timeline) applyUsage(usage *Usage) *Pod {
 	return p
 }
 
+// mostSamples is 12 hours of them at metrics-server's usual 15 s.
+const mostSamples = 45 * chunkLen
+
 // addSample drops one that falls in no run, as that of an earlier pod of the same name does.
 func (c *Container) addSample(s Sample) {
 	i := c.RunAt(s.At)
@@ -55,7 +58,7 @@ func (c *Container) addSample(s Sample) {
 	}
 	if r := c.Runs.edit(i); !r.Ended || !s.At.After(r.To) {
 		r.PeakMemory = max(r.PeakMemory, s.Memory)
-		c.Samples.push(s)
+		c.Samples.pushWithin(mostSamples, s)
 	}
 }
 

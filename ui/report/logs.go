@@ -23,13 +23,20 @@ func (l *Logs) Change(o timeline.Observation, p *timeline.Pod) error {
 		return nil
 	}
 	c := p.Container(o.Log.Container)
-	i := c.Runs.Len() - 1
-	for c.Runs.At(i).ID != o.Log.Run {
-		i--
+	if c == nil {
+		return nil
 	}
-	for _, line := range l.unprinted(o.Log) {
-		text := fmt.Sprintf("%s %s %d  %s", p.Name.Name, c.Name, c.Runs.At(i).Number, line.Text)
-		if _, err := fmt.Fprintln(l.Out, draw.Clean(text)); err != nil {
+	for i := c.Runs.Len() - 1; i >= 0; i-- {
+		if r := c.Runs.At(i); r.ID == o.Log.Run {
+			return l.print(fmt.Sprintf("%s %s %d  ", p.Name.Name, c.Name, r.Number), o.Log)
+		}
+	}
+	return nil
+}
+
+func (l *Logs) print(label string, chunk *timeline.LogChunk) error {
+	for _, line := range l.unprinted(chunk) {
+		if _, err := fmt.Fprintln(l.Out, draw.Clean(label+line.Text)); err != nil {
 			return err
 		}
 	}
@@ -38,6 +45,9 @@ func (l *Logs) Change(o timeline.Observation, p *timeline.Pod) error {
 
 // unprinted leaves out the part of a fresh read that overlaps what was followed.
 func (l *Logs) unprinted(chunk *timeline.LogChunk) []timeline.LogLine {
+	if chunk.Fatal != nil {
+		return []timeline.LogLine{{Text: "(from further back) " + chunk.Fatal.Text}}
+	}
 	lines := chunk.Lines
 	if last, printed := l.last[chunk.Run]; printed && !chunk.Append {
 		first := slices.IndexFunc(lines, func(line timeline.LogLine) bool { return line.At.After(last.At) })

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"podtimeline/watch/timeline"
 	. "podtimeline/watch/timeline/timelinetest"
 )
@@ -37,6 +39,22 @@ func TestTheLogOpensAtTheFatalLineAndJumpsBetweenErrors(t *testing.T) {
 	if screen := press(m, "d"); !strings.Contains(screen, "+ using no cache") || strings.Contains(screen, "+ INFO") {
 		t.Errorf("want only the line that differs, got\n%s", screen)
 	}
+}
+
+func TestAComparisonOfCutLogsSaysSo(t *testing.T) {
+	var all []timeline.Observation
+	for run := range 2 {
+		log := Log(10*run+2, run, "profile "+fmt.Sprint(run), "closing", "closed")
+		log.Log.Keep = 2
+		all = append(all, Seen(10*run+2, Pod(Ended(run, 10*run, 10*run+2, 1))), log)
+	}
+	shows(t, press(atEnd(taped(all), 80, 24), "o d"), "are not compared", "the lines held are the same")
+}
+
+func TestARestartThatNothingExplainsIsInTheHeadline(t *testing.T) {
+	pod := Pod(Running(1, 100))
+	pod.Status.Conditions = []corev1.PodCondition{{Type: corev1.PodReady, Status: "True", LastTransitionTime: Stamp(101)}}
+	shows(t, atEnd(taped([]timeline.Observation{Seen(147, pod)}), 80, 24).View(), "c restarted 47s ago")
 }
 
 func TestALogIsCopiedAndSavedAsPlainText(t *testing.T) {

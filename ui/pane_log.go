@@ -88,12 +88,20 @@ func (l *logText) difference(r, other *timeline.Run, width int) []draw.Line {
 		return draw.Wrap(draw.Muted, "(no other run has a log to compare it with)", width)
 	}
 	if key := (logKey{first: firstLine(r), against: firstLine(other), count: len(r.Log.Lines), width: width}); key != l.key {
-		*l = logText{key: key, fatal: -1, laid: draw.DiffLines(fatal.Masked(plainLog(other)), fatal.Masked(plainLog(r)), width)}
-	}
-	if len(l.laid) == 0 {
-		return draw.Wrap(draw.Muted, "(they are the same, apart from times and ids)", width)
+		*l = logText{key: key, fatal: -1, laid: compareLogs(other, r, width)}
 	}
 	return l.laid
+}
+
+func compareLogs(before, after *timeline.Run, width int) []draw.Line {
+	lines := draw.DiffLines(fatal.WithoutTimesAndIDs(plainLog(before)), fatal.WithoutTimesAndIDs(plainLog(after)), width)
+	if len(lines) == 0 {
+		lines = draw.Wrap(draw.Muted, "(the lines held are the same, apart from times and ids)", width)
+	}
+	if before.Log.Cut || after.Log.Cut {
+		return append(draw.Wrap(draw.Warn, "Earlier lines were not kept, so are not compared; see --tail.", width), lines...)
+	}
+	return lines
 }
 
 // otherRun returns the nearest run with a log before the moment's or, if there is none, after it.

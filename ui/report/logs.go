@@ -49,7 +49,11 @@ func (l *Logs) unprinted(chunk *timeline.LogChunk) []timeline.LogLine {
 		return []timeline.LogLine{{Text: "(from further back) " + chunk.Fatal.Text}}
 	}
 	lines := chunk.Lines
-	if last, printed := l.last[chunk.Run]; printed && !chunk.Append {
+	last, printed := l.last[chunk.Run]
+	if !printed && timeline.MayBeCut(lines, chunk.Keep) {
+		lines = slices.Concat([]timeline.LogLine{{Text: "(there may be earlier lines; see --tail)"}}, lines)
+	}
+	if printed && !chunk.Append {
 		first := slices.IndexFunc(lines, func(line timeline.LogLine) bool { return line.At.After(last.At) })
 		for i, line := range lines {
 			if line.At.Equal(last.At) && line.Text == last.Text {

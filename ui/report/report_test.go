@@ -141,15 +141,18 @@ func TestLogsPrintALineThatWasReadBackAndNothingOfAnUnknownRun(t *testing.T) {
 	readBack, stray, orphan := Log(3, 0), Seen(4, Pod(Ended(0, 0, 2, 2))), Seen(5, Pod(Ended(0, 0, 2, 2)))
 	readBack.Log.Fatal = &timeline.LogLine{At: At(1), Text: "panic: boom"}
 	stray.Log, orphan.Log = &timeline.LogChunk{Container: "other"}, Log(5, 7, "never ran").Log
+	last := Log(2, 0, "main.main()")
+	last.Log.Keep = 1
 	var out strings.Builder
 	var tl timeline.Timeline
 	logs := Logs{Out: &out}
-	for _, o := range []timeline.Observation{Seen(2, Pod(Ended(0, 0, 2, 2))), Log(2, 0, "main.main()"), readBack, stray, orphan} {
+	for _, o := range []timeline.Observation{Seen(2, Pod(Ended(0, 0, 2, 2))), last, readBack, stray, orphan} {
 		if err := logs.Change(o, tl.Apply(o)); err != nil {
 			t.Fatal(err)
 		}
 	}
-	if got := out.String(); strings.Count(got, "\n") != 2 || !strings.HasSuffix(got, "c 0  (from further back) panic: boom\n") {
+	const want = "p c 0  (there may be earlier lines; see --tail)\np c 0  main.main()\np c 0  (from further back) panic: boom\n"
+	if got := out.String(); got != want {
 		t.Errorf("got %q", got)
 	}
 }

@@ -137,3 +137,18 @@ func BenchmarkPick(b *testing.B) {
 		})
 	}
 }
+
+func TestRunsAreComparedWithoutTimesAndIDsButWithTheirFigures(t *testing.T) {
+	for pair, alike := range map[[2]string]bool{
+		{"2026-01-02T10:00:01.5Z [17] up in 3.2s", "2026-01-03T11:20:41.25Z [9] up in 41ms"}:          true,
+		{"request_id=7 from 10.0.0.4:51234 at 0xc000ab", "request_id=12 from 10.0.1.9:40001 at 0xc1"}: true,
+		{"job 6f1c2a9e-aaaa-4bbb-8ccc-0123456789ab", "job deadbeef-12ab-4cde-9fab-ba9876543210"}:      true,
+		{"pool size 10", "pool size 20"}:                               false,
+		{"connecting to 10.0.0.4:5432", "connecting to 10.0.0.4:5433"}: false,
+		{"upstream returned 401", "upstream returned 503"}:             false,
+	} {
+		if a, b := WithoutTimesAndIDs(pair[0]), WithoutTimesAndIDs(pair[1]); (a == b) != alike {
+			t.Errorf("got %q and %q", a, b)
+		}
+	}
+}

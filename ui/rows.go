@@ -38,7 +38,7 @@ func fitSentences(sentences []draw.Sentence, n, width int) (lines []draw.Line) {
 		const longest = 3
 		room := n - len(lines)
 		share := min(max(room-(len(sentences)-1-i), min(room, 1)), longest)
-		lines = append(lines, clipped(draw.Wrap(s.Role, s.Text, width), share, width)...)
+		lines = append(lines, clipped(s.Wrap(width), share, width)...)
 	}
 	return lines
 }

@@ -3,6 +3,7 @@ package draw
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"podtimeline/watch/explain"
 	"podtimeline/watch/timeline"
@@ -12,6 +13,19 @@ import (
 type Sentence struct {
 	Role Role
 	Text string
+}
+
+// Wrap keeps the mark of a quoted log line on each of its rows.
+func (s Sentence) Wrap(width int) []Line {
+	quoted, isQuoted := strings.CutPrefix(s.Text, explain.QuoteMark)
+	if !isQuoted {
+		return Wrap(s.Role, s.Text, width)
+	}
+	lines := Wrap(s.Role, quoted, width-Width(explain.QuoteMark))
+	for i := range lines {
+		lines[i] = Text(s.Role, explain.QuoteMark).Join(lines[i])
+	}
+	return lines
 }
 
 // Words returns the worst problem with what changed and the next step or, without one, how the workload stands.
@@ -66,14 +80,14 @@ func (s Scene) standing(values explain.Values) []Sentence {
 		}
 	}
 	if newest != nil && newest.Trouble() != "" {
-		return []Sentence{standing, {Warn, "Earlier pods of it had failed. " + EventMessage(newest.Trouble())}}
+		return []Sentence{standing, {Warn, "Earlier pods of it had failed. At the time: " + EventMessage(newest.Trouble())}}
 	}
 	if newest == nil || newest.Previous() == nil {
 		return []Sentence{standing}
 	}
 	previous := newest.Previous()
 	if trouble := previous.Trouble(); trouble != "" && !previous.Worked() {
-		before := Sentence{Warn, fmt.Sprintf("Before it, %s had failed. %s", previous.Name(), EventMessage(trouble))}
+		before := Sentence{Warn, fmt.Sprintf("Before it, %s had failed. At the time: %s", previous.Name(), EventMessage(trouble))}
 		return spoken(standing, before, Sentence{Plain, previous.ChangedSinceItWorked().SentenceAbout(values)})
 	}
 	return spoken(standing, Sentence{Plain, newest.ChangedFromPrevious().Sentence(values)})

@@ -46,6 +46,8 @@ func (s Subject) wellbeing() (Role, string) {
 	switch largest := stages.Largest(); {
 	case s.Recovery() != "":
 		return Good, s.Recovery()
+	case p.Ready() && s.unexplainedRestart() != "":
+		return Warn, "Running and ready, but " + s.unexplainedRestart()
 	case p.Ready() && ready && largest.Took() >= time.Second:
 		words := fmt.Sprintf("Ready %s after creation; the largest part was %s (%s).",
 			timeline.Brief(took), largest.Name, timeline.Brief(largest.Took()))
@@ -58,6 +60,17 @@ func (s Subject) wellbeing() (Role, string) {
 		return Plain, strings.TrimSpace(words)
 	}
 	return Plain, "Not ready, and nothing is known to be wrong."
+}
+
+// unexplainedRestart tells of a recent one from a run of which the status has kept nothing.
+func (s Subject) unexplainedRestart() string {
+	const recent = 10 * time.Minute
+	for _, c := range s.Pod.Containers {
+		if r := c.Runs.Last(); c.Running() && r.Skipped > 0 && c.LastEnded() == nil && s.Timeline.Now.Sub(r.From) < recent {
+			return fmt.Sprintf("%s restarted %s ago; its status does not say why.", c.Name, timeline.Brief(s.Timeline.Now.Sub(r.From)))
+		}
+	}
+	return ""
 }
 
 // StageNote says what the spec itself adds to a stage of start-up, if that is most of it.

@@ -48,12 +48,15 @@ func (p Problem) Sentences() []string {
 	return slices.DeleteFunc(all, func(sentence string) bool { return sentence == "" })
 }
 
+// QuoteMark begins a quoted line.
+const QuoteMark = "│ "
+
 // Quote sets a fatal line apart as the program's own words. It is empty for no line.
 func Quote(fatalLine string) string {
 	if fatalLine == "" {
 		return ""
 	}
-	return "│ " + fatal.Message(fatalLine)
+	return QuoteMark + fatal.Message(fatalLine)
 }
 
 // ProblemOf returns the worst problem that a pod has a part in, or nil.

@@ -105,7 +105,7 @@ func TestAProbesOutputAndSettingsGiveTheDetail(t *testing.T) {
 		killed       int
 		detail, says string
 	}{
-		{refused, 8080, 11, "too-early", "about 12s after each start; it has no startupProbe"},
+		{refused, 8080, 11, "too-early", "12s after each start; it has no startupProbe. Nothing was listening on port 8080"},
 		{refused, 9090, 11, "port", "port 8080 where the container declares 9090"},
 		{refused, 9090, 500, "", "6s delay + 2 × 3s"},
 		{refused, 8080, 500, "", "6s delay + 2 × 3s"},
@@ -219,7 +219,7 @@ func TestWhatSamplesShow(t *testing.T) {
 		killed     int
 		code, says string
 	}{
-		"a leak":         {[]int64{10, 15, 20, 25, 30}, 0, "memory-growth", "of 64Mi, and at 20Mi a minute reaches its limit in about 1m42s"},
+		"a leak":         {[]int64{10, 15, 20, 25, 30}, 0, "memory-growth", "ago, and at 20Mi a minute reaches its limit in about 1m42s"},
 		"a warm-up":      {[]int64{10, 25, 35, 38, 39}, 0, "", ""},
 		"a sawtooth":     {[]int64{10, 30, 15, 35, 20, 40}, 0, "", ""},
 		"a far-off leak": {[]int64{10, 10, 11, 11, 12}, 0, "", ""},

@@ -21,10 +21,11 @@ func (f Finding) probeWords(lead string) (summary, next string) {
 			"Match the probe's type and scheme to the port: httpGet, HTTPS, grpc or tcpSocket."
 	case tooEarly:
 		lead += " about " + Brief(s.Allows()) + " after each start"
+		remedy := "raise the failureThreshold"
 		if !s.HasStartupProbe {
-			return because(lead+"; it has no startupProbe", f.Message), "If it is only slow, add a startupProbe. " + s.sum()
+			lead, remedy = lead+"; it has no startupProbe", "add a startupProbe"
 		}
-		return because(lead, f.Message), "If it is only slow, raise the failureThreshold. " + s.sum()
+		return lead + ". Nothing was listening on port " + s.Port + ".", "If that is its port and it is only slow, " + remedy + ". " + s.sum()
 	case timesOut:
 		return because(lead+", which got no answer in "+Brief(s.Timeout), f.Message), "Raise its timeoutSeconds, or find what makes it slow."
 	}
@@ -67,7 +68,8 @@ func (m Memory) outlook() string {
 	if left < 5*time.Second {
 		when = "about now"
 	}
-	return fmt.Sprintf("%s of %s, and at %s a minute reaches its limit %s", Bytes(m.Last), Bytes(m.Limit), Bytes(m.Growth), when)
+	return fmt.Sprintf("%s of %s as of %s ago, and at %s a minute reaches its limit %s",
+		Bytes(m.Last), Bytes(m.Limit), Brief(m.Age), Bytes(m.Growth), when)
 }
 
 const findTheLeak = "Find what grows; a higher limit only puts the kill off."

@@ -57,8 +57,9 @@ func (t terminal) press(keys ...string) terminal {
 
 func (t terminal) shows(texts ...string) terminal {
 	t.w.Helper()
+	unwrapped := func(text string) string { return strings.Join(strings.Fields(text), " ") }
 	for _, text := range texts {
-		t.w.eventually(text, func() bool { return strings.Contains(t.tmux("capture-pane", "-p"), text) })
+		t.w.eventually(text, func() bool { return strings.Contains(unwrapped(t.tmux("capture-pane", "-p")), unwrapped(text)) })
 	}
 	return t
 }

@@ -26,12 +26,11 @@ func (l *Logs) Change(o timeline.Observation, p *timeline.Pod) error {
 	if c == nil {
 		return nil
 	}
-	for i := c.Runs.Len() - 1; i >= 0; i-- {
-		if r := c.Runs.At(i); r.ID == o.Log.Run {
-			return l.print(fmt.Sprintf("%s %s %d  ", p.Name.Name, c.Name, r.Number), o.Log)
-		}
+	r := c.Runs.At(c.RunWithID(o.Log.Run))
+	if r == nil {
+		return nil
 	}
-	return nil
+	return l.print(fmt.Sprintf("%s %s %d  ", p.Name.Name, c.Name, r.Number), o.Log)
 }
 
 func (l *Logs) print(label string, chunk *timeline.LogChunk) error {

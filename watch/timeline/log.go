@@ -121,16 +121,22 @@ func (l Log) size() (bytes int) {
 	return bytes
 }
 
+// RunWithID returns the index of the run that has a container ID, or -1.
+func (c *Container) RunWithID(id string) int {
+	i := c.Runs.Len() - 1
+	for i >= 0 && c.Runs.At(i).ID != id {
+		i--
+	}
+	return i
+}
+
 func (t *Timeline) applyLog(chunk *LogChunk) *Pod {
 	p := t.byUID[chunk.Pod]
 	if p == nil || p.Container(chunk.Container) == nil {
 		return nil
 	}
 	c := p.Container(chunk.Container)
-	i := c.Runs.Len() - 1
-	for i >= 0 && c.Runs.At(i).ID != chunk.Run {
-		i--
-	}
+	i := c.RunWithID(chunk.Run)
 	if i < 0 {
 		return nil
 	}

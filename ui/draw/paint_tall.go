@@ -43,8 +43,8 @@ func (p painter) ramps(rows []cells, series track.Series) {
 	const headroom = 2 // eighths, to keep clear of the line above
 	for x, value := range series.Values {
 		eighths := int(math.Ceil(value * float64(8*len(rows)-headroom)))
-		for y := len(rows) - 1; y >= 0 && eighths > 0; y, eighths = y-1, eighths-8 {
-			rows[y].set(x, ink(fromBottom[min(eighths, 8)], rampLook.role))
+		if eighths > 0 && len(rows) > 0 {
+			fillUp(rows, x, x+1, eighths, rampLook.role)
 			p.drawn.note(rampLook)
 		}
 	}
@@ -123,6 +123,13 @@ func slim(row cells) {
 	}
 }
 
+// fillUp fills some columns from the bottom row, to a height in eighths of a row.
+func fillUp(rows []cells, from, to, eighths int, role Role) {
+	for y := len(rows) - 1; y >= 0 && eighths > 0; y, eighths = y-1, eighths-8 {
+		rows[y].fill(from, to, ink(fromBottom[min(eighths, 8)], role))
+	}
+}
+
 // memory draws samples as columns. The limit runs through the middle of the top row, where a full column ends.
 func (p painter) memory(slice track.Slice, height int) []cells {
 	const nearTheLimit = 0.85
@@ -143,9 +150,7 @@ func (p painter) memory(slice track.Slice, height int) []cells {
 		if isLimited && span.Level >= nearTheLimit {
 			role = Bad
 		}
-		for y := height - 1; y >= 0 && eighths > 0; y, eighths = y-1, eighths-8 {
-			rows[y].fill(from, to, ink(fromBottom[min(eighths, 8)], role))
-		}
+		fillUp(rows, from, to, eighths, role)
 		p.drawn.note(sampleLook)
 	}
 	return rows

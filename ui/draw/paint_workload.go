@@ -89,9 +89,7 @@ func (p painter) levels(slice track.Slice, height int) []cells {
 		}
 		// It stops short of the line above, and even none has a hairline.
 		role, eighths := levelRoles[span.State], max(int(math.Round(span.Level*float64(8*height-2))), 1)
-		for y := height - 1; y >= 0 && eighths > 0; y, eighths = y-1, eighths-8 {
-			rows[y].fill(span.from, span.to, ink(fromBottom[min(eighths, 8)], role))
-		}
+		fillUp(rows, span.from, span.to, eighths, role)
 		switch fitsAfter := span.to+len(span.Label) <= p.Width; {
 		case i == len(spans)-1 && fitsAfter:
 			base.write(min(span.to+1, p.Width-len(span.Label)), span.Label, role)

@@ -124,16 +124,13 @@ func (r Roster) title(s Subject, role Role) Line {
 	return r.columns(name, s.Status(), s.Pod.Columns.Ready(), strconv.Itoa(s.Pod.Columns.Restarts), Plain)
 }
 
-// Picture gives each pod in view the lane of its main container and, with room, its STATUS too.
-func (r Roster) Picture(subjects []Subject, f Frame) Picture { return r.PictureUnder(nil, subjects, f) }
-
 // RowsAbove returns how many of some tracks get a row in a height, which the pods have a claim to as well.
 func RowsAbove(tracks []track.Track, pods, height int) int {
 	const leastPods = 2
 	return max(min(len(tracks), height-RulerRows-min(pods, leastPods)), 0)
 }
 
-// PictureUnder is Picture with other tracks above the pods.
+// PictureUnder gives each pod in view the lane of its main container and, with room, its STATUS too, under other tracks.
 func (r Roster) PictureUnder(above []track.Track, subjects []Subject, f Frame) Picture {
 	heading := f.marked(unpickable, func(Role) Line { return r.heading() })
 	p := Picture{Gutter: heading.Width(), Heading: heading, width: f.Width}

@@ -110,7 +110,10 @@ func (l life) duringRun(r *timeline.Run, at time.Time) Span {
 	}
 	span := Span{State: l.runningState(at)}
 	if d, begun := l.pod.Deletion(l.container); begun && !at.Before(d.From) && d.HasPreStop && !d.Signalled.IsZero() {
-		span.Label = map[bool]string{true: "preStop", false: "SIGTERM"}[at.Before(d.Signalled)]
+		span.Label = "SIGTERM"
+		if at.Before(d.Signalled) {
+			span.Label = "preStop"
+		}
 		return span
 	}
 	if alwaysReady := span.State == Running && l.container.Unready.Len() == 0; timed && alwaysReady {

@@ -1,6 +1,7 @@
 package watch
 
 import (
+	"reflect"
 	"slices"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -76,7 +77,7 @@ func (k *watched) isController() bool { return slices.Contains(controllers, k) }
 
 func kindOf[T, L any](group, resource string) feed.Kind {
 	return feed.Kind{
-		Group: group, Resource: resource,
+		Name: reflect.TypeFor[T]().Name(), Group: group, Resource: resource,
 		NewObject: func() feed.Object { return any(new(T)).(feed.Object) },
 		NewList:   func() runtime.Object { return any(new(L)).(runtime.Object) },
 	}

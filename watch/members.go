@@ -52,7 +52,7 @@ func (s *Stream) sendHeldPods(held []feed.Object) {
 // isAboutItsPod reports whether an event is about a pod with a name that r gives.
 func (r relative) isAboutItsPod(event *corev1.Event) bool {
 	about := event.InvolvedObject
-	return about.Kind == "Pod" && timeline.NamedAfter(about.Name, r.kind.Name(), r.name)
+	return about.Kind == "Pod" && timeline.NamedAfter(about.Name, r.kind.Name, r.name)
 }
 
 // sendEventsOfDeparted sends what is left of a controller's pods that have gone.

@@ -30,7 +30,7 @@ func (r reference) feed() feedKey {
 func ownerOf(o feed.Object) reference {
 	ref := metav1.GetControllerOfNoCopy(o)
 	for _, kind := range controllers {
-		if ref != nil && ref.Kind == kind.Name() && ref.APIVersion == kind.Group+"/v1" {
+		if ref != nil && ref.Kind == kind.Name && ref.APIVersion == kind.Group+"/v1" {
 			return reference{kind, o.GetNamespace(), ref.Name}
 		}
 	}
@@ -75,7 +75,6 @@ func (s *Stream) followConfigMaps(namespace string, spec *corev1.PodSpec) {
 // followObstacles follows what the scheduler speaks of and does not name: the pod's claims, and the nodes
 // that its selector matches, if those can only be a few that are cordoned or tainted.
 func (s *Stream) followObstacles(pod *corev1.Pod) {
-	const aFew = 40
 	for _, c := range pod.Status.Conditions {
 		if c.Type != corev1.PodScheduled || c.Status != corev1.ConditionFalse {
 			continue
@@ -85,8 +84,7 @@ func (s *Stream) followObstacles(pod *corev1.Pod) {
 				s.followByName(reference{claims, pod.Namespace, name})
 			}
 		}
-		reasons, _, _ := strings.Cut(c.Message, ". ") // the rest is about preemption
-		if hidden := timeline.HiddenNodes(reasons); hidden > 0 && hidden <= aFew && len(pod.Spec.NodeSelector) > 0 {
+		if hidden := timeline.HiddenNodes(c.Message); hidden > 0 && hidden <= maxNodes && len(pod.Spec.NodeSelector) > 0 {
 			s.follow(feedKey{nodes, feed.Query{Labels: labels.Set(pod.Spec.NodeSelector).String()}})
 		}
 	}
@@ -102,7 +100,7 @@ func childrenFeed(workload reference, selector string) feedKey {
 
 // followEvents takes those of every object of the kind where names come and go, since events have no labels.
 func (s *Stream) followEvents(r reference) {
-	selector := fields.OneTermEqualSelector("involvedObject.kind", r.kind.Name())
+	selector := fields.OneTermEqualSelector("involvedObject.kind", r.kind.Name)
 	if r.kind != replicaSets && r.kind != jobs {
 		selector = fields.AndSelectors(selector, fields.OneTermEqualSelector("involvedObject.name", r.name))
 	}

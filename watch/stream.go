@@ -61,7 +61,7 @@ func (c *Cluster) Watch(ctx context.Context, t Target, options Options) (*Stream
 	s.opening = newOpening(func() {
 		source := timeline.Source{Context: c.Context, Server: server, Target: t.String(), Workload: t.Name == "", Lists: true}
 		if t.workload.kind != nil {
-			source.Kind = t.workload.kind.Name()
+			source.Kind = t.workload.kind.Name
 		}
 		s.outbox.send(timeline.Observation{Type: timeline.Began, Source: &source})
 	})

@@ -65,7 +65,7 @@ func TargetOf(workload timeline.Object) (Target, error) {
 	kind := timeline.KindOf(workload)
 	t := Target{Namespace: workload.GetNamespace(), Title: strings.ToLower(kind) + "/" + workload.GetName()}
 	selector, usable := selectorOf(workload)
-	i := slices.IndexFunc(controllers, func(k *watched) bool { return k.Name() == kind })
+	i := slices.IndexFunc(controllers, func(k *watched) bool { return k.Name == kind })
 	if i < 0 || !usable {
 		return t, fmt.Errorf("%s has no usable selector: choose its pods with -l", t)
 	}

@@ -108,8 +108,9 @@ func (s *Story) gatherWorkloads() map[*timeline.Resource]*Workload {
 		}
 	}
 	for _, r := range all {
-		switch w := byResource[s.parentOf(r)]; {
-		case w == nil || w.Resource != s.parentOf(r) || byResource[r] != nil:
+		parent := s.parentOf(r)
+		switch w := byResource[parent]; {
+		case w == nil || w.Resource != parent || byResource[r] != nil:
 		case r.Kind == "Job":
 			byResource[r] = &Workload{Resource: r, story: s, cronJob: w}
 			w.Jobs = append(w.Jobs, byResource[r])

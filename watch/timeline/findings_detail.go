@@ -13,8 +13,9 @@ type sign struct {
 }
 
 func firstShown(signs []sign, message string) string {
+	message = strings.ToLower(message)
 	for _, s := range signs {
-		if mentions(strings.ToLower(message), s.phrases) {
+		if mentions(message, s.phrases) {
 			return s.detail
 		}
 	}
@@ -73,6 +74,12 @@ type obstacle struct {
 
 var obstacleStart = regexp.MustCompile(`(?:^|, )(\d+) `)
 
+// withoutPreemption keeps the scheduler's first sentence. What follows is the outcome of preemption, seldom of use.
+func withoutPreemption(message string) string {
+	first, _, _ := strings.Cut(message, ". ")
+	return first
+}
+
 // obstaclesIn reads "0/4 nodes are available: 1 node(s) were unschedulable, 3 Insufficient cpu".
 func obstaclesIn(message string) (obstacles []obstacle) {
 	if _, reasons, ok := strings.Cut(message, " available: "); ok {
@@ -116,6 +123,7 @@ func lastObstacles(message string) (last []obstacle) {
 
 // HiddenNodes returns how many nodes the scheduler ruled out before it looked at their labels, if the labels rule out all the rest.
 func HiddenNodes(message string) (hidden int) {
+	message = withoutPreemption(message)
 	last := lastObstacles(message)
 	if len(last) == 0 || last[0].filter < 0 || filterSigns[last[0].filter].detail != ByNodeLabels {
 		return 0

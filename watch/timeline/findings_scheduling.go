@@ -32,8 +32,7 @@ func (p *Pod) schedulingFinding(now time.Time) Finding {
 }
 
 func (p *Pod) unschedulable(message string) Finding {
-	// What follows the first sentence is the outcome of preemption, seldom of use.
-	message, _, _ = strings.Cut(message, ". ")
+	message = withoutPreemption(message)
 	f := found(unschedulable, usual, Facts{Message: message})
 	last := lastObstacles(message)
 	if len(last) == 0 || last[0].filter < 0 {

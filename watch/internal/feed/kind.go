@@ -2,7 +2,6 @@ package feed
 
 import (
 	"context"
-	"reflect"
 
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/client-go/rest"
@@ -13,16 +12,14 @@ import (
 
 // Kind is a resource in version v1 of an API group, and its Go types.
 type Kind struct {
-	Group, Resource string
-	NewObject       func() Object
-	NewList         func() runtime.Object
+	// Name is the kind as Kubernetes writes it: "ReplicaSet".
+	Name, Group, Resource string
+	NewObject             func() Object
+	NewList               func() runtime.Object
 
 	indexers cache.Indexers
 	trim     func(Object)
 }
-
-// Name returns the kind as Kubernetes writes it: "ReplicaSet".
-func (k Kind) Name() string { return reflect.TypeOf(k.NewObject()).Elem().Name() }
 
 // Indexed returns the kind with an index for Feed.ByIndex.
 func (k Kind) Indexed(index string, valueOf func(Object) string) Kind {

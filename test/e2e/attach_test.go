@@ -107,7 +107,7 @@ func TestTheDocumentedRolesAreEnough(t *testing.T) {
 
 	w.grant("podtimeline-attach")
 	w.grantNodes("reader")
-	full := w.start("web-0", "--as", "reader", "--for", "3s", "-o", "json").exits(0).report()
+	full := w.start("web-0", "--as", "reader", "--until", "ready", "--stable", "3s", "-o", "json").exits(0).report()
 	if log := full.Pods[0].Containers[0].Runs[0].Log; len(full.otherNotes()) > 0 || len(log) != 1 || log[0] != "serving" {
 		t.Errorf("got notes %q and log %q", full.Notes, log)
 	}

@@ -32,13 +32,16 @@ func TestFaultsOfEveryKindEndNoWatchAndLoseNothing(t *testing.T) {
 		"attach": w.start("attach", "-l", "app=endure", "--as", "reader", "-o", "json", "--record", "attach"),
 		"run":    w.start("run", "-f", w.write("pod.yaml", labelledPod("crashing", crashing)), "--as", "reader", "-o", "json", "--record", "run"),
 	}
-	recorded := func(what string, times int) {
+	recorded := func(what string) {
 		w.Helper()
 		for name := range viewers {
-			w.eventually(what, func() bool {
-				text, _ := os.ReadFile(filepath.Join(w.dir, name))
-				return strings.Count(string(text), what) >= times
-			})
+			w.eventually(what, func() bool { return strings.Contains(w.recorded(name), what) })
+		}
+	}
+	awaitWatches := func(down bool) {
+		w.Helper()
+		for name := range viewers {
+			w.awaitWatch(name, down)
 		}
 	}
 	signal := func(signal syscall.Signal) {
@@ -46,22 +49,22 @@ func TestFaultsOfEveryKindEndNoWatchAndLoseNothing(t *testing.T) {
 			viewer.signal(signal)
 		}
 	}
-	recorded(`"text":"begins`, 1)
+	recorded(`"text":"begins`)
 
 	var blind []time.Time // moments at which no viewer can have seen anything
-	for n := range 50 {
+	for range 50 {
 		fault("cut")
-		time.Sleep(600 * time.Millisecond)
-		blind = append(blind, time.Now().Add(-300*time.Millisecond))
+		awaitWatches(true)
+		blind = append(blind, time.Now())
 		fault("heal")
-		recorded(`"RESUMED"`, n+1)
+		awaitWatches(false)
 	}
 
 	w.kubectl("patch", "role", "podtimeline-attach", "--type=json", "-p", `[{"op": "remove", "path": "/rules/1"}]`)
 	w.kubectl("set", "image", "pod/crashing", "c=docker.io/library/busybox:1.36") // which ends its back-off
-	recorded("No right to read logs", 1)
+	recorded("No right to read logs")
 	w.applyRole("podtimeline-attach")
-	recorded(`"WITHDRAWN"`, 1)
+	recorded(`"WITHDRAWN"`)
 
 	signal(syscall.SIGSTOP)
 	time.Sleep(3 * time.Second)
@@ -72,7 +75,8 @@ func TestFaultsOfEveryKindEndNoWatchAndLoseNothing(t *testing.T) {
 	time.Sleep(52 * time.Second)
 	blind = append(blind, time.Now())
 	signal(syscall.SIGCONT)
-	recorded(`"RESUMED"`, 51)
+	recorded("podtimeline was paused")
+	awaitWatches(false)
 	time.Sleep(3 * time.Second) // for the logs
 
 	started := w.runsInTheRuntime("crashing")

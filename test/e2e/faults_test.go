@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -34,6 +35,23 @@ func faultyWorld(t *testing.T) (*world, func(...string)) {
 	return w, fault
 }
 
+// recorded returns what a running viewer has written to its recording so far.
+func (w *world) recorded(name string) string {
+	text, _ := os.ReadFile(filepath.Join(w.dir, name)) // it is absent at first
+	return string(text)
+}
+
+// awaitWatch waits until a viewer's recording has its watch down, or up. Each viewer
+// retries at a pace of its own, and a break that it never notices is no gap.
+func (w *world) awaitWatch(name string, down bool) {
+	w.Helper()
+	w.eventually(fmt.Sprintf("%s with its watch down: %v", name, down), func() bool {
+		text := w.recorded(name)
+		isDown := strings.LastIndex(text, `"LOST"`) > strings.LastIndex(text, `"RESUMED"`)
+		return isDown == down
+	})
+}
+
 func TestFaultsDuringARolloutLoseNoRestart(t *testing.T) {
 	w, fault := faultyWorld(t)
 	five := func(script string) string {
@@ -46,10 +64,7 @@ func TestFaultsDuringARolloutLoseNoRestart(t *testing.T) {
 	w.start("attach", "deploy/web", "--as", "reader", "--until", "ready").exits(0)
 	text := w.start("attach", "deploy/web", "--as", "reader").prints("STATUS Running", 5)
 	live := w.start("attach", "deploy/web", "--as", "reader", "--record", "r", "-o", "json")
-	w.eventually("the recording begin", func() bool {
-		recorded, _ := os.ReadFile(filepath.Join(w.dir, "r"))
-		return strings.Count(string(recorded), `"kind":"Pod","apiVersion"`) >= 5
-	})
+	w.eventually("the recording begin", func() bool { return strings.Count(w.recorded("r"), `"kind":"Pod","apiVersion"`) >= 5 })
 
 	w.apply(five("echo boom; exit 1"))
 	text.prints("exit 1 Error", 1)
@@ -58,8 +73,11 @@ func TestFaultsDuringARolloutLoseNoRestart(t *testing.T) {
 	time.Sleep(45 * time.Second) // long enough for runs to drop out of the status
 	fault("heal")
 	text.prints("watch back", 1)
+	w.awaitWatch("r", false)
+	gaps := strings.Count(w.recorded("r"), `"RESUMED"`)
 	fault("restart", "kube-apiserver")
 	text.prints("watch back", 2)
+	w.eventually("a second gap end", func() bool { return strings.Count(w.recorded("r"), `"RESUMED"`) > gaps })
 	fault("restart", "kubelet")
 	text.prints("run 4 ended", 5).signal(syscall.SIGINT).exits(0)
 

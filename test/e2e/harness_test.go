@@ -154,6 +154,11 @@ func (w *world) start(args ...string) *process {
 	if err := p.cmd.Start(); err != nil {
 		w.Fatal(err)
 	}
+	w.Cleanup(func() {
+		if said := p.stderr.String(); w.Failed() && said != "" {
+			w.Logf("%q said: %s", args, said)
+		}
+	})
 	return p
 }
 

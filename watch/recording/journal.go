@@ -13,6 +13,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/types"
 
+	"podtimeline/watch/internal/codec"
 	"podtimeline/watch/timeline"
 )
 
@@ -58,7 +59,7 @@ type block struct {
 
 // Add appends an observation.
 func (j *Journal) Add(o timeline.Observation) error {
-	data, err := encodeWhole(o)
+	data, err := codec.EncodeWhole(o)
 	if err != nil {
 		data = []byte("{}\n") // keeps the numbering
 	}
@@ -115,7 +116,7 @@ func (j *Journal) trimmed() bool { return len(j.blocks) > 0 && j.blocks[0].first
 // At returns observation number seq, counted from 0.
 func (j *Journal) At(seq int) (timeline.Observation, error) {
 	if i := seq - (j.count - len(j.open)); i >= 0 && i < len(j.open) {
-		return decode(j.open[i])
+		return codec.Decode(j.open[i])
 	}
 	n := sort.Search(len(j.blocks), func(n int) bool { return j.blocks[n].first > seq }) - 1
 	if n < 0 || seq >= j.count {
@@ -128,7 +129,7 @@ func (j *Journal) At(seq int) (timeline.Observation, error) {
 		}
 		j.cached, j.cachedFirst = slices.Collect(bytes.Lines(text)), b.first
 	}
-	return decode(j.cached[seq-j.cachedFirst])
+	return codec.Decode(j.cached[seq-j.cachedFirst])
 }
 
 func (b block) text() ([]byte, error) {
@@ -189,7 +190,7 @@ func (s snapshot) write(w *Writer) error {
 
 func writeRedacted(w *Writer, lines []byte) error {
 	for line := range bytes.Lines(lines) {
-		o, err := decode(line)
+		o, err := codec.Decode(line)
 		if err != nil {
 			return err
 		}

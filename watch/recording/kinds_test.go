@@ -6,6 +6,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"podtimeline/watch/internal/codec"
 	"podtimeline/watch/timeline"
 	. "podtimeline/watch/timeline/timelinetest"
 )
@@ -34,7 +35,7 @@ func TestWorkloadsAndNodesAreFoldedAndRecordedWithoutSecrets(t *testing.T) {
 	)
 	var recording strings.Builder
 	for _, o := range saved {
-		recording.Write(must(encode(o)))
+		recording.Write(must(codec.Encode(o)))
 	}
 	if text := recording.String(); strings.Contains(text, "hunter2") || !strings.Contains(text, "PASSWORD") ||
 		!strings.Contains(text, "revision") {

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"podtimeline/watch/internal/codec"
 	"podtimeline/watch/timeline"
 )
 
@@ -51,7 +52,7 @@ func (w *Writer) Write(o timeline.Observation) error {
 		return nil
 	}
 	w.ended = o.Type == timeline.Ended
-	data, err := encode(o)
+	data, err := codec.Encode(o)
 	if err != nil {
 		return err
 	}

@@ -14,6 +14,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"podtimeline/watch/internal/codec"
 	"podtimeline/watch/timeline"
 	. "podtimeline/watch/timeline/timelinetest"
 )
@@ -128,11 +129,11 @@ func TestAnErrorFromClosingAJournalsBlockIsReturned(t *testing.T) {
 func TestACopyKeepsTheLinesOfALaterRelease(t *testing.T) {
 	const unknown = `{"at":"2026-03-10T09:00:02Z","type":"SAMPLE","memory":{"bytes":7},"text":["not a string"],"node":{"name":"n"}}` + "\n" +
 		`{"at":"2026-03-10T09:00:03Z","type":"ADDED","object":{"kind":"Deployment","spec":{"replicas":2},"status":{"conditions":7}}}` + "\n"
-	original := string(must(encode(Seen(1, Pod(Running(0, 0)))))) + unknown
+	original := string(must(codec.Encode(Seen(1, Pod(Running(0, 0)))))) + unknown
 	observations, warnings, err := readAll(original)
 	var copied strings.Builder
 	for _, o := range observations {
-		copied.Write(must(encode(o)))
+		copied.Write(must(codec.Encode(o)))
 	}
 	if err != nil || len(warnings) > 0 || copied.String() != original || observations[1].Node != nil {
 		t.Errorf("got %q, %v and\n%s", warnings, err, &copied)

@@ -1,6 +1,6 @@
-// Package recording turns observations into files and files into observations.
+// Package codec turns an observation into a line of a recording, and back.
 // docs/formats.md describes the format.
-package recording
+package codec
 
 import (
 	"bytes"
@@ -22,7 +22,8 @@ import (
 // and new line types do not raise it: readers ignore them.
 const formatVersion = 1
 
-var errNewerFormat = errors.New("upgrade podtimeline to open it")
+// ErrNewerFormat means that a later release wrote the recording, in a format that this one would misread.
+var ErrNewerFormat = errors.New("upgrade podtimeline to open it")
 
 // line is one line of a recording. T is the type of its object.
 type line[T any] struct {
@@ -39,11 +40,11 @@ type line[T any] struct {
 	Quiet  bool               `json:"quiet,omitempty"`
 }
 
-// encode returns an observation's line with its newline, as a file may hold it.
-func encode(o timeline.Observation) ([]byte, error) { return encodeWhole(redacted(o)) }
+// Encode returns an observation's line with its newline, as a file may hold it.
+func Encode(o timeline.Observation) ([]byte, error) { return EncodeWhole(redacted(o)) }
 
-// encodeWhole leaves private values in, for a line that stays in memory.
-func encodeWhole(o timeline.Observation) ([]byte, error) {
+// EncodeWhole leaves private values in, for a line that stays in memory.
+func EncodeWhole(o timeline.Observation) ([]byte, error) {
 	if o.Unknown != "" {
 		return []byte(o.Unknown + "\n"), nil
 	}
@@ -69,8 +70,8 @@ func encodeWhole(o timeline.Observation) ([]byte, error) {
 	return append(data, '\n'), err
 }
 
-// decode reads a line. The kind is guessed first so that the line is parsed only once.
-func decode(data []byte) (timeline.Observation, error) {
+// Decode reads a line. The kind is guessed first so that the line is parsed only once.
+func Decode(data []byte) (timeline.Observation, error) {
 	if bytes.Contains(data, []byte(`"involvedObject"`)) {
 		o, event, err := decodeAs[corev1.Event](data)
 		if event != nil && (event.Kind == "Event" || event.Kind == "") {
@@ -105,7 +106,7 @@ func decodeOther(data []byte, kind metav1.TypeMeta) (timeline.Observation, bool)
 	if err != nil || raw == nil {
 		return o, false
 	}
-	o.Object = decodeObject(*raw, kind)
+	o.Object = DecodeObject(*raw, kind)
 	return o, o.Object != nil
 }
 
@@ -127,7 +128,7 @@ func decodeAs[T any](data []byte) (timeline.Observation, *T, error) {
 	var l line[T]
 	err := json.Unmarshal(data, &l)
 	if l.Type == timeline.Began && l.Format > formatVersion {
-		err = fmt.Errorf("its format is version %d and this program reads up to %d: %w", l.Format, formatVersion, errNewerFormat)
+		err = fmt.Errorf("its format is version %d and this program reads up to %d: %w", l.Format, formatVersion, ErrNewerFormat)
 	}
 	switch l.Type {
 	case timeline.Added, timeline.Modified, timeline.Deleted:

@@ -1,4 +1,4 @@
-package recording
+package codec
 
 import (
 	"crypto/hmac"

@@ -1,4 +1,4 @@
-package recording
+package codec
 
 import (
 	"encoding/json"
@@ -53,9 +53,9 @@ func decodeRevision(text []byte) timeline.Object {
 	return o
 }
 
-// decodeObject returns nil for a kind that is not read, and for an object that cannot be.
+// DecodeObject returns nil for a kind that is not read, and for an object that cannot be.
 // The items of a typed list have no apiVersion.
-func decodeObject(text []byte, meta metav1.TypeMeta) timeline.Object {
+func DecodeObject(text []byte, meta metav1.TypeMeta) timeline.Object {
 	kind, known := otherKinds[meta.Kind]
 	if sameGroup := meta.APIVersion == "" || meta.APIVersion == kind.apiVersion; !known || !sameGroup {
 		return nil

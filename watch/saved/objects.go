@@ -1,4 +1,4 @@
-package recording
+package saved
 
 import (
 	"bytes"
@@ -13,6 +13,7 @@ import (
 	eventsv1 "k8s.io/api/events/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"podtimeline/watch/internal/codec"
 	"podtimeline/watch/limits"
 	"podtimeline/watch/timeline"
 )
@@ -111,7 +112,7 @@ func (s *saved) add(value []byte, change timeline.Type, kind string) error {
 }
 
 func (s *saved) addRecorded(value []byte) error {
-	o, err := decode(value)
+	o, err := codec.Decode(value)
 	s.began, s.now = true, o.At
 	if o.Pod != nil {
 		s.pods++
@@ -133,7 +134,7 @@ func (s *saved) addObject(value []byte, change timeline.Type, meta metav1.TypeMe
 		return nil
 	}
 	s.otherKind = cmp.Or(s.otherKind, meta.Kind)
-	if o := decodeObject(value, meta); o != nil {
+	if o := codec.DecodeObject(value, meta); o != nil {
 		s.group = append(s.group, timeline.Observation{Type: change, Object: o})
 	}
 	return nil

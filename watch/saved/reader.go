@@ -1,0 +1,128 @@
+// Package saved reads what people have kept of an incident. docs/formats.md lists the forms.
+package saved
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"time"
+
+	"podtimeline/watch/internal/codec"
+	"podtimeline/watch/limits"
+	"podtimeline/watch/timeline"
+)
+
+const (
+	// maxPreamble is the most lines of prompt, prose and fence skipped before the data.
+	maxPreamble = 200
+	saveHint    = "save the pod with `kubectl get pod NAME -o json`, or record it with `podtimeline attach NAME --record FILE`"
+)
+
+var (
+	jsonStart = regexp.MustCompile(`^\s*(\{|\[\s*(\{|$))`)
+	yamlStart = regexp.MustCompile(`^\s*(- )?(action|apiVersion|kind|metadata|items|object|type|spec|status):`)
+	describe  = regexp.MustCompile(`^\s*Name:\s`)
+	table     = regexp.MustCompile(`^\s*(NAMESPACE\s+)?(NAME|LAST SEEN)\s+[A-Z]+`)
+)
+
+// Read passes each observation in a recording, or in kubectl's saved output, to
+// yield, until that returns false. The warnings say what was wrong with a file
+// that could be read all the same.
+func Read(r io.Reader, yield func(timeline.Observation) bool) (warnings []string, err error) {
+	in, err := newLines(r)
+	if err != nil {
+		return nil, err
+	}
+	blank := true
+	for in.number < maxPreamble {
+		text, ok := in.next()
+		if !ok {
+			break
+		}
+		blank = blank && len(bytes.TrimSpace(text)) == 0
+		head := headOf(text)
+		switch {
+		case jsonStart.Match(head) && isRecording(text):
+			in.unread()
+			return readRecording(in, yield)
+		case jsonStart.Match(head):
+			in.unread()
+			return readSaved(jsonValues(in), yield)
+		case yamlStart.Match(head):
+			in.unread()
+			return readSaved(yamlDocuments(in), yield)
+		case describe.Match(head):
+			return nil, errors.New("it is `kubectl describe` text, which leaves out container IDs and event times: " + saveHint)
+		case table.Match(head):
+			return nil, errors.New("it is kubectl's table, which has no times: " + saveHint)
+		}
+	}
+	switch {
+	case in.err() != nil:
+		return nil, in.err()
+	case blank:
+		return nil, errors.New("it is empty: " + saveHint)
+	}
+	return nil, errors.New("it is not a recording, JSON or YAML: " + saveHint)
+}
+
+func isRecording(first []byte) bool {
+	var probe struct{ At, Type *json.RawMessage }
+	return json.Unmarshal(first, &probe) == nil && probe.At != nil && probe.Type != nil
+}
+
+func readRecording(in *lines, yield func(timeline.Observation) bool) (warnings []string, err error) {
+	var found contents
+	for text, ok := in.next(); ok; text, ok = in.next() {
+		if text = bytes.TrimSpace(text); !bytes.HasPrefix(text, []byte("{")) && !bytes.HasSuffix(text, []byte("}")) {
+			continue // a fence or a prompt
+		}
+		switch o, err := codec.Decode(text); {
+		case errors.Is(err, codec.ErrNewerFormat):
+			return nil, err
+		case errors.Is(err, limits.ErrExceeded):
+			return nil, fmt.Errorf("on line %d, %w", in.number, err)
+		case err != nil || o.At.Before(time.Unix(0, 0)):
+			found.damaged, found.firstDamaged = found.damaged+1, cmp.Or(found.firstDamaged, in.number)
+		default:
+			if found.note(o, in.number); !yield(o) {
+				return nil, nil
+			}
+		}
+	}
+	if err := in.err(); err != nil {
+		return nil, fmt.Errorf("after line %d: %w", in.number, err)
+	}
+	return found.verdict()
+}
+
+// contents is what a recording's lines have been.
+type contents struct {
+	began, ended, pods              bool
+	damaged, firstDamaged, lastGood int
+}
+
+func (c *contents) note(o timeline.Observation, line int) {
+	c.began = c.began || o.Type == timeline.Began
+	c.pods = c.pods || o.Pod != nil
+	c.ended, c.lastGood = o.Type == timeline.Ended, line
+}
+
+func (c *contents) verdict() (warnings []string, err error) {
+	switch {
+	case !c.began && !c.pods:
+		return nil, errors.New("no line in it holds a readable pod: " + saveHint)
+	case c.damaged == 1 && c.firstDamaged > c.lastGood:
+		return []string{fmt.Sprintf("The recording was cut short: line %d is incomplete and was left out.", c.firstDamaged)}, nil
+	case c.damaged > 0:
+		count := timeline.Plural(c.damaged, "line")
+		return []string{fmt.Sprintf("The recording is damaged: %s left out, the first at line %d.", count, c.firstDamaged)}, nil
+	case c.began && !c.ended:
+		return []string{"The recording was cut short: it has no end line."}, nil
+	}
+	return nil, nil
+}

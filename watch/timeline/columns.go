@@ -11,10 +11,10 @@ import (
 // Columns are what `kubectl get pod` prints. The API server computes them in a
 // package that cannot be imported, and an informer cannot ask for them.
 type Columns struct {
-	Status          string
-	ReadyContainers int
-	Containers      int
-	Restarts        int
+	Status          string `json:"status"`
+	ReadyContainers int    `json:"ready"`
+	Containers      int    `json:"containers"`
+	Restarts        int    `json:"restarts"`
 }
 
 // Ready returns the READY column.

@@ -38,6 +38,8 @@ type Container struct {
 	Samples List[Sample]
 	// Flaps counts the times it stopped being ready while it went on running.
 	Flaps int
+	// LaterLog has the lines of a saved log that are from after the last of Runs.
+	LaterLog []LogLine
 
 	// readinessUnseen are the times when nothing tells whether it was ready.
 	readinessUnseen List[Span]

@@ -148,7 +148,7 @@ func TestTheProgramIsNotBlamedForWhatWasDoneToIt(t *testing.T) {
 			Seen(0, creating), Event(1, 1, "FailedMount", `MountVolume.SetUp failed for volume "v" : hostPath type check failed`),
 			Event(120, 1, "FailedMount", "Unable to attach or mount volumes: timed out waiting for the condition"),
 		},
-		"deletion-stuck overdue by 1m": {changed(Running(0, 0), func(p *corev1.Pod) {
+		"deletion-stuck 1m after its grace period": {changed(Running(0, 0), func(p *corev1.Pod) {
 			p.DeletionTimestamp, p.DeletionGracePeriodSeconds = new(Stamp(40)), new(int64(30))
 		})},
 		"oom limit 1.4Gi": {changed(Ended(0, 0, 90, 137), func(p *corev1.Pod) {

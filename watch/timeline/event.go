@@ -24,6 +24,8 @@ type Event struct {
 
 	// Undated is the time up to which it had repeated before it was first seen.
 	Undated time.Time
+	// Within is how far its times can be off. It is 0 unless they come from rounded ages.
+	Within time.Duration
 
 	key, name string
 }
@@ -58,7 +60,7 @@ func (e *Event) follows(other *Event) bool {
 	return cmp.Or(e.Last.Compare(other.Last), cmp.Compare(e.name, other.name)) > 0
 }
 
-func (p *Pod) addEvent(object *corev1.Event, now time.Time) {
+func (p *Pod) addEvent(object sightedEvent, now time.Time) {
 	// A pod cannot embed its History: programs may name its two fields in a literal.
 	h := History{p.Events, p.Marks, p.eventsDropped}
 	dated := h.add(object, now)

@@ -101,3 +101,18 @@ func (c *Container) quotable(r *Run) *Run {
 	}
 	return r
 }
+
+// laterFatalLine is for a saved state whose log was saved after it. It reads that log as if its run had ended as r did.
+func (c *Container) laterFatalLine(p *Pod, r *Run) string {
+	ending, _ := p.logEnding(c, r)
+	if len(c.LaterLog) > 0 {
+		line, _ := FatalAmong(c.LaterLog, ending)
+		return line.Text
+	}
+	if p.saved && c.Running() && !c.ready && len(c.Runs.Last().Log.Lines) > 0 {
+		if line, sure := FatalAmong(c.Runs.Last().Log.Lines, ending); sure {
+			return line.Text
+		}
+	}
+	return ""
+}

@@ -99,6 +99,8 @@ type Facts struct {
 	// common with others of its kind, and holds only with HasLog.
 	FatalLine, Likeness string
 	HasLog              bool
+	// OfALaterRun means that the line is from a run after the one in question.
+	OfALaterRun bool
 	// Alike counts the deaths in a row that were the same. Uncounted means that unseen runs may have been too.
 	// SameAge counts those that came at nearly the same age, if that is worth saying.
 	Alike, SameAge int
@@ -158,6 +160,20 @@ const (
 // healthy pod has none. Ephemeral containers never count.
 func (p *Pod) Findings(now time.Time) []Finding {
 	now = p.End(now)
+	var all []Finding
+	if p.IsSketch() {
+		all = p.sketchFindings(now)
+	} else {
+		all = p.statusFindings(now)
+	}
+	for i := range all {
+		all[i].Summary, all[i].Next = all[i].words()
+	}
+	slices.SortStableFunc(all, func(a, b Finding) int { return a.Code.Compare(b.Code) })
+	return all
+}
+
+func (p *Pod) statusFindings(now time.Time) []Finding {
 	all := p.podFindings(now)
 	for _, c := range p.Containers {
 		if c.Kind != Ephemeral {
@@ -165,12 +181,8 @@ func (p *Pod) Findings(now time.Time) []Finding {
 		}
 	}
 	if len(all) == 0 {
-		all = withoutNothing(p.warningFinding(now))
+		return withoutNothing(p.warningFinding(now))
 	}
-	for i := range all {
-		all[i].Summary, all[i].Next = all[i].words()
-	}
-	slices.SortStableFunc(all, func(a, b Finding) int { return a.Code.Compare(b.Code) })
 	return all
 }
 
@@ -194,7 +206,7 @@ func (p *Pod) LastCrash() (_ Finding, at time.Time) {
 
 // Once returns the sentence without its count, for a caller that counts over many pods.
 func (f Finding) Once() string {
-	if f.Code == outOfMemory || f.Code == probeKill {
+	if isCounted := f.Code == outOfMemory || f.Code == probeKill; isCounted && f.form != byRow {
 		f.Times = 0
 		f.Summary, _ = f.words()
 	}

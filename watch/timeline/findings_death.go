@@ -1,6 +1,7 @@
 package timeline
 
 import (
+	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -15,7 +16,9 @@ func (c *Container) recovered(r *Run, now time.Time) bool {
 		return false
 	}
 	least := recovery
-	if c.ready && r.Cause != Completed {
+	// Being ready says nothing of a liveness probe.
+	mayBeAKill := r.Cause.byProbe() || r.Cause == Unknown && c.Spec.LivenessProbe != nil
+	if c.ready && r.Cause != Completed && !mayBeAKill {
 		least = readyRecovery
 	}
 	for _, earlier := range c.Runs.From(c.Runs.Len() - 1 - lastFew) {
@@ -76,6 +79,10 @@ func (p *Pod) death(c *Container, r *Run, now time.Time) Finding {
 		Ending: p.endingOf(c, r), FatalLine: quoted.Fatal.Text, Likeness: quoted.likeness, HasLog: hasLog,
 		Alike: r.sum.alike, Uncounted: r.sum.skipped > 0, SameAge: c.sameAge(r),
 	}
+	if !hasLog && r.Crashed() {
+		facts.FatalLine = c.laterFatalLine(p, r)
+		facts.OfALaterRun = facts.FatalLine != ""
+	}
 	switch {
 	case p.sandboxEnded(c, r):
 		return found(sandboxFailure, recreated, Facts{Times: p.lastEvent("SandboxChanged").Count})
@@ -111,13 +118,43 @@ func (p *Pod) deathByCause(c *Container, r *Run, now time.Time, facts Facts) Fin
 		return p.stoppedByKubelet(c, r, facts)
 	case Evicted, Deadline: // the pod's own finding says it
 		return nothing
-	case Unknown:
-		if facts.Ending.Suspect != "" && r.Exited && r.sum.probed > 0 {
-			return found(probeKill, suspected, facts)
-		}
-	case Exit, Completed:
+	case Unknown, Exit, Completed:
+	}
+	if r.Cause == Unknown && facts.Ending.Suspect != "" && r.Exited && r.sum.probed > 0 {
+		return found(probeKill, suspected, facts)
+	}
+	if kills, probe := p.unplacedKills(c, r); kills != nil {
+		facts.Probe, facts.Times = string(probe), kills.Count
+		c.explainProbe(p.firstKilledRun(c, kills, probe), probeOutput(p.probeFailure(c.Name, probeName(probe), r.To)), &facts)
+		return found(probeKill, usual, facts)
 	}
 	return p.endedByItself(c, r, now, facts)
+}
+
+// unplacedKills returns the event of a probe's kills, if none of its dated occurrences fell in r and yet r was most likely one of them:
+// it ended as a kill does, or the count takes in every run. The kubelet's rate limit drops the rest after about six restarts.
+func (p *Pod) unplacedKills(c *Container, r *Run) (_ *Event, probe Cause) {
+	for _, probe := range []Cause{Liveness, Startup} {
+		e := p.lastOf(c.Name, func(e *Event) bool {
+			return e.Reason == "Killing" && strings.Contains(e.Message, "failed "+string(probe))
+		})
+		if e == nil || !r.Exited || e.First.After(r.To) || r.sum.skipped == 0 {
+			continue
+		}
+		if r.Cause == Unknown || e.Count > c.Runs.Last().Number {
+			return e, probe
+		}
+	}
+	return nil, ""
+}
+
+// firstKilledRun stands for the container's first run, as far as the events date its start and its kill.
+func (p *Pod) firstKilledRun(c *Container, kills *Event, probe Cause) *Run {
+	r := &Run{ID: "the first", Cause: probe, kill: kill{at: kills.First}}
+	if started := p.lastOf(c.Name, hasReason("Started")); started != nil {
+		r.Started = started.First
+	}
+	return r
 }
 
 func (p *Pod) endedByItself(c *Container, r *Run, now time.Time, facts Facts) Finding {

@@ -64,9 +64,13 @@ func (p *Pod) setupFinding() Finding {
 	if e == nil || finished(p.Object) || slices.ContainsFunc(p.Containers, (*Container).pastSetup) {
 		return nothing
 	}
+	return setupFindingOf(e)
+}
+
+func setupFindingOf(e *Event) Finding {
 	facts := Facts{Message: e.Message, Detail: firstShown(configSigns, e.Message)}
 	if mentions(e.Message, limitTooLow) {
-		return found(sandboxFailure, byLimit, Facts{Message: startFailure(e.Message)})
+		return found(outOfMemory, byLimit, Facts{Message: startFailure(e.Message)})
 	}
 	if e.Reason == "FailedCreatePodSandBox" || e.Reason == "NetworkNotReady" {
 		return found(sandboxFailure, usual, Facts{Message: e.Message})

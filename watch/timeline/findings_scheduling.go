@@ -21,6 +21,8 @@ func (p *Pod) schedulingFinding(now time.Time) Finding {
 			gates = append(gates, gate.Name)
 		}
 		return found(gated, usual, Facts{Names: strings.Join(gates, ", ")})
+	case c.Status == corev1.ConditionFalse && c.Message == "" && p.Origin != "":
+		return found(unschedulable, unexplained, Facts{})
 	case c.Status == corev1.ConditionFalse:
 		return p.unschedulable(c.Message)
 	case e != nil:
@@ -74,6 +76,8 @@ func (p *Pod) ruleOnNodeLabels() (detail, selector string) {
 	hasAffinity := spec.Affinity != nil && spec.Affinity.NodeAffinity != nil &&
 		spec.Affinity.NodeAffinity.RequiredDuringSchedulingIgnoredDuringExecution != nil
 	switch selector = labels.Set(spec.NodeSelector).String(); {
+	case p.IsSketch():
+		return "", ""
 	case selector == "":
 		return ByAffinity, ""
 	case hasAffinity:

@@ -14,6 +14,8 @@ func (p *Pod) stall(c *Container, now time.Time) Finding {
 		return found(initRerun, usual, Facts{})
 	case c.Kind == Init && up > recovery:
 		return found(initBlocking, usual, Facts{Duration: up})
+	case c.Kind == Init && p.saved:
+		return found(initBlocking, untimed, Facts{})
 	case c.Unready.Len() > 0:
 		return p.unready(c, up, now)
 	}
@@ -37,6 +39,8 @@ func (p *Pod) unready(c *Container, up time.Duration, now time.Time) Finding {
 		return nothing
 	case wasReadyInThisRun:
 		return found(notReady, usual, facts)
+	case up <= c.probeAllowance() && p.saved:
+		return found(neverReady, untimed, facts)
 	case up <= c.probeAllowance() && !failsInThisRun:
 		return nothing
 	case c.ReadinessUnseenAt(r.From.Add(rounding)):

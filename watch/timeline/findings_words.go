@@ -25,6 +25,10 @@ const (
 	byLimit              // the memory limit leaves the runtime no room
 	byRule               // a restart rule restarted all the containers
 	readinessUnseen      // it may have been ready earlier in the run
+	byRow                // only a row of a table tells of the pod
+	byEvents             // only events do
+	untimed              // a saved state does not say how long it has lasted
+	unexplained          // the event that says why is not in the file
 )
 
 const (
@@ -35,6 +39,9 @@ const (
 
 // words returns the finding's sentence and its next step.
 func (f Finding) words() (summary, next string) {
+	if f.form == byRow || f.form == byEvents {
+		return f.sketchWords()
+	}
 	switch f.Code {
 	case CodeNodeLost, CodeFinalizer, CodeEvicted, deadline, refused, unschedulable, gated:
 		return f.podWords()
@@ -107,6 +114,10 @@ func (f Finding) deadlineWords() string {
 
 func (f Finding) unschedulableWords() (summary, next string) {
 	r := f.Request
+	if f.form == unexplained {
+		return "The pod has not been scheduled, and no event says why.",
+			"Its PodScheduled condition does: save it with `kubectl get pod -o json`."
+	}
 	if r.Resource == "" {
 		lead := "No node can take the pod"
 		if f.Names != "" {
@@ -143,10 +154,9 @@ func (f Finding) cannotStartWords() (summary, next string) {
 	case f.Code == missingConfig:
 		return because(f.says("cannot start"), f.Message), createConfig
 	case f.form == recreated:
-		return fmt.Sprintf("The pod's sandbox died and was created again%s, which stops %s.", times(f.Times), f.Container),
+		stopped := cmp.Or(f.Container, "its containers")
+		return fmt.Sprintf("The pod's sandbox died and was created again%s, which stops %s.", times(f.Times), stopped),
 			"Check the node's runtime, and that its cgroup driver is the kubelet's; the program is not at fault."
-	case f.form == byLimit:
-		return because("The pod's memory limit leaves no room for its sandbox", f.Message), "Raise the memory limit."
 	case f.Code == sandboxFailure:
 		return because("The pod's sandbox cannot be created", f.Message), "Check the node's runtime and network plugin."
 	case f.Code == imagePull:
@@ -179,7 +189,11 @@ func (f Finding) killWords() (summary, next string) {
 	case f.form == suspected:
 		return f.says("may have been killed by %s again: it exited %s, and no event says why.", e.Suspect, exitWords(e.ExitCode)), checkProbe
 	}
-	return f.probeWords(f.says("was killed by its %s probe%s", f.Probe, strings.Replace(times(f.Times), ",", "", 1)))
+	count := strings.Replace(times(f.Times), ",", "", 1)
+	if f.Uncounted {
+		count = strings.Replace(count, " times", "+ times", 1)
+	}
+	return f.probeWords(f.says("was killed by its %s probe%s", f.Probe, count))
 }
 
 func times(n int) string {
@@ -246,6 +260,8 @@ const ReadTheLog = "Read the log around the line quoted."
 
 func (f Finding) logStep() string {
 	switch {
+	case f.OfALaterRun:
+		return "Read the log around the line quoted, which is from a later run."
 	case f.FatalLine != "":
 		return ReadTheLog
 	case f.HasLog:
@@ -262,6 +278,8 @@ func (f Finding) runningWords() (summary, next string) {
 	case f.Code == initRerun:
 		return f.says("is running again although the app has already started."),
 			"Check the node: init reruns when the kubelet loses its record of it."
+	case f.Code == initBlocking && f.form == untimed:
+		return f.says("was still running, and the app waits for it."), "Read its log to see what it waits for."
 	case f.Code == initBlocking:
 		return f.says("has run for %s, and the app waits for it.", Brief(f.Duration)), "Read its log to see what it waits for."
 	case f.Code == flapping:
@@ -270,6 +288,8 @@ func (f Finding) runningWords() (summary, next string) {
 		return because("Its containers are ready, but a readiness gate is not", f.Message), "Check the controller that owns the gate."
 	case f.Code == notReady:
 		return f.probeWords(f.says("is running but fails its %s probe", f.Probe))
+	case f.form == untimed:
+		return f.probeWords(f.says("is running and not passing its %s probe", f.Probe))
 	case f.form == readinessUnseen:
 		return f.probeWords(f.says("has run for %s and is not passing its %s probe", Brief(f.Duration), f.Probe))
 	}

@@ -92,6 +92,9 @@ func (f Finding) memoryWords() (summary, next string) {
 }
 
 func (f Finding) oomWords() (summary, next string) {
+	if f.form == byLimit {
+		return because("The pod's memory limit leaves no room for its sandbox", f.Message), "Raise the memory limit."
+	}
 	e, next := f.Ending, "Raise the memory limit, or find what grows."
 	summary = f.says("was killed for using too much memory (%s)%s.", e.Limit, times(f.Times))
 	if e.Exited && e.ExitCode != exitKilled {
@@ -157,14 +160,14 @@ func (f Finding) stuckWords() (summary, next string) {
 	case stalled:
 		return because("Start-up is held up by "+f.Reason, f.Message), "Fix what the warning names; the kubelet keeps trying."
 	default:
-		return f.overdueDeletionWords()
+		return f.stuckDeletionWords()
 	}
 }
 
-func (f Finding) overdueDeletionWords() (summary, next string) {
-	lead := "Its deletion is overdue"
+func (f Finding) stuckDeletionWords() (summary, next string) {
+	lead := "Its deletion has not finished"
 	if f.Duration > 0 {
-		lead += " by " + Brief(f.Duration)
+		lead = "It is still there " + Brief(f.Duration) + " after its grace period"
 	}
 	next = "Check the kubelet and the runtime on node " + f.Names + "."
 	switch {

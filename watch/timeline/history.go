@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"time"
-
-	corev1 "k8s.io/api/core/v1"
 )
 
 // History is the events of one object.
@@ -25,8 +23,9 @@ type occurrence struct {
 }
 
 // add takes a new state of an event, and returns the occurrences that it dates.
-func (h *History) add(object *corev1.Event, now time.Time) (dated []occurrence) {
-	e := eventOf(object)
+func (h *History) add(object sightedEvent, now time.Time) (dated []occurrence) {
+	e := eventOf(object.Event)
+	e.Within = object.within
 	e.First, e.Last = cmp.Or(e.First, now), cmp.Or(e.Last, now)
 	before := 0
 	switch i := slices.IndexFunc(h.Events, func(old Event) bool { return old.key == e.key }); {

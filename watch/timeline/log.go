@@ -130,13 +130,28 @@ func (c *Container) RunWithID(id string) int {
 	return i
 }
 
+// RunOf returns the index of the run that a chunk is of, or -1.
+func (c *Container) RunOf(chunk *LogChunk) int {
+	switch {
+	case chunk.Later:
+		return -1
+	case chunk.Run == "" && !chunk.Started.IsZero():
+		return c.find("", chunk.Started, time.Time{})
+	}
+	return c.RunWithID(chunk.Run)
+}
+
 func (t *Timeline) applyLog(chunk *LogChunk) *Pod {
 	p := t.byUID[chunk.Pod]
 	if p == nil || p.Container(chunk.Container) == nil {
 		return nil
 	}
 	c := p.Container(chunk.Container)
-	i := c.RunWithID(chunk.Run)
+	if chunk.Later {
+		c.LaterLog = Tail(chunk.Lines, chunk.Keep)
+		return p
+	}
+	i := c.RunOf(chunk)
 	if i < 0 {
 		return nil
 	}

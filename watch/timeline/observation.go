@@ -28,6 +28,7 @@ const (
 	Resumed   Type = "RESUMED"   // the watch is back and has caught up
 	Noted     Type = "NOTE"      // Text says what this watch cannot see
 	Withdrawn Type = "WITHDRAWN" // Text is a note that no longer holds
+	Acted     Type = "ACT"       // Act
 	Listed    Type = "LISTED"    // all that existed at the start has been observed
 	Ended     Type = "END"       // the watch stopped here
 )
@@ -45,8 +46,11 @@ type Observation struct {
 	Log    *LogChunk
 	Node   *Node
 	Usage  *Usage
-	Text   string
-	Since  time.Time
+	Act    *Act
+	// Rebuilt goes with a Pod or an Event.
+	Rebuilt Rebuilt
+	Text    string
+	Since   time.Time
 	// Quiet marks a note about something that most users lack and few need.
 	Quiet bool
 	// Unknown is a line of a recording that this release cannot read, kept so that a
@@ -64,6 +68,8 @@ type Source struct {
 	Kind string `json:"kind,omitempty"`
 	// Saved marks kubectl's output, which does not say when each object was seen.
 	Saved bool `json:"saved,omitempty"`
+	// Audit marks what was rebuilt from an audit log.
+	Audit bool `json:"audit,omitempty"`
 	// Lists means that a Listed observation follows what existed at the start.
 	Lists bool `json:"lists,omitempty"`
 }
@@ -80,6 +86,10 @@ type LogChunk struct {
 	Container string    `json:"container"`
 	Run       string    `json:"run"` // the container ID
 	Lines     []LogLine `json:"lines,omitempty"`
+	// Started tells the run where a file does not give its ID.
+	Started time.Time `json:"started,omitzero"`
+	// Later means that the lines are from after the last run that a file has.
+	Later bool `json:"later,omitempty"`
 	// Append means that Lines follow those held. Otherwise they are a fresh read of
 	// the log's end, which may overlap them.
 	Append bool `json:"append,omitempty"`
@@ -93,7 +103,7 @@ type LogChunk struct {
 	ForeignFrom time.Time `json:"foreignFrom,omitzero"`
 }
 
-// LogLine is one line of output with the runtime's timestamp.
+// LogLine is one line of output with the runtime's timestamp, which a saved log can lack.
 type LogLine struct {
 	At   time.Time `json:"at"`
 	Text string    `json:"text"`

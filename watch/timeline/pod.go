@@ -16,6 +16,8 @@ type Pod struct {
 	// Of a pod deleted long ago, only the parts that tell of its life are kept.
 	Object  *corev1.Pod
 	Columns Columns
+	// Origin is empty unless Object was rebuilt, and so lacks some of its fields.
+	Origin Origin
 	// Created is when the life begins on the axis. Seen is its first observation.
 	Created, Seen time.Time
 	// Gone is when it was deleted. With GoneUnseen the watch missed the moment.
@@ -25,6 +27,8 @@ type Pod struct {
 	Left bool
 	// DeleteAsked is when its deletion was first requested.
 	DeleteAsked time.Time
+	// EndedBy is who deleted or evicted it, if an audit log says.
+	EndedBy *Act
 	// Containers are in the order init and sidecars, apps, ephemeral.
 	Containers []*Container
 	Statuses   List[StatusChange]
@@ -74,8 +78,13 @@ func newPod(key types.UID, object *corev1.Pod, now time.Time) *Pod {
 	}
 }
 
-// CreationTime returns the creation time that the pod itself records.
-func (p *Pod) CreationTime() time.Time { return known(p.Object.CreationTimestamp.Time) }
+// CreationTime returns the creation time that the pod itself records. A rebuilt one has only its first sign of life.
+func (p *Pod) CreationTime() time.Time {
+	if p.Origin != "" {
+		return time.Time{}
+	}
+	return known(p.Object.CreationTimestamp.Time)
+}
 
 // Deleted reports whether the pod has left the API or, with Left, the watch.
 func (p *Pod) Deleted() bool { return !p.Gone.IsZero() }
@@ -87,13 +96,19 @@ func (p *Pod) mayComeBack() bool { return p.Left || p.GoneUnseen }
 func (p *Pod) Done() bool { return p.Deleted() || finished(p.Object) }
 
 // Ready reports whether the pod's Ready condition is true.
-func (p *Pod) Ready() bool { return !p.Deleted() && isTrue(p.Object, corev1.PodReady) }
+func (p *Pod) Ready() bool {
+	readyByRow := p.Origin == FromTable && p.Columns.Status == "Running" && p.Columns.ReadyContainers == p.Columns.Containers
+	return !p.Deleted() && (readyByRow || isTrue(p.Object, corev1.PodReady))
+}
 
 // End returns the end of the life as of now.
 func (p *Pod) End(now time.Time) time.Time { return Span{p.Created, p.Gone}.End(now) }
 
 // WatchedFromBirth reports whether the watch saw the pod appear.
-func (p *Pod) WatchedFromBirth() bool { return p.Seen.Sub(p.Created) < 2*time.Second }
+func (p *Pod) WatchedFromBirth() bool {
+	knowsItsBirth := p.Origin == "" || p.Origin == FromTable
+	return knowsItsBirth && p.Seen.Sub(p.Created) < 2*time.Second
+}
 
 // Container returns the container with this name, or nil.
 func (p *Pod) Container(name string) *Container {

@@ -139,6 +139,8 @@ func (p *Pod) observeFirstReady(seen sighting) {
 	// The condition dates only its latest change.
 	switch {
 	case !seen.late(), p.readyDoubtful:
+	case p.IsSketch(), p.Origin != "" && ready.Status == corev1.ConditionTrue: // nothing dates its creation
+		p.readyDoubtful = true
 	case ready.Status == corev1.ConditionTrue:
 		p.readyDoubtful = p.runEndedBetween(seen.blindSince, p.firstReady) || p.hadTimeToFlap(seen.blindSince)
 	case changed.IsZero() || p.Object.Status.StartTime == nil:

@@ -45,6 +45,7 @@ type Resource struct {
 	Writes   List[Write]
 	States   List[NodeState]
 	rebooted time.Time
+	hasUID   bool
 }
 
 // Owner is a controller as its dependent names it.
@@ -57,7 +58,7 @@ type Owner struct {
 // Owners returns an object's controller, then that one's, for as far as they were observed.
 func (t *Timeline) Owners(o metav1.Object) (owners []Owner) {
 	for ref := metav1.GetControllerOfNoCopy(o); ref != nil; {
-		r := t.resources[ref.UID]
+		r := t.resourceOf(corev1.ObjectReference{Kind: ref.Kind, Namespace: o.GetNamespace(), Name: ref.Name, UID: ref.UID})
 		if inACircle := slices.ContainsFunc(owners, func(seen Owner) bool { return seen.Resource == r }); inACircle {
 			break
 		}
@@ -93,19 +94,19 @@ func keyOf(o Object, name types.NamespacedName) types.UID {
 	if uid := o.GetUID(); uid != "" && !strings.Contains(string(uid), "/") {
 		return uid
 	}
-	return nameKey(o, name)
+	return nameKey(KindOf(o), name)
 }
 
 // nameKey stands for a UID that a file has lost, or has had scrubbed.
-func nameKey(o Object, name types.NamespacedName) types.UID {
-	return types.UID(KindOf(o) + "/" + name.String())
+func nameKey(kind string, name types.NamespacedName) types.UID {
+	return types.UID(kind + "/" + name.String())
 }
 
 func (t *Timeline) applyResource(o Observation, seq int) {
 	name := types.NamespacedName{Namespace: o.Object.GetNamespace(), Name: o.Object.GetName()}
 	key := keyOf(o.Object, name)
 	if other := t.resources[key]; other != nil && (other.Kind != KindOf(o.Object) || other.Name != name) {
-		key = nameKey(o.Object, name)
+		key = nameKey(KindOf(o.Object), name)
 	}
 	r, seen := t.resources[key], sighting{at: t.Now, gap: t.Down()}
 	if seen.gap != nil {
@@ -113,6 +114,7 @@ func (t *Timeline) applyResource(o Observation, seq int) {
 	}
 	if r == nil {
 		r = &Resource{Kind: KindOf(o.Object), Name: name, Created: earliest(known(o.Object.GetCreationTimestamp().Time), t.Now)}
+		r.hasUID = o.Object.GetUID() != ""
 		t.indexResource(key, r)
 		t.deliverEarlyEvents()
 	}
@@ -134,21 +136,33 @@ func (t *Timeline) applyResource(o Observation, seq int) {
 
 func (t *Timeline) indexResource(key types.UID, r *Resource) {
 	if t.resources == nil {
-		t.resources = map[types.UID]*Resource{}
+		t.resources, t.resourceNames = map[types.UID]*Resource{}, map[types.UID]*Resource{}
 	}
 	t.resources[key], t.resourceKeys = r, append(t.resourceKeys, key)
+	t.resourceNames[nameKey(r.Kind, r.Name)] = r
 	if len(t.resourceKeys) > maxResources {
+		if old := t.resources[t.resourceKeys[0]]; t.resourceNames[nameKey(old.Kind, old.Name)] == old {
+			delete(t.resourceNames, nameKey(old.Kind, old.Name))
+		}
 		delete(t.resources, t.resourceKeys[0])
 		t.resourceKeys = t.resourceKeys[1:]
 		t.note("The oldest workloads were dropped to bound memory.")
 	}
 }
 
+// resourceOf goes by the name only where a file has left out a UID.
 func (t *Timeline) resourceOf(ref corev1.ObjectReference) *Resource {
 	if ref.Kind == "Node" {
 		return t.resources[nodeKey(ref.Name)]
 	}
-	return t.resources[ref.UID]
+	if r := t.resources[ref.UID]; r != nil {
+		return r
+	}
+	r := t.resourceNames[nameKey(ref.Kind, types.NamespacedName{Namespace: ref.Namespace, Name: ref.Name})]
+	if r != nil && r.hasUID && ref.UID != "" {
+		return nil
+	}
+	return r
 }
 
 func (r *Resource) clone() *Resource {

@@ -102,7 +102,7 @@ func (p *Pod) startupIsDated() bool {
 		}
 		return c.Kind != Ephemeral && c.UnseenRuns() > 0
 	})
-	return firstRunsAreKnown && !p.countMayHaveBeenReset() && (wasReady || stillStarting)
+	return p.Origin == "" && firstRunsAreKnown && !p.countMayHaveBeenReset() && (wasReady || stillStarting)
 }
 
 // countMayHaveBeenReset reports whether a first run began, before the watch, long after the pod could have

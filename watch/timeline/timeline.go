@@ -26,20 +26,23 @@ type Timeline struct {
 	Gaps []Gap
 	// Notes say what this timeline cannot show.
 	Notes []string
+	// Acts are from an audit log, in order.
+	Acts List[Act]
 
-	applied      int
-	listed       bool
-	hasMetrics   bool
-	quiet        []string // of Notes; clones share it
-	byUID        map[types.UID]*Pod
-	byName       map[types.NamespacedName]*Pod
-	resources    map[types.UID]*Resource
-	resourceKeys []types.UID // in the order they were first seen
-	kubelets     map[string]string
-	early        []*corev1.Event
-	deleted      int
-	lastDeleted  []types.UID // oldest first
-	logBytes     int
+	applied       int
+	listed        bool
+	hasMetrics    bool
+	quiet         []string // of Notes; clones share it
+	byUID         map[types.UID]*Pod
+	byName        map[types.NamespacedName]*Pod
+	resources     map[types.UID]*Resource
+	resourceNames map[types.UID]*Resource // the latest under each nameKey
+	resourceKeys  []types.UID             // in the order they were first seen
+	kubelets      map[string]string
+	early         []sightedEvent
+	deleted       int
+	lastDeleted   []types.UID // oldest first
+	logBytes      int
 }
 
 // Gap is a time when the watch was down.
@@ -57,11 +60,13 @@ func (t *Timeline) Apply(o Observation) *Pod {
 	case o.Pod != nil:
 		return t.applyPod(o, seq)
 	case o.Event != nil && o.Type != Deleted: // an event that expires still happened
-		return t.applyEvent(o.Event)
+		return t.applyEvent(sightedEvent{o.Event, o.Rebuilt.Within})
 	case o.Log != nil:
 		return t.applyLog(o.Log)
 	case o.Usage != nil:
 		return t.applyUsage(o.Usage)
+	case o.Act != nil:
+		return t.applyAct(*o.Act)
 	case o.Source != nil:
 		t.Source = *o.Source
 	case o.Node != nil:
@@ -169,7 +174,7 @@ func (t *Timeline) Clone() *Timeline {
 	for _, p := range t.Pods {
 		c.index(p.clone())
 	}
-	c.resources, c.resourceKeys = nil, nil
+	c.Acts, c.resources, c.resourceNames, c.resourceKeys = t.Acts.clone(), nil, nil, nil
 	for _, key := range t.resourceKeys {
 		c.indexResource(key, t.resources[key].clone())
 	}
@@ -193,11 +198,11 @@ func (t *Timeline) applyPod(o Observation, seq int) *Pod {
 		return p
 	}
 	isNew := p.Versions.Len() == 0
-	p.saved = t.Source.Saved
+	p.saved, p.Origin = t.Source.Saved, o.Rebuilt.From
 	if p.kubelet == unknownKubelet {
 		p.kubelet = kubeletOf(t.kubelets[o.Pod.Spec.NodeName])
 	}
-	p.observe(o.Pod, columnsOf(o.Pod, t.Source.Server), seq, seen)
+	p.observe(o.Pod, t.columnsIn(o), seq, seen)
 	if isNew {
 		t.deliverEarlyEvents()
 	}
@@ -248,7 +253,7 @@ func (t *Timeline) beginLife(key types.UID, object *corev1.Pod) *Pod {
 	return p
 }
 
-func (t *Timeline) subjectOf(e *corev1.Event) *Pod {
+func (t *Timeline) subjectOf(e sightedEvent) *Pod {
 	ref := e.InvolvedObject
 	if p := t.byUID[ref.UID]; p != nil {
 		return p
@@ -261,7 +266,7 @@ func (t *Timeline) subjectOf(e *corev1.Event) *Pod {
 }
 
 // applyEvent holds an event whose object has not appeared, and returns the pod that it is about, if any.
-func (t *Timeline) applyEvent(e *corev1.Event) *Pod {
+func (t *Timeline) applyEvent(e sightedEvent) *Pod {
 	p, delivered := t.deliver(e)
 	if p != nil {
 		p.settle()
@@ -277,7 +282,7 @@ func (t *Timeline) applyEvent(e *corev1.Event) *Pod {
 	return nil
 }
 
-func (t *Timeline) deliver(e *corev1.Event) (_ *Pod, delivered bool) {
+func (t *Timeline) deliver(e sightedEvent) (_ *Pod, delivered bool) {
 	if kind := e.InvolvedObject.Kind; kind != "Pod" && kind != "" {
 		r := t.resourceOf(e.InvolvedObject)
 		if r != nil {
@@ -293,7 +298,7 @@ func (t *Timeline) deliver(e *corev1.Event) (_ *Pod, delivered bool) {
 }
 
 func (t *Timeline) deliverEarlyEvents() {
-	t.early = slices.DeleteFunc(t.early, func(e *corev1.Event) bool {
+	t.early = slices.DeleteFunc(t.early, func(e sightedEvent) bool {
 		_, delivered := t.deliver(e)
 		return delivered
 	})

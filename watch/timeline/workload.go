@@ -58,7 +58,8 @@ func TemplateOf(o Object) *corev1.PodTemplateSpec {
 	return nil
 }
 
-func replicasOf(o Object) (desired, ready int32, hasReplicas bool) {
+// ReplicasOf returns how many pods a workload wants, and how many are ready.
+func ReplicasOf(o Object) (desired, ready int32, hasReplicas bool) {
 	switch o := o.(type) {
 	case *appsv1.Deployment:
 		return ptr.Deref(o.Spec.Replicas, 1), o.Status.ReadyReplicas, true
@@ -89,7 +90,7 @@ func (r *Resource) observeWorkload(o Object, seen sighting) {
 	if isNew || r.Object.GetGeneration() != o.GetGeneration() {
 		r.observeTemplate(TemplateOf(o), seen)
 	}
-	if desired, ready, ok := replicasOf(o); ok {
+	if desired, ready, ok := ReplicasOf(o); ok {
 		if last := r.Replicas.Last(); last == nil || last.Desired != int(desired) || last.Ready != int(ready) {
 			r.Replicas.push(Replicas{seen.at, int(desired), int(ready)})
 		}

@@ -6,6 +6,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
+	eventsv1 "k8s.io/api/events/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
@@ -79,4 +80,17 @@ func withKind(o timeline.Object) any {
 		o.SetManagedFields(nil)
 	}
 	return o
+}
+
+// DecodeEvent reads an event from either of the two APIs that serve them.
+func DecodeEvent(value []byte) (*corev1.Event, error) {
+	var event corev1.Event
+	if err := json.Unmarshal(value, &event); err != nil || event.InvolvedObject.Name != "" {
+		return &event, err
+	}
+	var newer eventsv1.Event
+	err := json.Unmarshal(value, &newer)
+	event.InvolvedObject, event.Message, event.Count = newer.Regarding, newer.Note, newer.DeprecatedCount
+	event.FirstTimestamp, event.LastTimestamp = newer.DeprecatedFirstTimestamp, newer.DeprecatedLastTimestamp
+	return &event, err
 }

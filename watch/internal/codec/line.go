@@ -27,17 +27,19 @@ var ErrNewerFormat = errors.New("upgrade podtimeline to open it")
 
 // line is one line of a recording. T is the type of its object.
 type line[T any] struct {
-	At     time.Time          `json:"at"`
-	Type   timeline.Type      `json:"type"`
-	Format int                `json:"version,omitempty"`
-	Source *timeline.Source   `json:"source,omitempty"`
-	Object *T                 `json:"object,omitempty"`
-	Log    *timeline.LogChunk `json:"log,omitempty"`
-	Node   *timeline.Node     `json:"node,omitempty"`
-	Usage  *timeline.Usage    `json:"usage,omitempty"`
-	Text   string             `json:"text,omitempty"`
-	Since  time.Time          `json:"since,omitzero"`
-	Quiet  bool               `json:"quiet,omitempty"`
+	At      time.Time          `json:"at"`
+	Type    timeline.Type      `json:"type"`
+	Format  int                `json:"version,omitempty"`
+	Source  *timeline.Source   `json:"source,omitempty"`
+	Object  *T                 `json:"object,omitempty"`
+	Log     *timeline.LogChunk `json:"log,omitempty"`
+	Node    *timeline.Node     `json:"node,omitempty"`
+	Usage   *timeline.Usage    `json:"usage,omitempty"`
+	Act     *timeline.Act      `json:"act,omitempty"`
+	Rebuilt timeline.Rebuilt   `json:"rebuilt,omitzero"`
+	Text    string             `json:"text,omitempty"`
+	Since   time.Time          `json:"since,omitzero"`
+	Quiet   bool               `json:"quiet,omitempty"`
 }
 
 // Encode returns an observation's line with its newline, as a file may hold it.
@@ -50,6 +52,7 @@ func EncodeWhole(o timeline.Observation) ([]byte, error) {
 	}
 	l := line[any]{
 		At: o.At, Type: o.Type, Source: o.Source, Log: o.Log, Node: o.Node, Usage: o.Usage, Text: o.Text, Since: o.Since, Quiet: o.Quiet,
+		Act: o.Act, Rebuilt: o.Rebuilt,
 	}
 	var object any
 	switch {
@@ -72,6 +75,7 @@ func EncodeWhole(o timeline.Observation) ([]byte, error) {
 
 // Decode reads a line. The kind is guessed first so that the line is parsed only once.
 func Decode(data []byte) (timeline.Observation, error) {
+	data = MendTimes(data)
 	if bytes.Contains(data, []byte(`"involvedObject"`)) {
 		o, event, err := decodeAs[corev1.Event](data)
 		if event != nil && (event.Kind == "Event" || event.Kind == "") {
@@ -99,6 +103,7 @@ func Decode(data []byte) (timeline.Observation, error) {
 var knownTypes = []timeline.Type{
 	timeline.Added, timeline.Modified, timeline.Deleted, timeline.Began, timeline.Logged, timeline.Located,
 	timeline.Lost, timeline.Resumed, timeline.Noted, timeline.Withdrawn, timeline.Listed, timeline.Sampled, timeline.Ended,
+	timeline.Acted,
 }
 
 func decodeOther(data []byte, kind metav1.TypeMeta) (timeline.Observation, bool) {
@@ -137,6 +142,7 @@ func decodeAs[T any](data []byte) (timeline.Observation, *T, error) {
 	}
 	o := timeline.Observation{
 		At: l.At, Type: l.Type, Source: l.Source, Log: l.Log, Node: l.Node, Usage: l.Usage, Text: l.Text, Since: l.Since, Quiet: l.Quiet,
+		Act: l.Act, Rebuilt: l.Rebuilt,
 	}
 	return o, l.Object, err
 }

@@ -1,0 +1,66 @@
+package timeline
+
+import (
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+)
+
+// Origin is what an object was rebuilt from, where a file does not hold the object itself.
+type Origin string
+
+// The origins, as the JSON report names them.
+const (
+	FromDescription Origin = "describe"
+	FromEvents      Origin = "events"
+	FromTable       Origin = "table"
+	// FromAudit is an audit log that begins after the pod's creation, and so lacks its spec.
+	FromAudit Origin = "audit"
+)
+
+// Rebuilt says what is missing from an observed pod or event. The zero value is an object as the server had it.
+type Rebuilt struct {
+	From Origin `json:"from"`
+	// Columns are those of a pod's row in a table.
+	Columns Columns `json:"columns,omitzero"`
+	// Within is how far an event's times, which were worked out from rounded ages, can be off.
+	Within time.Duration `json:"within,omitempty"`
+}
+
+// NoDate stands for the moment at which a text was saved that has only ages in it.
+var NoDate = time.Date(2200, time.January, 1, 0, 0, 0, 0, time.UTC)
+
+// IsUndated reports whether a time was counted back from NoDate, so that only its distance from others means anything.
+func IsUndated(at time.Time) bool {
+	const oldestAge = 50 // years
+	return at.Year() > NoDate.Year()-oldestAge
+}
+
+// sightedEvent is an event with how far its times can be off.
+type sightedEvent struct {
+	*corev1.Event
+	within time.Duration
+}
+
+// IsSketch reports whether nothing is known of the pod's containers but what events or a table say.
+func (p *Pod) IsSketch() bool {
+	return p.Origin != "" && p.Object.Status.Phase == "" && len(Statuses(p.Object)) == 0
+}
+
+// HasColumns reports whether kubectl's columns are known.
+func (p *Pod) HasColumns() bool { return p.Origin == "" || p.Columns.Status != "" }
+
+// Title returns "namespace/name", or the name alone where a file does not give the namespace.
+func (p *Pod) Title() string {
+	if p.Name.Namespace == "" {
+		return p.Name.Name
+	}
+	return p.Name.String()
+}
+
+func (t *Timeline) columnsIn(o Observation) Columns {
+	if o.Rebuilt.From != "" && o.Pod.Status.Phase == "" && len(Statuses(o.Pod)) == 0 {
+		return o.Rebuilt.Columns
+	}
+	return columnsOf(o.Pod, t.Source.Server)
+}

@@ -173,7 +173,11 @@ func (d Difference) Sentence(values Values) string {
 	if age := d.workload.story.Now.Sub(d.At); !d.At.IsZero() && age > proven {
 		lead += " " + timeline.Brief(age) + " ago,"
 	}
-	return lead + " since " + d.since() + ": " + d.Brief(values) + "."
+	sentence := lead + " since " + d.since() + ": " + d.Brief(values) + "."
+	if d.of != nil && d.of != d.Since && d.of.By() != "" {
+		sentence += " Rolled out by " + d.of.By() + "."
+	}
+	return sentence
 }
 
 func (d Difference) since() string {

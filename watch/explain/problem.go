@@ -83,6 +83,7 @@ func (s *Story) findProblems() []Problem {
 	for _, w := range s.Workloads {
 		problems = append(problems, w.ownProblems()...)
 	}
+	problems = append(problems, s.podlessProblems(problems)...)
 	differences := map[*Revision]Difference{}
 	for i := range problems {
 		if r := problems[i].Revision; r != nil {
@@ -115,6 +116,8 @@ func (p *Problem) addChanges(d Difference) {
 // rank puts a cause before its victims, and what is being rolled out before what is being replaced.
 func (p Problem) rank() int {
 	switch {
+	case p.Node != "" && len(p.Pods) == 0: // it may have nothing to do with the rest
+		return 6
 	case p.Node != "":
 		return 0
 	case p.Code == CreateRefused, p.Code == JobFailed:

@@ -49,7 +49,7 @@ func (w *Workload) latestRefusal() refusal {
 	case *appsv1.ReplicaSet:
 		return refusalOfSet(w.Resource)
 	}
-	r := refusalInEvents(w.Resource)
+	r := refusalInEvents(&w.History)
 	if newest := w.Newest(); !w.lacksPods() || newest != nil && r.last.Before(newest.At) {
 		return refusal{}
 	}
@@ -64,15 +64,15 @@ func refusalOfSet(r *timeline.Resource) refusal {
 	}
 	for _, c := range set.Status.Conditions {
 		if c.Type == appsv1.ReplicaSetReplicaFailure && c.Status == corev1.ConditionTrue && c.Reason == "FailedCreate" {
-			return refusal{c.Message, c.LastTransitionTime.Time, refusalInEvents(r).last}
+			return refusal{c.Message, c.LastTransitionTime.Time, refusalInEvents(&r.History).last}
 		}
 	}
 	return refusal{}
 }
 
 // refusalInEvents reads the FailedCreate events since the last pod that was created.
-func refusalInEvents(r *timeline.Resource) (found refusal) {
-	for _, e := range r.Events {
+func refusalInEvents(h *timeline.History) (found refusal) {
+	for _, e := range h.Events {
 		switch {
 		case e.Reason == "SuccessfulCreate" && e.Last.After(found.last):
 			found = refusal{}

@@ -46,6 +46,14 @@ func (r *Revision) SharedCause() string {
 	return timeline.WithoutValues(r.Cause, timeline.TemplateOf(r.object.Object))
 }
 
+// By returns who rolled it out, if an audit log says, or nothing.
+func (r *Revision) By() string {
+	if act := r.workload.story.ActBefore(r.workload.Resource, r.At); act != nil {
+		return act.Who()
+	}
+	return ""
+}
+
 // Newest returns the revision with the highest number, or nil.
 func (w *Workload) Newest() *Revision {
 	if len(w.Revisions) == 0 {
@@ -162,6 +170,9 @@ func (w *Workload) revisionsOf(t *template) (revisions []*Revision) {
 	}
 	for _, number := range slices.Sorted(maps.Keys(byNumber)) {
 		r := &Revision{Number: number, At: t.object.Created, Cause: byNumber[number].Cause, workload: w, template: t}
+		if created := t.object.Object.GetCreationTimestamp(); created.IsZero() { // a description leaves it out
+			r.At = time.Time{}
+		}
 		if n := len(revisions); n > 0 {
 			r.At, r.Rollback, r.Restores = byNumber[number].At, true, revisions[n-1].Number
 		}

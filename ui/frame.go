@@ -51,6 +51,9 @@ func (m *model) header() draw.Line {
 	if subject, single := m.top().pod(); single {
 		return draw.Spread(subject.Heading(room), state, m.width)
 	}
+	if roster, isHome := m.top().(*rosterPage); isHome {
+		return draw.Spread(roster.scene.Heading(room), state, m.width)
+	}
 	return draw.Spread(draw.Place(m.source.timeline(), nil, room), state, m.width)
 }
 

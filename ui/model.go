@@ -82,7 +82,10 @@ func (m *model) refresh() {
 // showsOnePod reports whether the source has a pod, and can have no other.
 func (m *model) showsOnePod() bool {
 	t := m.source.timeline()
-	return !t.Source.Workload && t.Names() == 1
+	if t.Source.Workload || t.Names() != 1 {
+		return false
+	}
+	return !t.Source.Saved || draw.SceneOf(t, m.times).IsOfOnePod()
 }
 
 func (m *model) isHome(p page) bool {

@@ -227,7 +227,7 @@ func TestOddPodsShowWhatTheyMust(t *testing.T) {
 			"not: crashing",
 		},
 		"finished-before-started.json":      {"runtime cannot create api", "clock stepped", "not: Next restart"},
-		"error-137-no-oom-reason.json":      {"SIGKILL, cause not recorded", "OOM is possible (limit 128Mi)", "the back-off is 40s"},
+		"error-137-no-oom-reason.json":      {"SIGKILL, cause not recorded", "OOM is possible (limit 128Mi)", "next restart is 40s"},
 		"evicted-no-statuses.json":          {"evicted", "DiskPressure", "never started"},
 		"terminating-finalizer.json":        {"work has ended", "held by finalizer example.com/archive-output"},
 		"init-rerun-app-running.json":       {"running again although the app has already started", "not: waits for"},

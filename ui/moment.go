@@ -78,6 +78,8 @@ func (m moment) runTitle() draw.Line {
 // detail returns a title and up to height lines about the moment.
 func (m moment) detail(width, height int) (draw.Line, []draw.Line) {
 	switch {
+	case m.life.IsSketch() && m.laterRun() != nil:
+		return m.laterRunTitle(), quotedLog(m.laterRun(), height)
 	case m.topic == track.OfEvents:
 		return draw.Text(draw.Strong, "events"), lastEvents(m.events(), m.Clock(), width, height)
 	case m.topic == track.OfStatus || m.container == nil:
@@ -85,6 +87,9 @@ func (m moment) detail(width, height int) (draw.Line, []draw.Line) {
 	case m.run == nil:
 		lines := clipped(m.hold(width), height, width)
 		return m.runTitle(), append(lines, lastEvents(m.events(), m.Clock(), width, height-len(lines))...)
+	}
+	if later := m.laterRun(); later != nil {
+		return m.laterRunTitle(), quotedLog(later, height)
 	}
 	log := draw.LogLines(m.run, height)
 	var words []draw.Line
@@ -95,10 +100,26 @@ func (m moment) detail(width, height int) (draw.Line, []draw.Line) {
 		words = append(words, m.evidence(width)...)
 	}
 	words = clipped(words, max(height-len(log), (height+1)/2), width)
-	for _, line := range draw.LogLines(m.run, height-len(words)) {
-		words = append(words, draw.Text(draw.Muted, "│ ").Join(line))
+	return m.runTitle().Add(draw.Muted, ": last lines"), append(words, quotedLog(m.run, height-len(words))...)
+}
+
+func quotedLog(r *timeline.Run, height int) (lines []draw.Line) {
+	for _, line := range draw.LogLines(r, height) {
+		lines = append(lines, draw.Text(draw.Muted, "│ ").Join(line))
 	}
-	return m.runTitle().Add(draw.Muted, ": last lines"), words
+	return lines
+}
+
+func (m moment) laterRunTitle() draw.Line {
+	return draw.Text(draw.Strong, m.container.Name).Add(draw.Muted, ": a run that the saved state does not have")
+}
+
+// laterRun returns the only log that there is for the present, if it is from after the last known run.
+func (m moment) laterRun() *timeline.Run {
+	if !m.isNow || m.container == nil || m.run != nil && m.run.Log.Read {
+		return nil
+	}
+	return draw.LaterRun(m.container)
 }
 
 // plainExit reports whether the ledger already says all there is about a run's end.
@@ -135,7 +156,7 @@ func (m moment) state(width int) []draw.Line {
 	if m.topic == track.OfStatus {
 		i = m.index
 	}
-	if status := m.life.Statuses.At(i); status != nil && !m.Timeline.InGap(m.at) {
+	if status := m.life.Statuses.At(i); status != nil && status.Status != "" && !m.Timeline.InGap(m.at) {
 		until := m.life.End(m.Timeline.Now)
 		if next := m.life.Statuses.At(i + 1); next != nil {
 			until = next.At
@@ -155,6 +176,8 @@ func (m moment) doing(c *timeline.Container) string {
 	r, hold := c.Runs.At(i), c.HoldAt(m.at)
 	var words string
 	switch next := c.Runs.At(i + 1); {
+	case m.life.IsSketch():
+		return "was not seen at this time"
 	case next != nil && next.Skipped > 0 && (r == nil || !m.at.Before(r.To)), r == nil && c.UnseenRuns() > 0:
 		words = "was not seen at this time"
 	case r == nil && m.life.Done() && next == nil:

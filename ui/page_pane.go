@@ -105,7 +105,11 @@ func (p *panePage) content(m moment, width int) (title draw.Line, lines []draw.L
 		return draw.Text(draw.Strong, "events"), eventLines(m, width)
 	case yamlPane:
 		version := m.version()
-		return draw.Text(draw.Strong, "the pod as seen at "+m.Clock().Tell(version.At)), p.yaml.lines(p.source.journal(), version.Seq, width)
+		title = draw.Text(draw.Strong, "the pod as seen at "+m.Clock().Tell(version.At))
+		if m.life.Origin != "" {
+			title = draw.Text(draw.Strong, "the pod as rebuilt").Add(draw.Muted, ": it has only what the file gives")
+		}
+		return title, p.yaml.lines(p.source.journal(), version.Seq, width)
 	case infoPane:
 		return draw.Text(draw.Strong, "findings and figures"), infoLines(m, p.progress(), p.source.warnings(), width)
 	default:
@@ -114,6 +118,9 @@ func (p *panePage) content(m moment, width int) (title draw.Line, lines []draw.L
 }
 
 func (p *panePage) logContent(m moment, width int) (title draw.Line, lines []draw.Line) {
+	if later := m.laterRun(); later != nil {
+		return m.laterRunTitle(), p.log.lines(later, width, !p.nowrap)
+	}
 	if title = m.runTitle(); m.run != nil {
 		title = title.Add(draw.Muted, ": "+m.run.Ending())
 	}

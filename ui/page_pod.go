@@ -62,6 +62,9 @@ func (p *podPage) laneIndex() int {
 	if p.lane != followMain {
 		return min(p.lane, len(p.subject.Tracks())-1)
 	}
+	if pod := p.subject.Pod; pod.IsSketch() { // its lanes are STATUS and events
+		return min(len(pod.Events), 1)
+	}
 	return slices.Index(p.subject.Pod.Containers, p.subject.Main) + 1 // after STATUS
 }
 

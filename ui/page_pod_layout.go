@@ -130,7 +130,7 @@ func (p *podPage) below(m moment, width, height int, drawn *draw.Drawn) []draw.L
 	}
 	lines = append(lines, details(m, width, height-len(lines))...)
 	// A pod that has never run has little else to show, and its conditions say the most.
-	if room := height - len(lines); room > leastBelow+2 {
+	if room := height - len(lines); room > leastBelow+2 && m.life.Origin == "" {
 		lines = append(lines, nil, draw.Rule(draw.Text(draw.Strong, "the pod"), width))
 		lines = append(lines, clipped(p.yaml.lines(p.source.journal(), m.version().Seq, width), room-2, width)...)
 	}

@@ -16,6 +16,9 @@ func (r *rosterPage) layout(width, height int, drawn *draw.Drawn) []draw.Line {
 	case len(s.Subjects) > 0 || s.Workload != nil:
 	case r.source.loading():
 		return nil
+	case s.Source.Saved:
+		problems := s.ProblemLines(height, explain.Reveal, width)
+		return clipped(slices.Concat([]draw.Line{nil}, problems, []draw.Line{nil}, s.ObjectLines(width)), height, width)
 	default:
 		return []draw.Line{nil, draw.Text(draw.Muted, "Waiting for a pod to appear…")}
 	}
@@ -89,7 +92,7 @@ func (r *rosterPage) below(width, height int, drawn *draw.Drawn) []draw.Line {
 	case room > 2*leastBelow:
 		return append(lines, pod.below(m, width, room, drawn)...)
 	default: // one rule has room for both titles
-		if m.run != nil {
+		if m.run != nil && m.laterRun() == nil {
 			lines[0] = draw.Rule(title.Add(draw.Muted, " · ").Join(m.runTitle()), width)
 		}
 		_, detail := m.detail(width, max(room, 0))

@@ -10,6 +10,8 @@ import (
 	"podtimeline/watch/explain"
 )
 
+const mostActs = 500
+
 // workloadPage is every problem, and all that changed in a workload: the one shown, or else the picked pod's.
 type workloadPage struct {
 	*model
@@ -57,6 +59,10 @@ func (p *workloadPage) layout(width, height int, _ *draw.Drawn) []draw.Line {
 	if w := p.workload(); w != nil {
 		lines = append(lines, p.history(w, width)...)
 	}
+	if len(p.scene.Subjects) == 0 && p.workload() == nil {
+		lines = append(lines, section("No pods", p.scene.ObjectLines(width), width)...)
+	}
+	lines = append(lines, section("Who did what", draw.ActLines(p.scene.Timeline, mostActs, p.clock(), width), width)...)
 	lines = append(lines, section("Not seen", draw.Caveats(p.scene.Timeline, p.clock(), width), width)...)
 	return p.text.layout(draw.Text(draw.Strong, "problems and what changed"), lines, width, height)
 }

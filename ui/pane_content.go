@@ -1,11 +1,13 @@
 package ui
 
 import (
+	"errors"
 	"math"
 	"regexp"
 	"slices"
 	"strings"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/yaml"
 
 	"podtimeline/scenarios"
@@ -56,6 +58,12 @@ func stateAsYAML(journal *recording.Journal, seq int) (string, error) {
 	o, err := journal.At(seq)
 	if err != nil {
 		return "", err
+	}
+	switch o.Rebuilt.From {
+	case timeline.FromEvents, timeline.FromTable:
+		return "", errors.New("no file holds it")
+	case timeline.FromDescription, timeline.FromAudit: // these two fields were only worked out
+		o.Pod.CreationTimestamp, o.Pod.Spec.RestartPolicy = metav1.Time{}, ""
 	}
 	text, err := yaml.Marshal(o.Pod)
 	rest, status, _ := strings.Cut(string(text), "\nstatus:\n")

@@ -54,9 +54,9 @@ func (l *logText) lines(r *timeline.Run, width int, wrap bool) []draw.Line {
 
 func (l *logText) layOut(r *timeline.Run, width int, wrap bool) {
 	add := func(line timeline.LogLine) {
-		role, stamp := draw.LogRole(r, line), draw.Text(draw.Muted, line.At.Local().Format("15:04:05.000 "))
+		role, stamp := draw.LogRole(r, line), stampOf(line, draw.Muted)
 		if role == draw.Alarm {
-			l.fatal, stamp = len(l.laid), draw.Text(draw.Picked, line.At.Local().Format("15:04:05.000")).Add(draw.Plain, " ")
+			l.fatal, stamp = len(l.laid), stampOf(line, draw.Picked)
 		}
 		if role == draw.Alarm || role == draw.Bad {
 			l.errors = append(l.errors, len(l.laid))
@@ -80,6 +80,14 @@ func (l *logText) layOut(r *timeline.Run, width int, wrap bool) {
 	if note := draw.LogNote(r); note != "" {
 		l.laid = append(l.laid, draw.Wrap(draw.Muted, note, width)...)
 	}
+}
+
+// stampOf is empty for a line that was saved without its time.
+func stampOf(line timeline.LogLine, role draw.Role) draw.Line {
+	if line.At.IsZero() {
+		return nil
+	}
+	return draw.Text(role, line.At.Local().Format("15:04:05.000")).Add(draw.Plain, " ")
 }
 
 // difference returns how a run's log differs from another's, once their times and ids are masked.

@@ -48,7 +48,12 @@ func newPlayer(replay *session.Replay, speed float64) *player {
 		i, _ := slices.BinarySearch(speeds, max(float64(whole.Now.Sub(whole.Start))/float64(defaultLength), 1))
 		p.speed = speeds[min(i, len(speeds)-1)]
 	}
-	p.seek(p.beginning())
+	// Whoever opens saved evidence wants its end first.
+	if whole.Source.Saved || whole.Source.Audit {
+		p.seek(whole.Now)
+	} else {
+		p.seek(p.beginning())
+	}
 	return p
 }
 
@@ -176,6 +181,8 @@ func (p *player) state(clock draw.Clock) draw.Line {
 	switch {
 	case whole.Source.Saved:
 		what = "saved output"
+	case whole.Source.Audit:
+		what = "audit log"
 	case whole.Source.Server != "":
 		what += " of Kubernetes " + strings.TrimPrefix(whole.Source.Server, "v")
 	}
@@ -183,6 +190,8 @@ func (p *player) state(clock draw.Clock) draw.Line {
 	switch {
 	case p.now.Down() != nil:
 		line = draw.Text(draw.Alarm, "✗ disconnected ").Add(draw.Muted, "in the recording")
+	case whole.Now.Equal(whole.Start) && timeline.IsUndated(whole.Now):
+		return line.Add(draw.Plain, "without a date")
 	case whole.Now.Equal(whole.Start):
 		return line.Add(draw.Plain, "as of "+clock.Now.Local().Format("Jan 2 15:04:05"))
 	case p.ended():

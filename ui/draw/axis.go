@@ -49,6 +49,9 @@ type Clock struct {
 }
 
 func (c Clock) wall() bool {
+	if timeline.IsUndated(c.Now) {
+		return false
+	}
 	return c.Times == OnTheClock || c.Times == ByAge && c.Now.Sub(c.Origin) > clockAfter
 }
 
@@ -69,6 +72,8 @@ func (c Clock) Tell(at time.Time) string {
 		return "+0s"
 	case offset > 0 && !c.wall():
 		return "+" + timeline.Brief(offset)
+	case timeline.IsUndated(at):
+		return "-" + timeline.Brief(-offset)
 	case c.Now.Sub(at).Abs() < 20*time.Hour:
 		return at.Local().Format(time.TimeOnly)
 	}

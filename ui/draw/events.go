@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"podtimeline/watch/timeline"
 )
@@ -29,10 +30,14 @@ func EventLines(e *timeline.Event, clock Clock, width int) []Line {
 	if e.Container != "" {
 		message = e.Container + ": " + message
 	}
-	if e.Count > 1 {
-		message += fmt.Sprintf(" (×%d since %s)", e.Count, clock.Tell(e.First))
+	tell := clock.Tell
+	if e.Within > 0 {
+		tell = func(at time.Time) string { return "~" + strings.TrimPrefix(clock.Tell(at), "+") }
 	}
-	when := Text(Muted, clock.Tell(e.Last))
+	if e.Count > 1 {
+		message += fmt.Sprintf(" (×%d since %s)", e.Count, tell(e.First))
+	}
+	when := Text(Muted, tell(e.Last))
 	reason := Text(role, e.Reason).Fit(min(max(Width(e.Reason), 9), width/4))
 	return Hang(when.Fit(max(when.Width(), 8)+1).Join(reason).Add(Plain, " "), Plain, message, width)
 }

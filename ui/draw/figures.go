@@ -27,21 +27,33 @@ func (s Subject) Status() Line {
 	if s.Pod.Deleted() {
 		return Text(Muted, "deleted")
 	}
+	if !s.Pod.HasColumns() {
+		return Text(Muted, "unknown")
+	}
 	return Text(StatusRole(s.Pod.Columns.Status), s.Pod.Columns.Status)
+}
+
+// counts returns the READY and RESTARTS columns.
+func (s Subject) counts() (ready, restarts string) {
+	if !s.Pod.HasColumns() {
+		return "?", "?"
+	}
+	return s.Pod.Columns.Ready(), strconv.Itoa(s.Pod.Columns.Restarts)
 }
 
 // Figures returns kubectl's columns and the phase, then the times: those of
 // container c, which may be nil, and the time to ready.
 func (s Subject) Figures(c *timeline.Container) (columns, times []Figure) {
 	p, now := s.Pod, s.Timeline.Known()
+	ready, restarts := s.counts()
 	columns = []Figure{
 		{"STATUS", s.Status()},
-		{"READY", Text(Strong, p.Columns.Ready())},
-		{"RESTARTS", Text(Strong, strconv.Itoa(p.Columns.Restarts))},
+		{"READY", Text(Strong, ready)},
+		{"RESTARTS", Text(Strong, restarts)},
 		{"PHASE", Text(Strong, cmp.Or(string(p.Object.Status.Phase), "unknown"))},
 	}
 	columns = append(columns, Figure{"TO READY", timeToReady(p)})
-	if c == nil {
+	if c == nil || p.IsSketch() {
 		return columns, nil
 	}
 	f := p.Figures(c, now)

@@ -21,6 +21,7 @@ const (
 	normal          = '•'
 	edited          = '◇'
 	repeating       = '┄'
+	aboutThen       = '≈'
 	stem            = '│'
 	// bandFill stands for the band's colour where there is none.
 	bandFill = '━'
@@ -35,7 +36,7 @@ var (
 // plain gives each glyph a stand-in of the same width for --ascii.
 var plain = map[rune]rune{
 	Running: '#', Unready: '%', readinessUnseen: '&', BackOff: '=', failed: 'x', completed: 'v', stopped: 'o',
-	starting: '-', expected: '.', normal: '\'', edited: '+', repeating: '-', bandFill: '_',
+	starting: '-', expected: '.', normal: '\'', edited: '+', repeating: '-', bandFill: '_', aboutThen: '~',
 	'▏': '|', '▎': '|', '▍': '|', '▌': '|', '▋': '|', '▊': '|', '▉': '|',
 	'▁': '_', '▂': '_', '▃': '.', '▄': '.', '▅': ':', '▆': ':', '▇': '#',
 	'┬': '+', '│': '|', '▼': 'V', '▽': 'v', '▸': '>', '●': '*', '○': '-', '…': '~', '×': 'x',

@@ -88,6 +88,9 @@ func revisionLines(r *explain.Revision, clock Clock, values explain.Values, widt
 	if values == explain.Hide {
 		cause = r.SharedCause()
 	}
+	if by := r.By(); by != "" {
+		words = append(words, "By "+by+".")
+	}
 	if cause != "" {
 		words = append(words, `Change-cause: "`+cause+`".`)
 	}
@@ -110,4 +113,16 @@ func WorkloadEvents(w *explain.Workload) (events []timeline.Event) {
 		events = append(events, e.Event)
 	}
 	return events
+}
+
+// ActLines lists the latest writes that an audit log puts a name to.
+func ActLines(t *timeline.Timeline, most int, clock Clock, width int) (lines []Line) {
+	clock.Times = OnTheClock
+	if earlier := t.Acts.Len() - most; earlier > 0 {
+		lines = append(lines, Text(Muted, timeline.Plural(earlier, "earlier write")+" left out; -o json has them all."))
+	}
+	for _, act := range t.Acts.From(t.Acts.Len() - most) {
+		lines = append(lines, Hang(Text(Muted, clock.Tell(act.At)+" "), Plain, act.Object()+" "+act.Words(), width)...)
+	}
+	return lines
 }

@@ -25,6 +25,7 @@ var stateLooks = map[track.State]look{
 	track.StartWindow:     {ink(expected, Accent), "next start"},
 	track.Unseen:          {ink(unseen, Muted), "unseen"},
 	track.Repeating:       {ink(repeating, Muted), "repeats"},
+	track.AboutThen:       {ink(aboutThen, Muted), "about then"},
 }
 
 var markLooks = map[track.Happening]look{
@@ -49,7 +50,7 @@ var looks = []look{
 	markLooks[track.Failed], markLooks[track.Completed], markLooks[track.Stopped],
 	stateLooks[track.NotStarted], stateLooks[track.Blocked], stateLooks[track.Expected], stateLooks[track.StartWindow],
 	stateLooks[track.Unseen], stateLooks[track.ReadinessUnseen],
-	markLooks[track.Warning], markLooks[track.Normal], markLooks[track.Edited], stateLooks[track.Repeating],
+	markLooks[track.Warning], markLooks[track.Normal], markLooks[track.Edited], stateLooks[track.Repeating], stateLooks[track.AboutThen],
 	sampleLook, limitLook, inferredLook,
 }
 

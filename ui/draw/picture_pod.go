@@ -14,7 +14,8 @@ const (
 	mostStatus    = 2
 	mostReasons   = 7
 	// reasonsFrom is the width from which the gutter has room for events' reasons.
-	reasonsFrom = 100
+	reasonsFrom      = 100
+	leastGroupsWidth = 16
 )
 
 // Frame is the room for a picture, and which part of it to show.
@@ -64,7 +65,7 @@ func (s Subject) Picture(f Frame) Picture {
 		return p
 	}
 	var reasons []string
-	if f.Width >= reasonsFrom {
+	if f.Width >= reasonsFrom || s.Pod.IsSketch() {
 		reasons = track.Reasons(s.history())
 	}
 	above := f.rowsAbove(s.surroundings(), f.Height-p.Height(), f.Width/4)
@@ -78,7 +79,7 @@ func (s Subject) Picture(f Frame) Picture {
 		if len(reasons) > events.Height {
 			events.Groups[events.Height-1] = "others"
 		}
-		p.Gutter = max(p.Gutter, min(groupsWidth(*events), f.Width/6))
+		p.Gutter = max(p.Gutter, min(groupsWidth(*events), max(f.Width/6, leastGroupsWidth)))
 	}
 	if memory.Height > 0 {
 		p.Rows, p.Gutter = slices.Insert(p.Rows, memory.Index+1, memory), max(p.Gutter, memory.Title.Width()+1)
@@ -103,6 +104,9 @@ func (s Subject) NeedsMemoryLane() bool {
 func (s Subject) ExtraRows() (rows int) {
 	if s.NeedsMemoryLane() {
 		rows = leastMemoryRows
+	}
+	if s.Pod.IsSketch() {
+		rows = min(len(track.Reasons(s.history())), mostReasons) / 2
 	}
 	return rows + len(s.surroundings())
 }
@@ -167,7 +171,7 @@ func (s Subject) grow(rows []Row, spare, reasons int) {
 	leading := s.leadingContainer()
 	raiseContainers := func(most int) {
 		for level := 2; level <= most; level++ {
-			for i, c := range s.Pod.Containers {
+			for i, c := range s.Pod.Containers[:len(containers)] {
 				if c == leading || spare > len(containers) {
 					raise(&containers[i], min(level, mostRowsFor(c)))
 				}

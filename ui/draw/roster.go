@@ -83,7 +83,7 @@ func (r Roster) sharedPrefix(subjects []Subject) int {
 func (r Roster) name(s Subject) string {
 	name := s.Pod.Name.Name
 	if r.qualified {
-		name = s.Pod.Name.String()
+		name = s.Pod.Title()
 	}
 	if r.bySuffix {
 		const randomPart = 5
@@ -121,7 +121,8 @@ func (r Roster) title(s Subject, role Role) Line {
 		revision = strconv.FormatInt(s.revision(), 10)
 	}
 	name := flag.Join(Text(role, revision).Fit(r.revisionWidth)).Add(role, Elide(r.name(s), r.nameWidth))
-	return r.columns(name, s.Status(), s.Pod.Columns.Ready(), strconv.Itoa(s.Pod.Columns.Restarts), Plain)
+	ready, restarts := s.counts()
+	return r.columns(name, s.Status(), ready, restarts, Plain)
 }
 
 // RowsAbove returns how many of some tracks get a row in a height, which the pods have a claim to as well.
@@ -164,7 +165,10 @@ func (r Roster) PictureUnder(above []track.Track, subjects []Subject, f Frame) P
 
 func (s Subject) rosterRows(title Line, index, height int) []Row {
 	status := Row{Track: track.Status(s.history()), Title: title, Height: 1, Index: index}
-	if s.Main == nil {
+	if !s.Pod.HasColumns() {
+		status.Track, status.Groups = track.Events(s.history()), []string{""}
+	}
+	if s.Main == nil || s.Pod.IsSketch() {
 		return []Row{status}
 	}
 	lane := Row{Track: track.Container(s.history(), s.Main), Title: title, Height: 1, Index: index}
@@ -200,6 +204,9 @@ func Tally(subjects []Subject) Line {
 	role := Strong
 	if troubled > 0 {
 		role = Alarm
+	}
+	if slices.ContainsFunc(subjects, func(s Subject) bool { return !s.Pod.Deleted() && !s.Pod.HasColumns() }) {
+		return figure("PODS", Strong, pods).Join(figure("TROUBLED", role, troubled)).Join(figure("DELETED", Strong, len(subjects)-pods))
 	}
 	return figure("PODS", Strong, pods).Join(figure("READY", Strong, ready)).Join(figure("TROUBLED", role, troubled)).
 		Join(figure("RESTARTS", Strong, restarts)).Join(figure("DELETED", Strong, len(subjects)-pods))

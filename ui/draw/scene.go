@@ -47,6 +47,15 @@ func SceneOf(t *timeline.Timeline, times Times) Scene {
 	return s
 }
 
+// IsOfOnePod reports whether one pod is all that there is to show.
+func (s Scene) IsOfOnePod() bool {
+	if len(s.Subjects) != 1 || s.Workload != nil && s.Source.Workload {
+		return false
+	}
+	isOfNoPod := func(p explain.Problem) bool { return len(p.Pods) == 0 }
+	return !s.Source.Saved || !slices.ContainsFunc(s.Problems, isOfNoPod)
+}
+
 func (s Scene) inOrderOfTime() bool { return s.Workload != nil && !s.Workload.RollsOut() }
 
 // Leading returns the index among some of its subjects of the one to look at first.
@@ -66,14 +75,22 @@ func (s Scene) Leading(subjects []Subject) (index int) {
 // Tracks returns those that stand above the pods: the workload's, and the nodes' that matter.
 func (s Scene) Tracks() (tracks []track.Track) {
 	const mostNodes = 3
-	if s.Workload != nil {
-		tracks = track.Workload(s.Timeline, s.Workload, s.Problems)
+	if w := cmp.Or(s.Workload, s.suspect()); w != nil {
+		tracks = track.Workload(s.Timeline, w, s.Problems)
 	}
 	nodes := s.TroubledNodes(s.Pods)
 	for _, node := range nodes[:min(len(nodes), mostNodes)] {
 		tracks = append(tracks, track.Node(s.Timeline, node))
 	}
 	return tracks
+}
+
+// suspect returns the workload of the worst problem, if files that hold many show it to have changed.
+func (s Scene) suspect() *explain.Workload {
+	if len(s.Problems) == 0 || !s.Source.Saved && !s.Source.Audit || len(s.Problems[0].Changed.Changes) == 0 {
+		return nil
+	}
+	return s.Problems[0].Workload
 }
 
 // Clock tells times from the creation of the workload, or of the oldest pod.
@@ -90,6 +107,11 @@ func (s Scene) Extent(recent bool) (clock Clock, from, to time.Time) {
 	_, from, to = Extent(s.Subjects, s.Now, recent)
 	clock, w := s.Clock(), s.Workload
 	if w == nil {
+		// A saved state has no start to count from, so the pods in trouble say what is recent.
+		troubled := slices.DeleteFunc(slices.Clone(s.Subjects), func(subject Subject) bool { return !subject.Troubled() })
+		if _, since, _ := Extent(troubled, s.Now, recent); recent && s.Source.Saved && len(troubled) > 0 && s.Now.Sub(from) > clockAfter {
+			from = since.Add(-max(to.Sub(since)/4, time.Minute))
+		}
 		return clock, from, to
 	}
 	if end := cmp.Or(w.Ended(), w.Gone, s.Now); end.After(to) || len(s.Subjects) == 0 {

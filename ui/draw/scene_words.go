@@ -1,9 +1,12 @@
 package draw
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
+
+	corev1 "k8s.io/api/core/v1"
 
 	"podtimeline/watch/explain"
 	"podtimeline/watch/timeline"
@@ -57,8 +60,10 @@ func spoken(sentences ...Sentence) []Sentence {
 func (s Scene) located(p explain.Problem) string {
 	switch {
 	case s.Workload != nil, p.Node != "", p.Job != nil:
-	case p.Revision != nil:
+	case p.Revision != nil && strings.HasPrefix(p.Summary, p.Revision.Name()):
 		return p.Owner + " " + p.Summary
+	case p.Revision != nil:
+		return p.Owner + ": " + p.Summary
 	case p.Owner == "" && len(p.Pods) == 1:
 		return p.Pods[0].Name.Name + ": " + p.Summary
 	}
@@ -105,6 +110,33 @@ func (s Scene) ProblemLines(most int, values explain.Values, width int) (lines [
 	}
 	if more := len(s.Problems) - most; more > 0 {
 		lines = append(lines, Text(Muted, timeline.Plural(more, "more problem")+" left out; -o json has them all."))
+	}
+	return lines
+}
+
+// ObjectLines lists what files without pods do hold: how each workload stands, and the last events of everything.
+func (s Scene) ObjectLines(width int) (lines []Line) {
+	const mostEvents = 5
+	add := func(kind, name, standing string, events []timeline.Event) {
+		lines = append(lines, Hang(Text(Strong, strings.ToLower(kind)+"/"+name+" "), Plain, standing, width)...)
+		for _, e := range events[max(len(events)-mostEvents, 0):] {
+			lines = append(lines, EventLines(&e, Clock{Origin: s.Now, Now: s.Now, Times: OnTheClock}, width)...)
+		}
+	}
+	for _, w := range s.Workloads {
+		add(w.Kind, w.Name.Name, w.Standing(), WorkloadEvents(w))
+	}
+	for r := range s.Resources() {
+		if state := r.States.Last(); state != nil {
+			add(r.Kind, r.Name.Name, cmp.Or(strings.Join(state.Troubles, ", "), "Ready"), r.Events)
+		} else if claim, isClaim := r.Object.(*corev1.PersistentVolumeClaim); isClaim {
+			add(r.Kind, r.Name.Name, string(claim.Status.Phase), r.Events)
+		}
+	}
+	for _, kind := range s.KindsKnownByEvents() {
+		for _, o := range s.KnownByEvents(kind) {
+			add(kind, o.Name.Name, "", o.Events)
+		}
 	}
 	return lines
 }

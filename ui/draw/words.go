@@ -20,6 +20,10 @@ func (s Subject) Headline() (Role, string) {
 		return Plain, "Its labels stopped matching at " + s.Clock().Tell(p.Gone) + ", so it is no longer watched."
 	case s.Problem != nil && (s.Problem.Code == explain.NodeNotReady || s.Problem.Code == explain.NodeRebooted):
 		return Alarm, s.Problem.Summary
+	case len(s.Findings) > 0 && p.EndedBy != nil:
+		return Bad, s.endWords() + " " + s.Findings[0].Summary
+	case p.EndedBy != nil:
+		return Plain, s.endWords()
 	case len(s.Findings) > 0 && p.Deleted():
 		return Bad, "It has been deleted. " + s.Findings[0].Summary
 	case len(s.Findings) > 0:
@@ -30,12 +34,29 @@ func (s Subject) Headline() (Role, string) {
 		return Plain, "The pod was deleted at " + s.Clock().Tell(p.Gone) + "."
 	case !p.DeleteAsked.IsZero():
 		return Plain, "The pod is being deleted."
+	case p.IsSketch():
+		return s.sketchHeadline()
 	case p.Object.Status.Phase == "Succeeded":
 		return Good, "Finished: every container succeeded."
 	case p.Done():
 		return Plain, "The pod has failed, and its status does not say why."
 	}
 	return s.wellbeing()
+}
+
+func (s Subject) endWords() string {
+	act := s.Pod.EndedBy
+	return fmt.Sprintf("At %s the pod was %s.", act.At.Local().Format(time.TimeOnly), act.Words())
+}
+
+func (s Subject) sketchHeadline() (Role, string) {
+	switch p := s.Pod; {
+	case p.Ready():
+		return Good, "Running and ready."
+	case p.HasColumns():
+		return Plain, "Its STATUS is " + p.Columns.Status + "."
+	}
+	return Plain, "Its status is unknown, and no event shows anything wrong now."
 }
 
 // wellbeing is the headline of a pod that goes on and has no finding.
@@ -222,14 +243,22 @@ func gapSentences(t *timeline.Timeline, clock Clock) (sentences []string) {
 // Place returns where a timeline comes from: what is watched, the context and, for one pod, its node.
 func Place(t *timeline.Timeline, p *timeline.Pod, width int) Line {
 	if p != nil {
-		return placeLine(width, p.Name.String(), t.Source.Context, p.Object.Spec.NodeName)
+		return placeLine(width, p.Title(), t.Source.Context, p.Object.Spec.NodeName)
 	}
 	return placeLine(width, cmp.Or(t.Source.Target, timeline.Plural(t.Names(), "pod")), t.Source.Context)
 }
 
+// Heading is Place, or the name of the one workload that files hold.
+func (s Scene) Heading(width int) Line {
+	if s.Workload == nil || s.Source.Target != "" {
+		return Place(s.Timeline, nil, width)
+	}
+	return placeLine(width, s.Workload.Title(), s.Source.Context)
+}
+
 // Heading is Place with what the pod belongs to.
 func (s Subject) Heading(width int) Line {
-	return placeLine(width, s.Pod.Name.String(), s.Belonging(), s.Timeline.Source.Context, s.Pod.Object.Spec.NodeName)
+	return placeLine(width, s.Pod.Title(), s.Belonging(), s.Timeline.Source.Context, s.Pod.Object.Spec.NodeName)
 }
 
 func placeLine(width int, title string, others ...string) Line {

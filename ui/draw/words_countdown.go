@@ -30,6 +30,10 @@ func (s Subject) Countdown(c *timeline.Container) string {
 		waited += "; the back-off is " + backOffWords(f.BackOff)
 	}
 	switch {
+	case s.Timeline.Source.Saved && (f.BackOff.Wait == 0 || pullsUnseen(f)):
+		return ""
+	case s.Timeline.Source.Saved: // nothing says how long it had waited by then
+		return fmt.Sprintf("The back-off before the next %s is %s.", what, backOffWords(f.BackOff))
 	case s.Timeline.Down() != nil:
 		return fmt.Sprintf("Next %s unknown while the watch is down.", what)
 	case pullsUnseen(f) && !now.After(f.Latest):

@@ -57,3 +57,14 @@ func LogNote(r *timeline.Run) string {
 	}
 	return ""
 }
+
+// LaterRun returns the lines from after a container's last known run as a run of their own, or nil.
+func LaterRun(c *timeline.Container) *timeline.Run {
+	if len(c.LaterLog) == 0 {
+		return nil
+	}
+	return &timeline.Run{Log: timeline.Log{Read: true, Lines: c.LaterLog}}
+}
+
+// LaterRunTitle stands above the lines of a LaterRun.
+const LaterRunTitle = "From a run that the saved state does not have:"

@@ -62,6 +62,15 @@ type (
 		Say string `json:"say"`
 		Met bool   `json:"met"`
 	}
+	jsonAct struct {
+		At        time.Time     `json:"at"`
+		Verb      timeline.Verb `json:"verb"`
+		User      string        `json:"user"`
+		Agent     *string       `json:"agent"`
+		Namespace *string       `json:"namespace"`
+		Object    string        `json:"object"`
+		Summary   string        `json:"summary"`
+	}
 	jsonGap struct {
 		From   *time.Time `json:"from"`
 		To     *time.Time `json:"to"`
@@ -76,13 +85,18 @@ func JSON(w io.Writer, t *timeline.Timeline, guides scenarios.Guides) error {
 	story := explain.Of(t)
 	return encode(w, object{
 		{"version", 1},
-		{"now", orNull(t.Now)},
+		{"now", dateOf(t.Now)},
 		{"problems", arrayOf(len(story.Problems), func(i int) jsonProblem { return problemJSON(story.Problems[i]) })},
 		{"workloads", arrayOf(len(story.Workloads), func(i int) jsonWorkload { return workloadJSON(story, story.Workloads[i], guides) })},
 		{"pods", arrayOf(len(pods), func(i int) object { return podJSON(story, pods[i], guides) })},
+		{"acts", arrayOf(t.Acts.Len(), func(i int) jsonAct { return actJSON(t.Acts.At(i)) })},
 		{"gaps", arrayOf(len(t.Gaps), func(i int) jsonGap { return gapJSON(t.Gaps[i]) })},
 		{"notes", append([]string{}, t.Notes...)},
 	})
+}
+
+func actJSON(a *timeline.Act) jsonAct {
+	return jsonAct{a.At, a.Verb, a.User, orNull(a.Agent), orNull(a.Namespace), a.Object(), draw.Clean(a.Object() + " " + a.Words())}
 }
 
 func gapJSON(gap timeline.Gap) jsonGap { return jsonGap{orNull(gap.From), orNull(gap.To), gap.Reason} }
@@ -101,15 +115,25 @@ func podJSON(story *explain.Story, p *timeline.Pod, guides scenarios.Guides) obj
 	if p.Left {
 		pod = append(pod, member{"left", true})
 	}
+	if p.Origin != "" {
+		pod = append(pod, member{"rebuiltFrom", p.Origin})
+	}
+	if p.EndedBy != nil {
+		pod = append(pod, member{"endedBy", actJSON(p.EndedBy)})
+	}
+	ready, changes := p.Columns.Ready(), p.Statuses.Len()
+	if !p.HasColumns() {
+		ready, changes = "", 0
+	}
 	stages, findings := p.Startup(t.Now), story.Findings(p)
 	pod = append(pod, object{
 		{"status", p.Columns.Status},
-		{"ready", p.Columns.Ready()},
+		{"ready", ready},
 		{"restarts", p.Columns.Restarts},
 		{"created", orNull(p.CreationTime())},
 		{"timeToReadySeconds", seconds(p.TimeToReady())},
 		{"startup", arrayOf(len(stages), func(i int) jsonStage { return stageJSON(p, stages[i]) })},
-		{"statusChanges", arrayOf(p.Statuses.Len(), func(i int) jsonChange { return changeJSON(p.Statuses.At(i)) })},
+		{"statusChanges", arrayOf(changes, func(i int) jsonChange { return changeJSON(p.Statuses.At(i)) })},
 		{"containers", arrayOf(len(p.Containers), func(i int) object { return containerJSON(p, p.Containers[i], t.Now) })},
 		{"findings", arrayOf(len(findings), func(i int) jsonFinding { return findingJSON(findings[i]) })},
 	}...)
@@ -131,7 +155,7 @@ func stageJSON(p *timeline.Pod, stage timeline.Stage) jsonStage {
 }
 
 func changeJSON(change *timeline.StatusChange) jsonChange {
-	return jsonChange{&change.At, change.Status, change.Unseen}
+	return jsonChange{dateOf(change.At), change.Status, change.Unseen}
 }
 
 func findingJSON(f timeline.Finding) jsonFinding {
@@ -152,12 +176,17 @@ func runJSON(c *timeline.Container, i int) jsonRun {
 		run.BackOff = seconds(prev.BackOff.Wait, prev.BackOff.Basis != timeline.NoBasis)
 	}
 	if r.Log.Read {
-		run.Log = make([]string, len(r.Log.Lines))
-		for n, line := range r.Log.Lines {
-			run.Log[n] = line.Text
-		}
+		run.Log = textsOf(r.Log.Lines)
 	}
 	return run
+}
+
+func textsOf(lines []timeline.LogLine) []string {
+	texts := make([]string, len(lines))
+	for i, line := range lines {
+		texts[i] = line.Text
+	}
+	return texts
 }
 
 func containerJSON(p *timeline.Pod, c *timeline.Container, now time.Time) object {
@@ -175,7 +204,7 @@ func containerJSON(p *timeline.Pod, c *timeline.Container, now time.Time) object
 			nextRestart = window
 		}
 	}
-	return object{
+	container := object{
 		{"name", c.Name},
 		{"kind", c.Kind},
 		{"restartCount", c.Restarts},
@@ -185,6 +214,18 @@ func containerJSON(p *timeline.Pod, c *timeline.Container, now time.Time) object
 		{"nextPull", nextPull},
 		{"recovered", recovered},
 	}
+	if len(c.LaterLog) > 0 {
+		container = append(container, member{"laterLog", textsOf(c.LaterLog)})
+	}
+	return container
+}
+
+// dateOf is null for a time that only ages gave.
+func dateOf(at time.Time) *time.Time {
+	if timeline.IsUndated(at) {
+		return nil
+	}
+	return orNull(at)
 }
 
 func orNull[T comparable](value T) *T {

@@ -49,6 +49,7 @@ type (
 		At       *time.Time        `json:"at"`
 		Rollback bool              `json:"rollback"`
 		Cause    *string           `json:"changeCause"`
+		By       *string           `json:"by"`
 		Changes  []jsonFieldChange `json:"changes"`
 	}
 	jsonJob struct {
@@ -97,11 +98,13 @@ func workloadJSON(story *explain.Story, w *explain.Workload, guides scenarios.Gu
 		Summary: draw.Clean(w.Standing()), Deleted: !w.Gone.IsZero(), Revisions: []jsonRevision{}, GoneWarnings: w.WarningsOfGonePods(),
 	}
 	for _, r := range w.Revisions {
-		revision := jsonRevision{r.Number, orNull(r.At), r.Rollback, orNull(r.SharedCause()), changesJSON(r.ChangedFromPrevious())}
+		revision := jsonRevision{
+			r.Number, dateOf(r.At), r.Rollback, orNull(r.SharedCause()), orNull(r.By()), changesJSON(r.ChangedFromPrevious()),
+		}
 		workload.Revisions = append(workload.Revisions, revision)
 	}
 	for _, job := range w.Jobs {
-		workload.Jobs = append(workload.Jobs, jsonJob{job.Name.Name, orNull(job.Created), orNull(job.Ended()), job.Outcome})
+		workload.Jobs = append(workload.Jobs, jsonJob{job.Name.Name, dateOf(job.Created), dateOf(job.Ended()), job.Outcome})
 	}
 	if progress := guides[w.Name]; progress != nil {
 		workload.Expectations = expectationsJSON(progress, story.Now)

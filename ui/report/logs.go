@@ -26,11 +26,13 @@ func (l *Logs) Change(o timeline.Observation, p *timeline.Pod) error {
 	if c == nil {
 		return nil
 	}
-	r := c.Runs.At(c.RunWithID(o.Log.Run))
-	if r == nil {
-		return nil
+	switch r := c.Runs.At(c.RunOf(o.Log)); {
+	case o.Log.Later:
+		return l.print(fmt.Sprintf("%s %s later  ", p.Name.Name, c.Name), o.Log)
+	case r != nil:
+		return l.print(fmt.Sprintf("%s %s %d  ", p.Name.Name, c.Name, r.Number), o.Log)
 	}
-	return l.print(fmt.Sprintf("%s %s %d  ", p.Name.Name, c.Name, r.Number), o.Log)
+	return nil
 }
 
 func (l *Logs) print(label string, chunk *timeline.LogChunk) error {
@@ -53,22 +55,26 @@ func (l *Logs) unprinted(chunk *timeline.LogChunk) []timeline.LogLine {
 		lines = slices.Concat([]timeline.LogLine{{Text: "(there may be earlier lines; see --tail)"}}, lines)
 	}
 	if printed && !chunk.Append {
-		first := slices.IndexFunc(lines, func(line timeline.LogLine) bool { return line.At.After(last.At) })
-		for i, line := range lines {
-			if line.At.Equal(last.At) && line.Text == last.Text {
-				first = i + 1
-			}
-		}
-		if first < 0 {
-			return nil
-		}
-		lines = lines[first:]
+		lines = linesAfter(lines, last)
 	}
 	if l.last == nil {
 		l.last = map[string]timeline.LogLine{}
 	}
-	if len(lines) > 0 {
+	if len(lines) > 0 && chunk.Run != "" { // a run without an ID is from a file, which gives its log once
 		l.last[chunk.Run] = lines[len(lines)-1]
 	}
 	return lines
+}
+
+func linesAfter(lines []timeline.LogLine, last timeline.LogLine) []timeline.LogLine {
+	first := slices.IndexFunc(lines, func(line timeline.LogLine) bool { return line.At.After(last.At) })
+	for i, line := range lines {
+		if line.At.Equal(last.At) && line.Text == last.Text {
+			first = i + 1
+		}
+	}
+	if first < 0 {
+		return nil
+	}
+	return lines[first:]
 }

@@ -95,7 +95,7 @@ func TestJSONShape(t *testing.T) {
 		`"nextRestart":null,"nextPull":null,"recovered":null}],` +
 		`"findings":[{"code":"crash-loop","container":"c","summary":"c keeps crashing: it last exited 1 after 1s.",` +
 		`"next":"` + next + `","detail":null}]}],` +
-		`"gaps":[{"from":"2026-03-10T09:00:20Z","to":"2026-03-10T09:00:36Z","reason":"cut"}],"notes":[]}`
+		`"acts":[],"gaps":[{"from":"2026-03-10T09:00:20Z","to":"2026-03-10T09:00:36Z","reason":"cut"}],"notes":[]}`
 	if got.String() != want {
 		t.Errorf("got  %s\nwant %s", &got, want)
 	}

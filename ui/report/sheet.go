@@ -19,6 +19,7 @@ const (
 	sheetPods      = 30
 	sheetProblems  = 10
 	sheetRevisions = 10
+	sheetActs      = 20
 )
 
 // block is a part of the sheet: lines of text, or a picture.
@@ -41,13 +42,18 @@ func layOut(t *timeline.Timeline, guides scenarios.Guides, width, spareRows int)
 	s := &sheet{width: width, spareRows: spareRows}
 	scene := draw.SceneOf(t, draw.ByAge)
 	subjects, clock := scene.Subjects, scene.Clock()
-	switch ofOnePod := len(subjects) == 1 && (scene.Workload == nil || !t.Source.Workload); {
+	switch {
 	case len(subjects) == 0 && scene.Workload == nil:
 		s.add(draw.Place(t, nil, width), draw.Text(draw.Plain, "No pod was seen."))
-	case ofOnePod:
+		s.add(scene.ProblemLines(sheetProblems, explain.Hide, width)...)
+		s.add(scene.ObjectLines(width)...)
+	case scene.IsOfOnePod():
 		clock = subjects[0].Clock()
 	default:
 		s.addOverview(scene)
+	}
+	if acts := draw.ActLines(t, sheetActs, clock, width); len(acts) > 0 {
+		s.add(append([]draw.Line{draw.Text(draw.Strong, "Who did what")}, acts...)...)
 	}
 	for _, w := range scene.Workloads {
 		s.addExpectations(guides[w.Name], t.Now)
@@ -78,7 +84,7 @@ func (s *sheet) addPicture(p draw.Picture, clock draw.Clock, from, to time.Time)
 }
 
 func (s *sheet) addOverview(scene draw.Scene) {
-	s.add(draw.Place(scene.Timeline, nil, s.width), scene.Tally())
+	s.add(scene.Heading(s.width), scene.Tally())
 	words := scene.ProblemLines(sheetProblems, explain.Hide, s.width)
 	if len(words) == 0 {
 		for _, sentence := range scene.Words(explain.Hide) {
@@ -106,6 +112,9 @@ func (s *sheet) addExpectations(progress *scenarios.Progress, now time.Time) {
 func origin(t *timeline.Timeline, clock draw.Clock) draw.Line {
 	if t.Now.IsZero() {
 		return nil
+	}
+	if timeline.IsUndated(t.Now) {
+		return draw.Text(draw.Muted, "Nothing dates this text, so its times are only relative.")
 	}
 	const layout = "2006-01-02 15:04:05"
 	text := fmt.Sprintf("From %s to %s", clock.Origin.Local().Format(layout), t.Now.Local().Format(layout+" MST"))
@@ -161,6 +170,9 @@ func (s *sheet) addContainers(pod draw.Subject) {
 		case len(death) > 0:
 			s.add(append([]draw.Line{title}, death...)...)
 		}
+		if later := draw.LaterRun(c); later != nil {
+			s.add(append([]draw.Line{draw.Text(draw.Muted, " "+draw.LaterRunTitle)}, quoted(later)...)...)
+		}
 	}
 }
 
@@ -183,6 +195,10 @@ func (s *sheet) lastDeath(pod draw.Subject, c *timeline.Container) (lines []draw
 		lines = append(lines, draw.Hang(lead, draw.Plain, sentence, s.width)...)
 		lead = draw.Blank(lead.Width())
 	}
+	return append(lines, quoted(r)...)
+}
+
+func quoted(r *timeline.Run) (lines []draw.Line) {
 	for _, line := range draw.LogLines(r, sheetLogLines) {
 		lines = append(lines, draw.Text(draw.Muted, " │ ").Join(line))
 	}

@@ -23,7 +23,8 @@ var fills = map[track.State]fill{
 	track.Running: {green, 0.9, 17}, track.Unready: {blue, 0.55, 17}, track.ReadinessUnseen: {grey, 0.55, 17},
 	track.BackOff: {yellow, 0.25, 17}, track.NotStarted: {grey, 0.6, 1}, track.Blocked: {red, 0.8, 2},
 	track.StartWindow: {blue, 0.25, 11}, track.Unseen: {grey, 0.12, 17}, track.Expected: {ink: grey}, track.Repeating: {ink: grey},
-	track.Healthy: {green, 1, 17}, track.Changing: {blue, 1, 17}, track.Waiting: {yellow, 1, 17}, track.Failing: {red, 1, 17},
+	track.AboutThen: {grey, 0.2, 7},
+	track.Healthy:   {green, 1, 17}, track.Changing: {blue, 1, 17}, track.Waiting: {yellow, 1, 17}, track.Failing: {red, 1, 17},
 	track.AllReady: {green, 0.55, 17}, track.SomeReady: {yellow, 0.55, 17}, track.NoneReady: {red, 0.9, 17},
 }
 
@@ -225,7 +226,7 @@ func (c *canvas) legend() {
 		c.text(left+swatch+cellWidth, c.y, meaning, grey, false)
 		left += width
 	}
-	for state := range track.Repeating + 1 {
+	for state := range track.AboutThen + 1 {
 		item(meaningOf(state), func(b box) { c.span(track.Span{State: state}, b) })
 	}
 	item(rampMeaning, func(b box) { c.rect(b.centred(13), yellow, 0.55) })

@@ -44,13 +44,17 @@ type sayer func(format string, args ...any)
 // Change prints what an observation, already applied to t, changed. p is the pod it concerns.
 func (x *Text) Change(t *timeline.Timeline, guides scenarios.Guides, o timeline.Observation, p *timeline.Pod) error {
 	say := func(format string, args ...any) {
-		line := draw.Text(draw.Plain, t.Now.Local().Format(time.TimeOnly)+"  ")
+		line := draw.Text(draw.Plain, timeOfChange(t)+"  ")
 		if p != nil {
 			line = line.Add(draw.Plain, p.Name.Name+"  ")
 		}
 		x.print(line.Addf(draw.Plain, format, args...))
 	}
 	switch {
+	case o.Act != nil && p != nil:
+		say("%s", o.Act.Words())
+	case o.Act != nil:
+		say("%s  %s", o.Act.Object(), o.Act.Words())
 	case o.Object != nil, o.Type == timeline.Listed:
 		x.objectChange(t, say)
 	case p == nil && o.Event != nil:
@@ -68,6 +72,13 @@ func (x *Text) Change(t *timeline.Timeline, guides scenarios.Guides, o timeline.
 		x.caption(guides[types.NamespacedName{Namespace: o.Object.GetNamespace(), Name: o.Object.GetName()}], t.Now, say)
 	}
 	return x.err
+}
+
+func timeOfChange(t *timeline.Timeline) string {
+	if timeline.IsUndated(t.Now) {
+		return fmt.Sprintf("%8s", draw.Clock{Origin: t.Start, Now: t.Now}.Tell(t.Now))
+	}
+	return t.Now.Local().Format(time.TimeOnly)
 }
 
 func (x *Text) watchChange(t *timeline.Timeline, o timeline.Observation, say sayer) {

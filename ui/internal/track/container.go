@@ -137,6 +137,8 @@ func (l life) whyUnseen(i int) string {
 	c := l.container
 	next := c.Runs.At(i + 1)
 	switch {
+	case l.pod.IsSketch():
+		return "unseen"
 	case c.Runs.Len() == 0 && c.UnseenRuns() > 0:
 		return "times unknown"
 	case next == nil:

@@ -27,11 +27,10 @@ func (t eventTrack) In(w Window) (slice Slice) {
 	var warnings []Span
 	for _, life := range t.Lives {
 		for i := range life.Events {
-			switch span, ok := repeats(w, &life.Events[i]); {
-			case ok && life.Events[i].Warning:
-				warnings = append(warnings, span)
-			case ok:
-				slice.Spans = append(slice.Spans, span)
+			if e := &life.Events[i]; e.Warning {
+				warnings = appendSpans(warnings, w, e, t.Timeline.Now)
+			} else {
+				slice.Spans = appendSpans(slice.Spans, w, e, t.Timeline.Now)
 			}
 		}
 		eachGrain(w, &life.Marks, func(e *timeline.Event) time.Time { return e.Last }, func(first, end int) {
@@ -44,13 +43,20 @@ func (t eventTrack) In(w Window) (slice Slice) {
 	return slice
 }
 
-func repeats(w Window, e *timeline.Event) (_ Span, inWindow bool) {
-	if e.Undated.IsZero() {
-		return Span{}, false
+// appendSpans adds the time in which an event repeated, and that in which it may have last occurred.
+func appendSpans(spans []Span, w Window, e *timeline.Event, now time.Time) []Span {
+	add := func(from, to time.Time, state State, label string) {
+		if from, to = later(from, w.From), sooner(to, w.To()); to.After(from) {
+			spans = append(spans, Span{From: from, To: to, State: state, Label: label, Group: e.Reason})
+		}
 	}
-	span := Span{From: later(e.First, w.From), To: sooner(e.Undated, w.To()), State: Repeating, Group: e.Reason}
-	span.Label = fmt.Sprintf("%s ×%d", e.Reason, e.Count)
-	return span, span.To.After(span.From)
+	if e.Within > w.Grain/2 {
+		add(e.Last.Add(-e.Within), sooner(e.Last.Add(e.Within), now), AboutThen, "")
+	}
+	if !e.Undated.IsZero() {
+		add(e.First, e.Undated, Repeating, fmt.Sprintf("%s ×%d", e.Reason, e.Count))
+	}
+	return spans
 }
 
 func distinctMarks(events *timeline.List[timeline.Event], first, end int) (marks []Mark) {

@@ -36,7 +36,7 @@ func (s statusTrack) describe(life *timeline.Pod, at time.Time) Span {
 	if life.WatchedFromBirth() { // its creation time is cut to the second
 		i = max(i, 0)
 	}
-	if change := life.Statuses.At(i); change != nil {
+	if change := life.Statuses.At(i); change != nil && change.Status != "" {
 		span.State, span.Label = StatusState(change.Status), change.Status
 	}
 	if next := life.Statuses.At(i + 1); next != nil {

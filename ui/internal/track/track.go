@@ -26,8 +26,10 @@ type Pod struct {
 // Tracks returns the pod's STATUS, each of its containers, and its events.
 func (p Pod) Tracks() []Track {
 	tracks := []Track{Status(p)}
-	for _, c := range p.Lives[len(p.Lives)-1].Containers {
-		tracks = append(tracks, Container(p, c))
+	if latest := p.Lives[len(p.Lives)-1]; !latest.IsSketch() { // of whose runs nothing is known
+		for _, c := range latest.Containers {
+			tracks = append(tracks, Container(p, c))
+		}
 	}
 	return append(tracks, Events(p))
 }
@@ -107,6 +109,8 @@ const (
 	Limit
 	// Repeating is an event whose occurrences only a count records.
 	Repeating
+	// AboutThen is when an event may have been, whose time comes from a rounded age.
+	AboutThen
 )
 
 // Span is a stretch of one state. The latest can have no length.

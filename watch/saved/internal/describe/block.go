@@ -1,0 +1,123 @@
+// Package describe rebuilds objects from what `kubectl describe` prints (kubectl's pkg/describe/describe.go).
+package describe
+
+import (
+	"regexp"
+	"strings"
+
+	"podtimeline/watch/saved/internal/table"
+)
+
+// Block is the lines of one description, or of a fragment of one.
+type Block struct {
+	fields []*field // in order, before they are nested
+	events []table.Event
+	margin int
+	// message is the container's termination message that is being read. Its later lines are not indented.
+	message      *field
+	messageLines int
+	inEvents     bool
+}
+
+const (
+	topKeys = `Name|Namespace|Node|Start Time|Controlled By|Status|Init Containers|Containers|Conditions|Events|CreationTimestamp|Pod Template`
+	// containerKeys stand directly under a container's name.
+	containerKeys = `Container ID|Image|Image ID|Ports?|State|Last State|Ready|Restart Count`
+)
+
+var (
+	beginning    = regexp.MustCompile(`^\s*(` + topKeys + `|Container ID|Image|State|Last State):(\s|$)`)
+	containerKey = regexp.MustCompile(`^(` + containerKeys + `)$`)
+	afterMessage = regexp.MustCompile(`^\s+(Exit Code|Last State|Restart Count|Ready):\s|^\s*(Events|Conditions):\s*$`)
+	bareName     = regexp.MustCompile(`^\s*[a-z0-9][a-z0-9-]*:\s*$`)
+)
+
+// Begin returns a block if a line can begin one, and else nil. The line before it can name a fragment's container.
+func Begin(before, line string) *Block {
+	if !beginning.MatchString(line) {
+		return nil
+	}
+	b, first := &Block{}, fieldOf(line)
+	if containerKey.MatchString(first.key) {
+		b.margin = 0
+		if bareName.MatchString(before) {
+			b.fields = append(b.fields, fieldOf(before))
+		}
+	} else {
+		b.margin = first.indent
+	}
+	b.Add(line)
+	return b
+}
+
+// InMessage reports whether the next line may be a container's own words, and so look like anything.
+func (b *Block) InMessage() bool { return b.message != nil }
+
+// Holds reports whether a line is indented too far to begin anything else.
+func (b *Block) Holds(line string) bool { return indentOf(line) > b.margin }
+
+// EndsAt reports whether a line begins the next description.
+func (b *Block) EndsAt(line string) bool {
+	return strings.HasPrefix(strings.TrimSpace(line), "Name:") && (!b.Holds(line) || b.inEvents)
+}
+
+// Add takes the next line.
+func (b *Block) Add(line string) {
+	const mostMessageLines = 100 // the kubelet takes 80 from a log
+	if b.message != nil && b.messageLines < mostMessageLines && !afterMessage.MatchString(line) {
+		b.message.value += "\n" + line
+		b.messageLines++
+		return
+	}
+	b.message = nil
+	if e, isARow := table.ParseEvent(line); isARow {
+		b.events, b.inEvents = append(b.events, e), true
+		return
+	}
+	f := fieldOf(line)
+	if f.text == "" {
+		return
+	}
+	b.inEvents = b.inEvents || f.key == "Events"
+	if b.fields = append(b.fields, f); f.key == "Message" && b.followsAReason() {
+		b.message, b.messageLines = f, 0
+	}
+}
+
+// followsAReason reports whether the last field is in a container's state.
+func (b *Block) followsAReason() bool {
+	for _, f := range b.fields[max(len(b.fields)-3, 0):] {
+		if f.key == "State" || f.key == "Last State" {
+			return true
+		}
+	}
+	return false
+}
+
+// tree nests the fields by their indentation.
+func (b *Block) tree() *field {
+	const deepest = 16
+	b.mendFirstLine()
+	root := &field{indent: -1}
+	open := []*field{root}
+	for _, f := range b.fields {
+		for len(open) > deepest || open[len(open)-1].indent >= f.indent {
+			open = open[:len(open)-1]
+		}
+		parent := open[len(open)-1]
+		parent.children, open = append(parent.children, f), append(open, f)
+	}
+	return root
+}
+
+// mendFirstLine gives back the indentation that the first line of a paste often loses.
+func (b *Block) mendFirstLine() {
+	first := b.fields[0]
+	for _, f := range b.fields[1:] {
+		isASibling := containerKey.MatchString(first.key) && containerKey.MatchString(f.key) || first.key == "Name" && f.key == "Namespace"
+		if isASibling {
+			first.indent = f.indent
+			return
+		}
+	}
+}

@@ -1,0 +1,75 @@
+package describe
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"podtimeline/watch/saved/internal/table"
+	"podtimeline/watch/timeline"
+)
+
+// Description is what a block holds.
+type Description struct {
+	// Object is nil for a kind that is not read, and for a fragment with only events.
+	Object timeline.Object
+	// Events are about it as far as the block names it.
+	Events []table.Event
+	// Dated is the latest time in the text that Object has no field for.
+	Dated time.Time
+	// Terminating is set for a pod that is being deleted, to how long ago its grace period ended.
+	Terminating *table.Age
+}
+
+// Description rebuilds the block's object.
+func (b *Block) Description() Description {
+	root := b.tree()
+	d := Description{Events: b.events}
+	switch replicas := root.get("Replicas"); {
+	case root.has("API Version"): // a custom resource, which can have any field
+	case root.has("StrategyType", "NewReplicaSet"), strings.Contains(replicas, "updated"):
+		d.Object = deploymentOf(root)
+	case root.has("Schedule"):
+		d.Object = cronJobOf(root)
+	case root.has("Pods Statuses"):
+		d.Object = jobOf(root, d.Events)
+	case root.has("Desired Number of Nodes Scheduled"):
+		d.Object = daemonSetOf(root)
+	case strings.Contains(replicas, "total"):
+		d.Object = statefulSetOf(root)
+	case strings.Contains(replicas, "current"):
+		d.Object = replicaSetOf(root, d.Events)
+	case root.has("StorageClass") && root.has("Volume"):
+		d.Object = claimOf(root)
+	case root.has("Taints", "System Info", "Non-terminated Pods"), len(nodeConditions(root)) > 0:
+		d.Object, d.Dated = nodeOf(root), root.child("Lease").time("RenewTime").Time
+	case isOfAPod(root):
+		d.Object, d.Terminating = podOf(root)
+	}
+	d.nameEvents(root)
+	return d
+}
+
+func (d *Description) nameEvents(root *field) {
+	kind := root.get("Kind")
+	if d.Object != nil {
+		kind = timeline.KindOf(d.Object)
+	}
+	for i := range d.Events {
+		if about := &d.Events[i].About; about.Name == "" && root.get("Name") != "" {
+			about.Kind, about.Namespace, about.Name = kind, root.get("Namespace"), root.get("Name")
+		} else if about.Kind == "" {
+			about.Kind = kind
+		}
+	}
+}
+
+// lastEvent returns the latest event with one of the reasons. kubectl sorts them by time.
+func lastEvent(events []table.Event, reasons ...string) (_ table.Event, found bool) {
+	for _, e := range slices.Backward(events) {
+		if slices.Contains(reasons, e.Reason) {
+			return e, true
+		}
+	}
+	return table.Event{}, false
+}

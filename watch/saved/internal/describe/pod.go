@@ -1,0 +1,142 @@
+package describe
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"podtimeline/watch/saved/internal/infer"
+	"podtimeline/watch/saved/internal/table"
+	"podtimeline/watch/timeline"
+)
+
+var phases = []corev1.PodPhase{corev1.PodPending, corev1.PodRunning, corev1.PodSucceeded, corev1.PodFailed, corev1.PodUnknown}
+
+func isOfAPod(root *field) bool {
+	status, _, _ := strings.Cut(root.get("Status"), " ")
+	hasAPhase := status == "Terminating" || slices.Contains(phases, corev1.PodPhase(status))
+	hasAState := slices.ContainsFunc(appsIn(root), func(c *field) bool { return c.has("State", "Last State") })
+	return hasAState || root.has("Init Containers") && !root.has("Pod Template") || hasAPhase && root.has("Node", "Containers", "Start Time")
+}
+
+// appsIn returns a pod's containers, of which a fragment can have lost the heading, or the name too.
+func appsIn(root *field) (apps []*field) {
+	if root.has("State", "Last State") {
+		apps = append(apps, &field{key: timeline.Unnamed, children: root.children})
+	}
+	for _, f := range root.all() {
+		switch {
+		case f.key == "Containers":
+			apps = append(apps, f.all()...)
+		case f.has("State", "Last State"):
+			apps = append(apps, &field{key: cmp.Or(f.key, timeline.Unnamed), children: f.children})
+		}
+	}
+	return apps
+}
+
+func podOf(root *field) (pod *corev1.Pod, terminating *table.Age) {
+	pod = &corev1.Pod{ObjectMeta: root.meta(), Spec: specOf(root)}
+	pod.Name = cmp.Or(pod.Name, timeline.Unnamed)
+	pod.Spec.NodeName, _, _ = strings.Cut(root.get("Node"), "/")
+	pod.Status = corev1.PodStatus{
+		Phase: corev1.PodPhase(root.get("Status")), Reason: root.get("Reason"), Message: root.get("Message"),
+		InitContainerStatuses: statusesOf(root.child("Init Containers").all()), ContainerStatuses: statusesOf(appsIn(root)),
+		EphemeralContainerStatuses: statusesOf(root.child("Ephemeral Containers").all()),
+	}
+	// The kubelet sorts these, and STATUS depends on it.
+	slices.SortStableFunc(pod.Status.ContainerStatuses, func(a, b corev1.ContainerStatus) int { return cmp.Compare(a.Name, b.Name) })
+	if started := root.time("Start Time"); !started.IsZero() {
+		pod.Status.StartTime = &started
+	}
+	if lasts, isTerminating := strings.CutPrefix(root.get("Status"), "Terminating"); isTerminating {
+		terminating = new(table.ParseAge(lasts))
+		pod.DeletionGracePeriodSeconds = new(int64(parseInt(strings.TrimSuffix(root.get("Termination Grace Period"), "s"))))
+	}
+	if !slices.Contains(phases, pod.Status.Phase) {
+		pod.Status.Phase = infer.Phase(pod)
+	}
+	pod.Status.Conditions = podConditions(root, pod)
+	pod.CreationTimestamp = infer.FirstSign(pod)
+	infer.Spec(pod)
+	markStarted(pod)
+	return pod, terminating
+}
+
+// markStarted is for sidecars, whose STATUS depends on it.
+func markStarted(pod *corev1.Pod) {
+	for i := range pod.Status.InitContainerStatuses {
+		s := &pod.Status.InitContainerStatuses[i]
+		s.Started = new(s.State.Running != nil)
+	}
+}
+
+// podConditions gives Ready the reason that the kubelet would have. Without one it reads as the node controller's.
+func podConditions(root *field, pod *corev1.Pod) (all []corev1.PodCondition) {
+	var shut []string
+	for _, gate := range root.conditions("Readiness Gates") {
+		if gate.status != corev1.ConditionTrue {
+			shut = append(shut, gate.kind)
+		}
+	}
+	containersReady := len(pod.Status.ContainerStatuses) > 0 &&
+		!slices.ContainsFunc(pod.Status.ContainerStatuses, func(s corev1.ContainerStatus) bool { return !s.Ready })
+	rows := root.conditions("Conditions")
+	if len(rows) == 0 && containersReady && pod.Status.Phase == corev1.PodRunning && len(shut) == 0 {
+		rows = []condition{{kind: string(corev1.PodReady), status: corev1.ConditionTrue}}
+	}
+	containersReady = containersReady && !slices.Contains(rows, condition{kind: string(corev1.ContainersReady), status: corev1.ConditionFalse})
+	for _, row := range rows {
+		c := corev1.PodCondition{Type: corev1.PodConditionType(row.kind), Status: row.status}
+		switch isUnready := c.Type == corev1.PodReady && c.Status == corev1.ConditionFalse; {
+		case isUnready && !containersReady:
+			c.Reason = "ContainersNotReady"
+		case isUnready && len(shut) > 0:
+			c.Reason, c.Message = "ReadinessGatesNotReady", strings.Join(shut, ", ")
+		}
+		all = append(all, c)
+	}
+	return all
+}
+
+func statusesOf(containers []*field) (statuses []corev1.ContainerStatus) {
+	for _, c := range containers {
+		if c.has("State", "Last State") {
+			statuses = append(statuses, corev1.ContainerStatus{
+				Name: c.key, ContainerID: c.get("Container ID"), Image: c.get("Image"),
+				State: stateOf(c.child("State")), LastTerminationState: stateOf(c.child("Last State")),
+				Ready: c.get("Ready") == "True", RestartCount: restartsOf(c),
+			})
+		}
+	}
+	return statuses
+}
+
+// restartsOf counts at least the one that a fragment shows.
+func restartsOf(c *field) int32 {
+	hasRunAgain := c.has("Last State") && c.has("State") && c.get("State") != "Waiting"
+	if !c.has("Restart Count") && (hasRunAgain || c.child("State").get("Reason") == "CrashLoopBackOff") {
+		return 1
+	}
+	return max(c.number("Restart Count"), 0)
+}
+
+func stateOf(f *field) (state corev1.ContainerState) {
+	if f == nil {
+		return state
+	}
+	switch f.value {
+	case "Running":
+		state.Running = &corev1.ContainerStateRunning{StartedAt: f.time("Started")}
+	case "Waiting":
+		state.Waiting = &corev1.ContainerStateWaiting{Reason: f.get("Reason"), Message: f.get("Message")}
+	case "Terminated":
+		state.Terminated = &corev1.ContainerStateTerminated{
+			Reason: f.get("Reason"), Message: f.get("Message"), ExitCode: f.number("Exit Code"), Signal: f.number("Signal"),
+			StartedAt: f.time("Started"), FinishedAt: f.time("Finished"),
+		}
+	}
+	return state
+}

@@ -1,0 +1,249 @@
+package saved
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/types"
+
+	"podtimeline/watch/saved/internal/table"
+	"podtimeline/watch/timeline"
+)
+
+// linker turns each moment into observations. It joins what different forms say of one object, and dates it.
+type linker struct {
+	choice Choice
+	// logged has the names of the pods that a log may be of.
+	logged map[string]bool
+	// now is the time of the latest moment.
+	now time.Time
+	// pods are the latest states that were whole or described.
+	pods   map[types.NamespacedName]*corev1.Pod
+	serial int
+	notes  []timeline.Observation
+}
+
+func newLinker(choice Choice, logged map[string]bool) *linker {
+	return &linker{choice: choice, logged: logged, pods: map[types.NamespacedName]*corev1.Pod{}}
+}
+
+func (l *linker) note(o timeline.Observation) {
+	const mostKept = 8
+	if len(l.notes) < mostKept && !slices.ContainsFunc(l.notes, func(old timeline.Observation) bool { return old.Text == o.Text }) {
+		l.notes = append(l.notes, o)
+	}
+}
+
+// moment is a batch on its way to being observations.
+type moment struct {
+	*linker
+	*batch
+	// others are the objects that are not pods.
+	others map[ref]timeline.Object
+	// aged are the rows of events, by what they are about.
+	aged map[ref][]table.Event
+	// anchors say when an object's rows were printed, where its own times give that away.
+	anchors map[ref]anchor
+	// sketches are the pods that only rows and events tell of.
+	sketches map[ref]*corev1.Pod
+	out      []timeline.Observation
+}
+
+func (l *linker) observationsOf(b *batch) []timeline.Observation {
+	m := moment{
+		linker:  l,
+		batch:   b,
+		others:  map[ref]timeline.Object{},
+		aged:    map[ref][]table.Event{},
+		anchors: map[ref]anchor{},
+		out:     b.objects,
+	}
+	for _, o := range b.objects {
+		if o.Pod != nil {
+			l.pods[nameOf(o.Pod)] = o.Pod
+		} else if o.Object != nil {
+			m.others[refOf(o.Object)] = o.Object
+		}
+	}
+	m.nameFragments()
+	m.addDescriptions()
+	m.sortEvents()
+	m.setTime()
+	m.addSketches()
+	m.addAgedEvents()
+	m.completeDescriptions()
+	for i := range m.out {
+		m.out[i].At = cmp.Or(m.out[i].At, l.now)
+		if pod := m.out[i].Pod; pod != nil && m.out[i].Type == timeline.Deleted {
+			delete(l.pods, nameOf(pod))
+		}
+	}
+	slices.SortStableFunc(m.out, func(a, b timeline.Observation) int {
+		return cmp.Or(a.At.Compare(b.At), cmp.Compare(turnOf(a), turnOf(b)))
+	})
+	return m.out
+}
+
+// turnOf puts an owner before what it made, and an object before its events.
+func turnOf(o timeline.Observation) int {
+	switch {
+	case o.Object != nil && ownerOf(o.Object).name == "":
+		return 0
+	case o.Object != nil:
+		return 1
+	case o.Pod != nil:
+		return 2
+	}
+	return 3
+}
+
+// nameFragments gives a pod that has no name the one in its events, or in the only row of a table.
+func (m *moment) nameFragments() {
+	for i := range m.descriptions {
+		d := &m.descriptions[i]
+		if pod, isAPod := podIn(*d); !isAPod || pod.Name != timeline.Unnamed {
+			continue
+		}
+		names := map[types.NamespacedName]bool{}
+		for _, e := range slices.Concat(d.Events, m.events) {
+			if e.About.Kind == "Pod" && e.About.Name != "" {
+				names[types.NamespacedName{Namespace: e.About.Namespace, Name: e.About.Name}] = true
+			}
+		}
+		if len(names) == 0 && len(m.rows) == 1 {
+			names[types.NamespacedName{Namespace: m.rows[0].Namespace, Name: m.rows[0].Name}] = true
+		}
+		if only := slices.Collect(maps.Keys(names)); len(only) == 1 {
+			d.Object.SetName(only[0].Name)
+			d.Object.SetNamespace(only[0].Namespace)
+		}
+	}
+}
+
+// addDescriptions lets the object itself go before its description, unless that is of a later state.
+func (m *moment) addDescriptions() {
+	for _, d := range m.descriptions {
+		m.events = append(m.events, d.Events...)
+		pod, isAPod := podIn(d)
+		if !isAPod {
+			if m.others[refOf(d.Object)] == nil {
+				m.others[refOf(d.Object)] = d.Object
+				m.out = append(m.out, timeline.Observation{Type: timeline.Modified, Object: d.Object})
+			}
+			continue
+		}
+		if known := m.linker.pods[nameOf(pod)]; known != nil && known.UID != "" && isSameLife(known, pod) {
+			if !dateOf(pod).After(dateOf(known)) {
+				continue
+			}
+			pod.ObjectMeta, pod.Spec = known.ObjectMeta, *known.Spec.DeepCopy()
+		} else if known != nil && !isSameLife(known, pod) {
+			pod.UID = m.standInUID()
+		}
+		m.linker.pods[nameOf(pod)] = pod
+		m.out = append(m.out, timeline.Observation{Type: timeline.Modified, Pod: pod, Rebuilt: timeline.Rebuilt{From: timeline.FromDescription}})
+	}
+}
+
+func isSameLife(a, b *corev1.Pod) bool {
+	return a.Status.StartTime == nil || b.Status.StartTime == nil || a.Status.StartTime.Equal(b.Status.StartTime)
+}
+
+// namespaces returns those that the moment names anywhere.
+func (m *moment) namespaces() map[string]bool {
+	all := map[string]bool{}
+	for name := range m.linker.pods {
+		all[name.Namespace] = true
+	}
+	for r := range m.others {
+		all[r.namespace] = true
+	}
+	for _, e := range m.events {
+		namespace, _ := podNamedIn(e.Message)
+		all[cmp.Or(e.About.Namespace, namespace)] = true
+	}
+	for _, o := range m.objects {
+		if o.Event != nil {
+			all[o.Event.InvolvedObject.Namespace] = true
+		}
+	}
+	delete(all, "")
+	return all
+}
+
+// sortEvents works out what each row is about.
+func (m *moment) sortEvents() {
+	if len(m.events)+len(m.rows) == 0 {
+		return
+	}
+	var only string
+	if all := slices.Collect(maps.Keys(m.namespaces())); len(all) == 1 {
+		only = all[0]
+	}
+	known := m.namespacesByName()
+	resolve := func(r ref) ref {
+		namespace, isKnown := known[ref{kind: r.kind, name: r.name}]
+		if !isKnown {
+			namespace = only
+		}
+		if r.kind != "Node" && (r.namespace == "" || isKnown && namespace == "") {
+			r.namespace = namespace
+		}
+		return r
+	}
+	for i, row := range m.rows {
+		m.rows[i].Namespace = resolve(ref{"Pod", row.Namespace, row.Name}).namespace
+	}
+	for _, e := range m.events {
+		about := ref{e.About.Kind, e.About.Namespace, e.About.Name}
+		if about.name == "" {
+			about.name = m.onlyOne(about.kind)
+		}
+		about = resolve(about)
+		m.aged[about] = append(m.aged[about], e)
+	}
+}
+
+func (m *moment) namespacesByName() map[ref]string {
+	known := map[ref]string{}
+	for _, name := range slices.SortedFunc(maps.Keys(m.linker.pods), compareNames) {
+		known[ref{kind: "Pod", name: name.Name}] = name.Namespace
+	}
+	for _, r := range slices.SortedFunc(maps.Keys(m.others), compareRefs) {
+		known[ref{kind: r.kind, name: r.name}] = r.namespace
+	}
+	return known
+}
+
+func compareNames(a, b types.NamespacedName) int {
+	return cmp.Or(cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name))
+}
+
+func compareRefs(a, b ref) int {
+	return cmp.Or(cmp.Compare(a.kind, b.kind), cmp.Compare(a.namespace, b.namespace), cmp.Compare(a.name, b.name))
+}
+
+// onlyOne names the subject of a row that names none, if the files have only one object of its kind.
+func (m *moment) onlyOne(kind string) string {
+	names := map[string]bool{}
+	if kind == "Pod" {
+		for name := range m.linker.pods {
+			names[name.Name] = true
+		}
+		for _, row := range m.rows {
+			names[row.Name] = true
+		}
+	}
+	for r := range m.others {
+		if r.kind == kind {
+			names[r.name] = true
+		}
+	}
+	if len(names) != 1 {
+		return timeline.Unnamed
+	}
+	return slices.Collect(maps.Keys(names))[0]
+}

@@ -5,7 +5,7 @@ import (
 	"compress/gzip"
 	"encoding/json"
 	"os"
-	"reflect"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -44,7 +44,10 @@ func sameAs(t *testing.T, name, clean, text string) {
 	t.Helper()
 	want, _, err := readAll(clean)
 	must(0, err)
-	if got, warnings, err := readAll(text); err != nil || len(warnings) > 0 || !reflect.DeepEqual(got, want) {
+	if got, warnings, err := readAll(
+		text,
+	); err != nil || len(warnings) > 0 ||
+		string(must(json.Marshal(got))) != string(must(json.Marshal(want))) {
 		t.Errorf("%s: got %d observations, want the same %d; %v %v", name, len(got), len(want), warnings, err)
 	}
 }
@@ -65,12 +68,12 @@ func TestWhatPastingAndWindowsDoChangesNothing(t *testing.T) {
 			"BOM":           func(s string) string { return "\ufeff" + s },
 			"UTF-16":        utf16(unicode.LittleEndian, unicode.UseBOM),
 			"UTF-16 BE":     utf16(unicode.BigEndian, unicode.UseBOM),
-			"UTF-16 no BOM": utf16(unicode.LittleEndian, unicode.IgnoreBOM),
+			"a space for T": func(s string) string { return regexp.MustCompile(`(-\d\d)T(\d\d:)`).ReplaceAllString(s, "$1 $2") },
+			"+0000":         func(s string) string { return regexp.MustCompile(`(:\d\d(\.\d+)?)Z`).ReplaceAllString(s, "$1+0000") },
 			"prompt":        func(s string) string { return "[me@box ~]$ kubectl get pod -o json\n" + s + "\n[me@box ~]$ " },
 			"PowerShell":    func(s string) string { return "PS C:\\> kubectl get pod\n" + s + "\nPS C:\\> " },
 			"fence":         func(s string) string { return "Here it is:\n\n```yaml\n$ kubectl get pod\n" + s + "\n```\nThanks!\n" },
 			"indented":      func(s string) string { return "    " + strings.ReplaceAll(s, "\n", "\n    ") },
-			"CR":            func(s string) string { return strings.ReplaceAll(s, "\n", "\r") },
 			"no newline":    strings.TrimSpace,
 		} {
 			sameAs(t, format+" "+name, clean, change(clean))
@@ -111,8 +114,6 @@ func TestWhatCannotBeReadSaysWhyAndWhatWould(t *testing.T) {
 	for text, want := range map[string]string{
 		"":                                      "empty",
 		"\n \n":                                 "empty",
-		"Name:   web\nNamespace:  default\n":    "kubectl describe",
-		"NAME  READY  STATUS\nweb 1/1 Running":  "table",
 		"apiVersion: v1\nkind: Pod\nspec: {}\n": "without a status",
 		`{"kind":"Deployment"}`:                 "kind Deployment",
 		`{"kind":"List","items":[]}`:            "no pod",

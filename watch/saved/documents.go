@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"iter"
 	"regexp"
+	"strings"
 
 	"podtimeline/watch/limits"
 )
@@ -16,17 +17,18 @@ const maxNesting = 200
 
 var errCutShort = errors.New("it ends in the middle of an object")
 
-// documents yields JSON values, or the error that ends them.
-type documents = iter.Seq2[[]byte, error]
+var (
+	jsonStart = regexp.MustCompile(`^\s*(\{\s*("|$)|\[\s*(\{|$))`)
+	yamlStart = regexp.MustCompile(`^\s*(- )?(action|apiVersion|kind|metadata|items|object|type|spec|status|count|eventTime|involvedObject):`)
+)
 
-// jsonValues splits text into its top-level values. Unlike json.Decoder it
-// passes over what stands between them: fences, prompts and kubectl's warnings.
-func jsonValues(in *lines) documents {
+// jsonValues yields the values that begin on the next line, or the error that ends them. Each is valid
+// until the next. Unlike json.Decoder it reads no further, so that fences, prompts and other forms can follow.
+func jsonValues(in *lines) iter.Seq2[[]byte, error] {
 	return func(yield func([]byte, error) bool) {
 		s := jsonSplitter{in: in}
-		for {
-			value, err := s.next()
-			if value == nil && err == nil || !yield(value, err) || err != nil {
+		for s.rest, _ = in.next(); jsonStart.Match(headOf(s.rest)); {
+			if value, err := s.next(); !yield(value, err) || err != nil {
 				return
 			}
 		}
@@ -39,39 +41,22 @@ type jsonSplitter struct {
 	value []byte
 }
 
-// next returns the next value, which is valid until the next call, or nil at the end.
 func (s *jsonSplitter) next() ([]byte, error) {
 	s.value = s.value[:0]
 	for depth := 0; ; {
-		if !s.findText(depth > 0) {
-			if depth > 0 {
-				return nil, cmp.Or(s.in.err(), errCutShort)
-			}
-			return nil, s.in.err()
-		}
 		var n int
 		if n, depth = scanJSON(s.rest, depth); depth > maxNesting {
 			return nil, fmt.Errorf("line %d nests deeper than %d levels, which no pod does: %s", s.in.number, maxNesting, saveHint)
 		}
 		s.value, s.rest = append(append(s.value, s.rest[:n]...), '\n'), s.rest[n:]
-		if err := s.in.checkSize(s.value); err != nil {
-			return nil, err
+		if err := s.in.checkSize(s.value); err != nil || depth == 0 {
+			return s.value, err
 		}
-		if depth == 0 {
-			return s.value, nil
-		}
-	}
-}
-
-// findText moves on to more of a value or, outside one, to the start of the next.
-func (s *jsonSplitter) findText(inValue bool) bool {
-	for len(s.rest) == 0 || !inValue && !jsonStart.Match(headOf(s.rest)) {
-		var ok bool
-		if s.rest, ok = s.in.next(); !ok {
-			return false
+		var hasMore bool
+		if s.rest, hasMore = s.in.next(); !hasMore || isFence(s.rest) {
+			return nil, cmp.Or(s.in.err(), errCutShort)
 		}
 	}
-	return true
 }
 
 // headOf is enough of a line to tell its form by.
@@ -107,58 +92,37 @@ var (
 	versionKey = regexp.MustCompile(`(?m)^apiVersion:`)
 )
 
-// yamlDocuments splits text at "---" and at anything else that is not YAML, and
-// converts each part to JSON.
-func yamlDocuments(in *lines) documents {
-	return func(yield func([]byte, error) bool) {
-		for {
-			document, start, err := nextYAML(in)
-			if document == nil && err == nil {
-				return
-			}
-			var value []byte
-			if err == nil {
-				value, err = convertYAML(document, start)
-			}
-			if !yield(value, err) || err != nil {
-				return
-			}
-		}
-	}
-}
-
-// nextYAML returns the next document and the number of its first line, or nil at the end.
-func nextYAML(in *lines) (document []byte, start int, err error) {
-	var indent []byte
+// yamlDocument converts to JSON the document that begins on the next line. It ends at "---", and at anything else that is not YAML.
+func yamlDocument(in *lines) ([]byte, error) {
+	first, _ := in.next()
+	start, indent := in.number, bytes.Clone(first[:len(first)-len(bytes.TrimLeft(first, " \t"))])
+	document := append(bytes.Clone(first[len(indent):]), '\n')
 	for text, ok := in.next(); ok; text, ok = in.next() {
-		if document == nil {
-			if !yamlStart.Match(headOf(text)) {
-				continue
-			}
-			start, indent = in.number, bytes.Clone(text[:len(text)-len(bytes.TrimLeft(text, " \t"))])
-		}
 		text = bytes.TrimPrefix(text, indent)
 		// Two outputs appended to one file have no separator between them.
-		if beginsAnother := firstKey.Match(text) && versionKey.Match(document); beginsAnother {
+		if beginsAnother := firstKey.Match(text) && versionKey.Match(document); beginsAnother || !yamlLine.Match(text) {
 			in.unread()
-			return document, start, nil
+			break
 		}
-		if isYAML := yamlLine.Match(text); !isYAML && document != nil {
-			return document, start, nil
-		} else if isYAML {
-			document = append(append(document, text...), '\n')
-		}
+		document = append(append(document, text...), '\n')
 		if err := in.checkSize(document); err != nil {
-			return nil, start, err
+			return nil, err
 		}
 	}
-	return document, start, in.err()
-}
-
-func convertYAML(document []byte, start int) ([]byte, error) {
+	if err := in.err(); err != nil {
+		return nil, err
+	}
 	value, err := limits.YAML(document)
 	if err != nil && !errors.Is(err, limits.ErrExceeded) {
-		err = fmt.Errorf("the YAML from line %d on is not valid (%w): %s", start, err, saveHint)
+		err = fmt.Errorf("the YAML from line %d on is not valid%s: %s", start, syntaxIn(err), saveHint)
 	}
 	return value, err
+}
+
+// syntaxIn leaves out the errors that quote the text, which may be a Secret's.
+func syntaxIn(err error) string {
+	if !strings.HasPrefix(err.Error(), "yaml: line ") {
+		return ""
+	}
+	return " (" + err.Error() + ")"
 }

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	eventsv1 "k8s.io/api/events/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"podtimeline/watch/internal/codec"
@@ -18,129 +17,158 @@ import (
 	"podtimeline/watch/timeline"
 )
 
-// saved reads kubectl's output. That does not say when an object was seen, so
-// objects are grouped until a pod repeats, and each group is dated by the latest
-// time found in it: the earliest moment at which it can have been saved.
-type saved struct {
-	yield   func(timeline.Observation) bool
-	stopped bool
-	group   []timeline.Observation
-	inGroup map[string]bool
-	now     time.Time
-	began   bool
-
-	pods, manifests int
-	otherKind       string
+// envelope is what tells an object, a list and a watch event apart. It has none of a Secret's data.
+type envelope struct {
+	Kind, APIVersion string
+	AuditID          string
+	At               time.Time
+	Type             json.RawMessage
+	Object           json.RawMessage
+	Items            []json.RawMessage
 }
 
-func readSaved(values documents, yield func(timeline.Observation) bool) (warnings []string, err error) {
-	s := saved{yield: yield, inGroup: map[string]bool{}}
-	for value, err := range values {
-		if err == nil {
-			err = s.add(value, timeline.Modified, "")
-		}
-		switch {
-		case s.stopped:
-			return nil, nil
-		case errors.Is(err, errCutShort) && s.pods > 0:
-			warnings = append(warnings, "The file was cut short: its last object is incomplete and was left out.")
-		case errors.Is(err, errCutShort):
-			return nil, fmt.Errorf("%w: %s", err, saveHint)
-		case err != nil:
-			return nil, err
-		}
-	}
-	switch {
-	case s.pods == 0 && s.manifests > 0:
-		return nil, errors.New(
-			"it is a manifest without a status, so there is no history to show: start it with `podtimeline run -f FILE`, or " + saveHint,
-		)
-	case s.pods == 0 && s.otherKind != "":
-		return nil, fmt.Errorf("it holds kind %s but no pod: %s", s.otherKind, saveHint)
-	case s.pods == 0:
-		return nil, errors.New("it holds no pod: " + saveHint)
-	}
-	if s.flush(); !s.began && !s.stopped {
-		return nil, errors.New("the pod in it has no timestamps: " + saveHint)
-	}
-	return warnings, nil
-}
-
-// add reads an object, a list, an array or a watch event. Items of a typed list
-// have no kind of their own and take it from the list.
-func (s *saved) add(value []byte, change timeline.Type, kind string) error {
+func (s *scan) addDocument(value []byte) error {
+	s.hasValue = true
+	value = codec.MendTimes(value)
 	if err := limits.JSON[corev1.Pod](value); err != nil {
 		return err
 	}
-	var envelope struct {
-		Kind, APIVersion string
-		At               time.Time
-		Type             json.RawMessage
-		Object           json.RawMessage
-		Items            []json.RawMessage
-	}
-	var into any = &envelope
+	return s.addValue(value, timeline.Modified, "")
+}
+
+// addValue reads an object, a list, an array or a watch event. Items of a typed list
+// have no kind of their own and take it from the list.
+func (s *scan) addValue(value []byte, change timeline.Type, kind string) error {
+	var e envelope
+	var into any = &e
 	if bytes.HasPrefix(bytes.TrimSpace(value), []byte("[")) {
-		into = &envelope.Items
+		into = &e.Items
 	}
-	if err := json.Unmarshal(value, into); err != nil {
+	// A value of the wrong type is somebody else's JSON, of which bundles have plenty.
+	if err := json.Unmarshal(value, into); errors.As(err, new(*json.SyntaxError)) {
 		return fmt.Errorf("it is not a Kubernetes object in valid JSON (%w): %s", err, saveHint)
 	}
-	kind = cmp.Or(envelope.Kind, kind)
-	if err := limits.Object(value); err != nil && envelope.Items == nil {
+	kind = cmp.Or(e.Kind, kind)
+	if err := limits.Object(value); err != nil && e.Items == nil {
 		return err
 	}
 	switch {
-	case !envelope.At.IsZero(): // a recording that a tool such as jq has laid out afresh
+	case e.AuditID != "": // these two have been laid out afresh by a tool such as jq
+		return s.addEntry(value)
+	case !e.At.IsZero() && e.Type != nil:
 		return s.addRecorded(value)
-	case envelope.Object != nil && envelope.Kind == "":
+	case e.Object != nil && e.Kind == "":
 		// A bookmark's object has no status and an error's is no pod, so both are passed over.
-		if bytes.EqualFold(envelope.Type, []byte(`"DELETED"`)) {
+		if bytes.EqualFold(e.Type, []byte(`"DELETED"`)) {
 			change = timeline.Deleted
 		}
-		return s.add(envelope.Object, change, "")
-	case envelope.Items != nil:
-		for _, item := range envelope.Items {
-			if err := s.add(item, change, strings.TrimSuffix(kind, "List")); err != nil {
-				return err
-			}
-		}
-	default:
-		return s.addObject(value, change, metav1.TypeMeta{Kind: kind, APIVersion: envelope.APIVersion})
+		return s.addValue(e.Object, change, "")
+	case e.Items != nil:
+		return s.addItems(e.Items, change, strings.TrimSuffix(kind, "List"))
 	}
+	if kind == "" {
+		kind = kindByShape(value)
+	}
+	return s.addObject(value, change, metav1.TypeMeta{Kind: kind, APIVersion: e.APIVersion})
+}
+
+// addItems goes on after a malformed item.
+func (s *scan) addItems(items []json.RawMessage, change timeline.Type, kind string) (first error) {
+	for _, item := range items {
+		if err := limits.JSON[corev1.Pod](item); err != nil {
+			return err
+		}
+		err := s.addValue(item, change, kind)
+		if errors.Is(err, limits.ErrExceeded) {
+			return err
+		}
+		first = cmp.Or(first, err)
+	}
+	return first
+}
+
+// kindByShape is for what client-go's typed clients return, which has no kind. It never takes anything for
+// a ConfigMap, which has the shape of a Secret.
+func kindByShape(value []byte) string {
+	var shape struct {
+		InvolvedObject, Regarding json.RawMessage
+		Spec, Status              map[string]json.RawMessage
+	}
+	_ = json.Unmarshal(value, &shape) // what has another shape has no kind
+	switch spec, status := shape.Spec, shape.Status; {
+	case shape.InvolvedObject != nil, shape.Regarding != nil:
+		return "Event"
+	case spec["containers"] != nil, status["containerStatuses"] != nil:
+		return "Pod"
+	case status["nodeInfo"] != nil:
+		return "Node"
+	case spec["jobTemplate"] != nil:
+		return "CronJob"
+	case spec["accessModes"] != nil && spec["resources"] != nil:
+		return "PersistentVolumeClaim"
+	case spec["template"] == nil:
+		return ""
+	}
+	return workloadByShape(shape.Spec, shape.Status)
+}
+
+func workloadByShape(spec, status map[string]json.RawMessage) string {
+	switch {
+	case spec["progressDeadlineSeconds"] != nil:
+		return "Deployment"
+	case spec["podManagementPolicy"] != nil:
+		return "StatefulSet"
+	case status["desiredNumberScheduled"] != nil:
+		return "DaemonSet"
+	case spec["backoffLimit"] != nil:
+		return "Job"
+	case bytes.Contains(spec["selector"], []byte(`"match`)) && spec["strategy"] == nil:
+		return "ReplicaSet"
+	}
+	return ""
+}
+
+func (s *scan) addRecorded(value []byte) error {
+	o, err := codec.Decode(value)
+	if err != nil {
+		return err
+	}
+	s.recorded = append(s.recorded, o)
+	s.found++
 	return nil
 }
 
-func (s *saved) addRecorded(value []byte) error {
-	o, err := codec.Decode(value)
-	s.began, s.now = true, o.At
-	if o.Pod != nil {
-		s.pods++
-	}
-	s.emit(o)
-	return err
-}
-
-func (s *saved) addObject(value []byte, change timeline.Type, meta metav1.TypeMeta) error {
+func (s *scan) addObject(value []byte, change timeline.Type, meta metav1.TypeMeta) error {
+	o := timeline.Observation{Type: change}
 	switch meta.Kind {
 	case "Pod":
-		return s.addPod(value, timeline.Observation{Type: change})
+		return s.addPod(value, o)
 	case "Event":
-		event, err := decodeEvent(value)
-		if err != nil {
+		var err error
+		if o.Event, err = codec.DecodeEvent(value); err != nil {
 			return fmt.Errorf("an event in it is malformed (%w): %s", err, saveHint)
 		}
-		s.group, s.otherKind = append(s.group, timeline.Observation{Type: change, Event: event}), meta.Kind
-		return nil
+		s.found++
+	default:
+		s.otherKind = cmp.Or(s.otherKind, meta.Kind)
+		if o.Object = codec.DecodeObject(value, meta); o.Object == nil || isManifest(o.Object) {
+			return nil
+		}
+		if meta.Kind != "ConfigMap" && meta.Kind != "ControllerRevision" { // which say nothing by themselves
+			s.found++
+		}
 	}
-	s.otherKind = cmp.Or(s.otherKind, meta.Kind)
-	if o := codec.DecodeObject(value, meta); o != nil {
-		s.group = append(s.group, timeline.Observation{Type: change, Object: o})
-	}
+	s.batch.objects = append(s.batch.objects, o)
 	return nil
 }
 
-func (s *saved) addPod(value []byte, o timeline.Observation) error {
+// isManifest reports whether a workload has yet to be given to a server. Its status would read as a rollout that has not begun.
+func isManifest(o timeline.Object) bool {
+	created := o.GetCreationTimestamp()
+	return timeline.TemplateOf(o) != nil && o.GetUID() == "" && o.GetResourceVersion() == "" && o.GetGeneration() == 0 && created.IsZero()
+}
+
+func (s *scan) addPod(value []byte, o timeline.Observation) error {
 	if err := json.Unmarshal(value, &o.Pod); err != nil {
 		return fmt.Errorf("a pod in it is malformed (%w): %s", err, saveHint)
 	}
@@ -151,46 +179,9 @@ func (s *saved) addPod(value []byte, o timeline.Observation) error {
 	if err := limits.Pod(o.Pod); err != nil {
 		return err
 	}
-	name := o.Pod.Namespace + "/" + o.Pod.Name
-	if s.inGroup[name] {
-		s.flush()
-	}
-	s.group, s.inGroup[name] = append(s.group, o), true
-	s.pods++
+	o.Pod.Name = cmp.Or(o.Pod.Name, timeline.Unnamed)
+	s.admit(stateKey{name: nameOf(o.Pod)}, state{o.Type, o.Pod})
+	s.batch.objects = append(s.batch.objects, o)
+	s.found++
 	return nil
-}
-
-func (s *saved) flush() {
-	for _, o := range s.group {
-		if at := o.Dated(); at.After(s.now) {
-			s.now = at
-		}
-	}
-	if !s.began && !s.now.IsZero() {
-		s.began = true
-		s.emit(timeline.Observation{Type: timeline.Began, Source: &timeline.Source{Saved: true}})
-	}
-	for _, o := range s.group {
-		s.emit(o)
-	}
-	s.group = s.group[:0]
-	clear(s.inGroup)
-}
-
-func (s *saved) emit(o timeline.Observation) {
-	o.At = s.now
-	s.stopped = s.stopped || s.began && !s.yield(o)
-}
-
-// decodeEvent reads an event from either of the two APIs that serve them.
-func decodeEvent(value []byte) (*corev1.Event, error) {
-	var event corev1.Event
-	if err := json.Unmarshal(value, &event); err != nil || event.InvolvedObject.Name != "" {
-		return &event, err
-	}
-	var newer eventsv1.Event
-	err := json.Unmarshal(value, &newer)
-	event.InvolvedObject, event.Message, event.Count = newer.Regarding, newer.Note, newer.DeprecatedCount
-	event.FirstTimestamp, event.LastTimestamp = newer.DeprecatedFirstTimestamp, newer.DeprecatedLastTimestamp
-	return &event, err
 }

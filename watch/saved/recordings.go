@@ -1,4 +1,3 @@
-// Package saved reads what people have kept of an incident. docs/formats.md lists the forms.
 package saved
 
 import (
@@ -7,68 +6,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
-	"regexp"
 	"time"
 
 	"podtimeline/watch/internal/codec"
 	"podtimeline/watch/limits"
 	"podtimeline/watch/timeline"
 )
-
-const (
-	// maxPreamble is the most lines of prompt, prose and fence skipped before the data.
-	maxPreamble = 200
-	saveHint    = "save the pod with `kubectl get pod NAME -o json`, or record it with `podtimeline attach NAME --record FILE`"
-)
-
-var (
-	jsonStart = regexp.MustCompile(`^\s*(\{|\[\s*(\{|$))`)
-	yamlStart = regexp.MustCompile(`^\s*(- )?(action|apiVersion|kind|metadata|items|object|type|spec|status):`)
-	describe  = regexp.MustCompile(`^\s*Name:\s`)
-	table     = regexp.MustCompile(`^\s*(NAMESPACE\s+)?(NAME|LAST SEEN)\s+[A-Z]+`)
-)
-
-// Read passes each observation in a recording, or in kubectl's saved output, to
-// yield, until that returns false. The warnings say what was wrong with a file
-// that could be read all the same.
-func Read(r io.Reader, yield func(timeline.Observation) bool) (warnings []string, err error) {
-	in, err := newLines(r)
-	if err != nil {
-		return nil, err
-	}
-	blank := true
-	for in.number < maxPreamble {
-		text, ok := in.next()
-		if !ok {
-			break
-		}
-		blank = blank && len(bytes.TrimSpace(text)) == 0
-		head := headOf(text)
-		switch {
-		case jsonStart.Match(head) && isRecording(text):
-			in.unread()
-			return readRecording(in, yield)
-		case jsonStart.Match(head):
-			in.unread()
-			return readSaved(jsonValues(in), yield)
-		case yamlStart.Match(head):
-			in.unread()
-			return readSaved(yamlDocuments(in), yield)
-		case describe.Match(head):
-			return nil, errors.New("it is `kubectl describe` text, which leaves out container IDs and event times: " + saveHint)
-		case table.Match(head):
-			return nil, errors.New("it is kubectl's table, which has no times: " + saveHint)
-		}
-	}
-	switch {
-	case in.err() != nil:
-		return nil, in.err()
-	case blank:
-		return nil, errors.New("it is empty: " + saveHint)
-	}
-	return nil, errors.New("it is not a recording, JSON or YAML: " + saveHint)
-}
 
 func isRecording(first []byte) bool {
 	var probe struct{ At, Type *json.RawMessage }

@@ -1,0 +1,282 @@
+package saved
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"podtimeline/watch/limits"
+	"podtimeline/watch/saved/internal/audit"
+	"podtimeline/watch/saved/internal/describe"
+	"podtimeline/watch/saved/internal/table"
+	"podtimeline/watch/saved/internal/unpack"
+	"podtimeline/watch/timeline"
+)
+
+// maxPreamble is the most lines of prompt, prose and fence before anything that can be read.
+const maxPreamble = 5000
+
+// nothingError is why a file holds nothing to show, which in a folder or an archive is no fault.
+type nothingError string
+
+func (e nothingError) Error() string { return string(e) + ": " + saveHint }
+
+const errUnknownForm nothingError = "it is not a recording, an audit log or anything that kubectl prints"
+
+// fatalError ends the reading of a file, whatever came before it.
+type fatalError struct{ error }
+
+func (e fatalError) Unwrap() error { return e.error }
+
+// scan reads one text, which can be anything from a single list to a whole bug report.
+type scan struct {
+	*gatherer
+	file    unpack.File
+	in      *lines
+	isAlone bool
+	batch   *batch
+	// before is the line before the present one, and command the last that a prompt showed.
+	before  string
+	command command
+	// rows are those of the table of events that is being read.
+	rows []table.Event
+	// These are of a stream that is not one line each.
+	entries    []*audit.Entry
+	recorded   []timeline.Observation
+	hasEntries bool
+
+	found             int
+	hasText, hasValue bool
+	manifests         int
+	otherKind         string
+	failure           error
+}
+
+// run returns an error if the text has nothing to show, or is past a limit.
+func (s *scan) run() error {
+	for !s.out.stopped && (s.found > 0 || s.hasValue || s.in.number < maxPreamble) {
+		line, ok := s.in.next()
+		if isBinary := s.in.number == 1 && bytes.IndexByte(line, 0) >= 0; !ok || isBinary {
+			s.hasText = s.hasText || isBinary
+			break
+		}
+		if s.found == 0 && s.beginsAStream(line) {
+			return nil
+		}
+		switch err := s.section(line); {
+		case errors.Is(err, limits.ErrExceeded), errors.Is(err, errTooLarge):
+			return fatalError{err}
+		case s.failure == nil:
+			s.failure = err
+		}
+	}
+	s.endTable()
+	return s.verdict()
+}
+
+func (s *scan) verdict() error {
+	if err := s.in.err(); err != nil {
+		return fatalError{err}
+	}
+	if s.in.wasCut() && !s.file.InArchive { // an archive has a fault of its own for that
+		s.failure = errCutShort
+	}
+	s.flush()
+	s.holdStreams()
+	switch {
+	case s.found > 0 && errors.Is(s.failure, errCutShort):
+		s.warn(s.file.Name, "The file was cut short: what is incomplete was left out.")
+	case s.found > 0:
+		s.fail(s.file.Name, s.failure)
+	case errors.Is(s.failure, errCutShort):
+		return fmt.Errorf("%w: %s", s.failure, saveHint)
+	case s.failure != nil:
+		return s.failure
+	case s.manifests > 0:
+		return nothingError("it is a manifest without a status, so there is no history to show; a pod's starts with `podtimeline run -f FILE`")
+	case s.otherKind != "":
+		return nothingError("it holds kind " + s.otherKind + " but no pod")
+	case !s.hasText:
+		return nothingError("it is empty")
+	case s.hasValue:
+		return nothingError("it holds no pod")
+	default:
+		return errUnknownForm
+	}
+	return nil
+}
+
+// beginsAStream hands the rest of the text over if a line is of a recording or an audit log.
+func (s *scan) beginsAStream(line []byte) bool {
+	switch {
+	case !jsonStart.Match(headOf(line)):
+		return false
+	case audit.IsEntry(line):
+		s.in.unread()
+		s.addAudit(s.file, s.in)
+	case isRecording(line):
+		s.in.unread()
+		s.addRecording(s.file, s.in)
+	default:
+		return false
+	}
+	s.in.tap = nil
+	return true
+}
+
+func isFence(line []byte) bool {
+	line = bytes.TrimSpace(headOf(line))
+	return bytes.HasPrefix(line, []byte("```")) || bytes.HasPrefix(line, []byte("~~~"))
+}
+
+// textOf undoes what a web page does to spaces.
+func textOf(line []byte) string {
+	const longest = 64 << 10
+	return strings.ReplaceAll(string(line[:min(len(line), longest)]), "\u00a0", " ")
+}
+
+// section reads what begins on a line.
+func (s *scan) section(line []byte) error {
+	s.hasText = s.hasText || len(bytes.TrimSpace(line)) > 0
+	switch head := headOf(line); {
+	case jsonStart.Match(head):
+		s.in.unread()
+		return s.readJSON()
+	case yamlStart.Match(head):
+		s.in.unread()
+		value, err := yamlDocument(s.in)
+		if err != nil {
+			return err
+		}
+		return s.addDocument(value)
+	}
+	text, before := textOf(line), s.before
+	s.before = text
+	if s.addRow(text) {
+		return nil
+	}
+	if block := describe.Begin(before, text); block != nil {
+		return s.readDescription(block)
+	}
+	if mark := dumpMark.FindStringSubmatch(text); mark != nil {
+		s.readDumpedLog(mark)
+	} else if c, isOne := commandIn(text); isOne {
+		s.endTable()
+		s.command = c
+		s.readPromptedLog()
+	} else if isFence(line) {
+		s.endTable()
+	}
+	return nil
+}
+
+func (s *scan) readJSON() error {
+	for value, err := range jsonValues(s.in) {
+		if err == nil {
+			err = s.addDocument(value)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *scan) addRow(text string) (isARow bool) {
+	if e, isARow := table.ParseEvent(text); isARow {
+		s.rows = append(s.rows, e)
+		s.found++
+		return true
+	}
+	pod, isARow := table.ParsePod(text)
+	if isARow {
+		pod.Namespace = cmp.Or(pod.Namespace, s.command.namespace)
+		s.batch.rows = append(s.batch.rows, pod)
+		s.found++
+	}
+	return isARow
+}
+
+func (s *scan) endTable() {
+	s.batch.events, s.rows = append(s.batch.events, named(s.rows, s.command)...), nil
+}
+
+// objectStart is stricter than jsonStart and yamlStart, since an event's message can hold a probe's JSON.
+var objectStart = regexp.MustCompile(`^\s*(\{\s*$|\{"(apiVersion|kind)"|apiVersion:|==== START)`)
+
+func (s *scan) readDescription(block *describe.Block) error {
+	const mostLines = 50_000
+	s.endTable()
+	for range mostLines {
+		line, ok := s.in.next()
+		text := textOf(line)
+		if !ok || endsDescription(block, text) {
+			s.in.held = ok
+			break
+		}
+		block.Add(text)
+	}
+	return s.addDescription(block.Description())
+}
+
+func endsDescription(block *describe.Block, text string) bool {
+	switch {
+	case isFence([]byte(text)):
+		return true
+	case block.InMessage():
+		return false
+	case block.EndsAt(text):
+		return true
+	case block.Holds(text):
+		return false
+	}
+	_, isACommand := commandIn(text)
+	_, isAPodRow := table.ParsePod(text)
+	return isACommand || isAPodRow || objectStart.MatchString(text)
+}
+
+func (s *scan) addDescription(d describe.Description) error {
+	d.Events = named(d.Events, s.command)
+	if s.found += len(d.Events); d.Object == nil {
+		s.batch.events = append(s.batch.events, d.Events...)
+		return nil
+	}
+	if d.Object.GetName() == timeline.Unnamed {
+		s.command.name(d.Object)
+	}
+	if pod, isAPod := podIn(d); isAPod {
+		if err := limits.Pod(pod); err != nil {
+			return err
+		}
+		s.admit(stateKey{described: true, name: nameOf(pod)}, state{timeline.Modified, pod})
+	}
+	s.batch.descriptions = append(s.batch.descriptions, d)
+	s.found++
+	return nil
+}
+
+// admit notes a state of a pod. A second one in the same file is of a later moment.
+func (s *scan) admit(key stateKey, pod state) {
+	if _, isARepeat := s.batch.pods[key]; isARepeat {
+		s.flush()
+	}
+	s.batch.pods[key] = pod
+}
+
+// flush ends the batch. That of a lone file is shown at once, as `kubectl get -w` in a pipe needs.
+func (s *scan) flush() {
+	b := s.batch
+	switch {
+	case s.found == 0:
+		return
+	case s.isAlone:
+		s.emitMoment(b)
+	default:
+		b.file = s.file.Name
+		s.batches = append(s.batches, b)
+	}
+	s.batch = newBatch()
+}

@@ -41,6 +41,14 @@ func ParseKind(word string) (Kind, error) {
 	return Kind{}, fmt.Errorf("cannot attach to type %q: use pod, deploy, sts, ds, rs, job or cronjob, or choose pods with -l", word)
 }
 
+// String returns the kind as Kubernetes writes it: "Deployment".
+func (k Kind) String() string {
+	if i := slices.IndexFunc(controllers, func(c *watched) bool { return c.Resource == k.resource }); i >= 0 {
+		return controllers[i].Name
+	}
+	return "Pod"
+}
+
 // Resolve returns the target that stands for a pod or a workload.
 func (c *Cluster) Resolve(ctx context.Context, kind Kind, namespace, name string) (Target, error) {
 	i := slices.IndexFunc(controllers, func(k *watched) bool { return k.Resource == kind.resource })

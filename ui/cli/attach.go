@@ -60,10 +60,18 @@ func (a *app) attach(ctx context.Context, args []string) error {
 	return a.watch(ctx, c, target, a.wait || target.Title != "", nil)
 }
 
+func parseSelector(text string) (labels.Selector, error) {
+	selector, err := labels.Parse(text)
+	if err != nil {
+		return nil, usagef("-l %q is not a label selector such as app=web: %w", text, err)
+	}
+	return selector, nil
+}
+
 // parseTarget reads POD, TYPE/NAME or TYPE NAME. The name is empty for -l and -A.
 func (a *app) parseTarget(args []string) (kind watch.Kind, name string, err error) {
-	if _, err := labels.Parse(a.selector); err != nil {
-		return kind, "", usagef("-l %q is not a label selector such as app=web: %w", a.selector, err)
+	if _, err := parseSelector(a.selector); err != nil {
+		return kind, "", err
 	}
 	if a.stop.FailFast > 0 && len(args) == 2 && strings.Contains(args[0], "/") {
 		return kind, "", usagef("%q is one argument too many: for a number of failed runs, write --fail-fast=N", args[1])

@@ -37,7 +37,7 @@ type flags struct {
 	force, noLogs bool
 	tail          int
 
-	selector            string
+	selector, only      string
 	allNamespaces, wait bool
 
 	file, image  string

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -13,6 +14,8 @@ import (
 	"podtimeline/scenarios"
 	"podtimeline/ui"
 	"podtimeline/ui/session"
+	"podtimeline/watch"
+	"podtimeline/watch/saved"
 	"podtimeline/watch/timeline"
 )
 
@@ -41,39 +44,75 @@ func (a *app) demo(ctx context.Context, name string) error {
 	if a.output == textFormat {
 		a.say("This is a recording of scenario %s from a real cluster.", name)
 	}
-	return a.replay(ctx, name, in)
+	return a.replay(ctx, name, func(yield func(timeline.Observation) bool) ([]string, error) { return saved.Read(in, yield) })
 }
 
 func (a *app) replayCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "replay FILE",
-		Short: "Play a recording or kubectl's saved output (- for standard input)",
-		Example: a.examples("replay incident.jsonl", "replay pod.yaml -o svg > pod.svg") +
-			"\n  kubectl get pods,events -o json | " + a.name + " replay -",
-		Args: usage(cobra.ExactArgs(1)),
-		RunE: func(cmd *cobra.Command, args []string) error { return a.replayFile(cmd.Context(), args[0]) },
+		Use:   "replay PATH...",
+		Short: "Show recordings, kubectl's output, bundles and audit logs (- for standard input)",
+		Example: a.examples(
+			"replay incident.jsonl",
+			"replay describe.txt web-0.log",
+			"replay support-bundle.tar.gz -n shop --only deploy/web",
+			"replay audit.log -n shop -o text",
+		) + "\n  kubectl get pods,events -o json | " + a.name + " replay -",
+		Args: usage(cobra.MinimumNArgs(1)),
+		RunE: func(cmd *cobra.Command, args []string) error { return a.replayPaths(cmd.Context(), args) },
 	}
 	a.addPlaybackFlags(cmd)
+	cmd.Flags().StringVarP(&a.selector, "selector", "l", "", "Show only the pods that match this label selector")
+	cmd.Flags().StringVar(&a.only, "only", "", "Show only this `POD` or TYPE/NAME, such as deploy/web")
 	return cmd
 }
 
-func (a *app) replayFile(ctx context.Context, path string) error {
-	source, _ := os.Stat(path)
-	if copied, _ := os.Stat(a.record); source != nil && copied != nil && os.SameFile(source, copied) {
-		return usagef("--record names the file being replayed: choose another name")
-	}
-	in, err := a.open(ctx, path)
+func (a *app) replayPaths(ctx context.Context, paths []string) error {
+	choice, err := a.choice()
 	if err != nil {
-		return fmt.Errorf("cannot replay %s: %w", path, err)
+		return err
 	}
-	defer func() { _ = in.Close() }()
-	if path == "-" {
-		path = "standard input"
+	for _, path := range paths {
+		source, _ := os.Stat(path)
+		if copied, _ := os.Stat(a.record); source != nil && copied != nil && os.SameFile(source, copied) {
+			return usagef("--record names the file being replayed: choose another name")
+		}
+		if _, err := watch.ParseKind(strings.Split(path, "/")[0]); source == nil && err == nil && len(paths) > 1 {
+			return usagef("there is no file %s: to narrow the others, write --only %[1]s", path)
+		}
 	}
-	return a.replay(ctx, path, in)
+	name := paths[0]
+	if len(paths) > 1 {
+		name = "these files"
+	} else if name == "-" {
+		name = "standard input"
+	}
+	input := saved.Input{Paths: paths, Choice: choice, OpenPipe: func(path string) (io.ReadCloser, error) { return a.open(ctx, path) }}
+	return a.replay(ctx, name, func(yield func(timeline.Observation) bool) ([]string, error) { return input.Read(ctx, yield) })
 }
 
-func (a *app) replay(ctx context.Context, name string, in io.Reader) error {
+func (a *app) choice() (c saved.Choice, err error) {
+	c.Namespace = a.overrides.Context.Namespace
+	if a.selector != "" {
+		if c.Selector, err = parseSelector(a.selector); err != nil {
+			return c, err
+		}
+	}
+	if a.only == "" {
+		return c, nil
+	}
+	word, name, typed := strings.Cut(a.only, "/")
+	if !typed {
+		word, name = "pod", word
+	}
+	kind, err := watch.ParseKind(word)
+	if err != nil || name == "" {
+		return c, usagef("--only takes a pod's name, or TYPE/NAME with pod, deploy, sts, ds, rs, job or cronjob")
+	}
+	c.Kind, c.Name = kind.String(), name
+	return c, nil
+}
+
+func (a *app) replay(ctx context.Context, name string, files session.Files) error {
 	r := session.NewReplay(a.stop)
 	if a.output == tuiFormat {
 		r = session.NewPlayback(a.stop)
@@ -89,7 +128,7 @@ func (a *app) replay(ctx context.Context, name string, in io.Reader) error {
 			a.say("Reading %s to its end before playing it. Ctrl-C prints what has come so far.", name)
 		}
 	})
-	err = r.Read(in, func(o timeline.Observation, p *timeline.Pod) error {
+	err = r.ReadFiles(files, func(o timeline.Observation, p *timeline.Pod) error {
 		return errors.Join(record.Write(o), out.change(o, p))
 	})
 	if slow.Stop(); err != nil {

@@ -15,6 +15,7 @@ import (
 	"podtimeline/scenarios"
 	"podtimeline/ui"
 	"podtimeline/watch"
+	"podtimeline/watch/saved"
 )
 
 const (
@@ -100,6 +101,9 @@ func (a *app) readPod(ctx context.Context) (*corev1.Pod, error) {
 	}
 	if len(manifest) > maxManifestBytes {
 		return nil, errors.New("it is larger than any pod that a cluster accepts: check the file's name")
+	}
+	if manifest, err = saved.Manifest(manifest); err != nil {
+		return nil, err
 	}
 	return scenarios.ParsePod(manifest)
 }

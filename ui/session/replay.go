@@ -37,8 +37,16 @@ func NewPlayback(stop Stop) *Replay {
 
 // Read folds in the file.
 func (r *Replay) Read(in io.Reader, each Each) error {
+	return r.ReadFiles(func(yield func(timeline.Observation) bool) ([]string, error) { return recording.Read(in, yield) }, each)
+}
+
+// Files passes observations to yield until that returns false, and then says what was wrong with the files.
+type Files func(yield func(timeline.Observation) bool) (warnings []string, err error)
+
+// ReadFiles folds in any files.
+func (r *Replay) ReadFiles(files Files, each Each) error {
 	var failure error
-	warnings, err := recording.Read(in, func(o timeline.Observation) bool {
+	warnings, err := files(func(o timeline.Observation) bool {
 		end, stops := r.endBefore(o)
 		switch {
 		case stops && end.IsZero():

@@ -38,12 +38,6 @@ func TestFaultsOfEveryKindEndNoWatchAndLoseNothing(t *testing.T) {
 			w.eventually(what, func() bool { return strings.Contains(w.recorded(name), what) })
 		}
 	}
-	awaitWatches := func(down bool) {
-		w.Helper()
-		for name := range viewers {
-			w.awaitWatch(name, down)
-		}
-	}
 	signal := func(signal syscall.Signal) {
 		for _, viewer := range viewers {
 			viewer.signal(signal)
@@ -54,10 +48,10 @@ func TestFaultsOfEveryKindEndNoWatchAndLoseNothing(t *testing.T) {
 	var blind []time.Time // moments at which no viewer can have seen anything
 	for range 50 {
 		fault("cut")
-		awaitWatches(true)
+		w.awaitWatch(true, "attach", "run")
 		blind = append(blind, time.Now())
 		fault("heal")
-		awaitWatches(false)
+		w.awaitWatch(false, "attach", "run")
 	}
 
 	w.kubectl("patch", "role", "podtimeline-attach", "--type=json", "-p", `[{"op": "remove", "path": "/rules/1"}]`)
@@ -76,7 +70,7 @@ func TestFaultsOfEveryKindEndNoWatchAndLoseNothing(t *testing.T) {
 	blind = append(blind, time.Now())
 	signal(syscall.SIGCONT)
 	recorded("podtimeline was paused")
-	awaitWatches(false)
+	w.awaitWatch(false, "attach", "run")
 	time.Sleep(3 * time.Second) // for the logs
 
 	started := w.runsInTheRuntime("crashing")

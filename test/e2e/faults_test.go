@@ -41,15 +41,17 @@ func (w *world) recorded(name string) string {
 	return string(text)
 }
 
-// awaitWatch waits until a viewer's recording has its watch down, or up. Each viewer
+// awaitWatch waits until each viewer's recording has its watch down, or up. Each
 // retries at a pace of its own, and a break that it never notices is no gap.
-func (w *world) awaitWatch(name string, down bool) {
+func (w *world) awaitWatch(down bool, names ...string) {
 	w.Helper()
-	w.eventually(fmt.Sprintf("%s with its watch down: %v", name, down), func() bool {
-		text := w.recorded(name)
-		isDown := strings.LastIndex(text, `"LOST"`) > strings.LastIndex(text, `"RESUMED"`)
-		return isDown == down
-	})
+	for _, name := range names {
+		w.eventually(fmt.Sprintf("%s with its watch down: %v", name, down), func() bool {
+			text := w.recorded(name)
+			isDown := strings.LastIndex(text, `"LOST"`) > strings.LastIndex(text, `"RESUMED"`)
+			return isDown == down
+		})
+	}
 }
 
 func TestFaultsDuringARolloutLoseNoRestart(t *testing.T) {
@@ -73,7 +75,7 @@ func TestFaultsDuringARolloutLoseNoRestart(t *testing.T) {
 	time.Sleep(45 * time.Second) // long enough for runs to drop out of the status
 	fault("heal")
 	text.prints("watch back", 1)
-	w.awaitWatch("r", false)
+	w.awaitWatch(false, "r")
 	gaps := strings.Count(w.recorded("r"), `"RESUMED"`)
 	fault("restart", "kube-apiserver")
 	text.prints("watch back", 2)

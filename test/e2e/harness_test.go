@@ -209,8 +209,8 @@ type report struct {
 		}
 	}
 	Problems []struct {
-		Code, Detail, Node string
-		Pods               []string
+		Code, Detail, Node, Workload string
+		Pods                         []string
 	}
 	Workloads []struct {
 		Name, Outcome string

@@ -45,7 +45,7 @@ func TestMemoryThatLeaksIsSeenBeforeTheKill(t *testing.T) {
 	if os.Getenv("PODTIMELINE_E2E_METRICS") == "" {
 		t.Skip("set PODTIMELINE_E2E_METRICS if the cluster has metrics-server")
 	}
-	w := newWorld(t)
+	w := parallelWorld(t)
 	w.terminal("run", "memory-leak", "--record", "r").
 		shows("memory sample", "reaches its limit", "It had grown steadily").quits()
 	replayed := w.start("replay", "r", "-o", "json").exits(0).stdout.String()

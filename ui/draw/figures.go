@@ -35,7 +35,7 @@ func (s Subject) Status() Line {
 
 // counts returns the READY and RESTARTS columns.
 func (s Subject) counts() (ready, restarts string) {
-	if !s.Pod.HasColumns() {
+	if !s.Pod.HasCounts() {
 		return "?", "?"
 	}
 	return s.Pod.Columns.Ready(), strconv.Itoa(s.Pod.Columns.Restarts)

@@ -121,7 +121,7 @@ func (r Row) Titles(slice track.Slice, gutter int) []Line {
 			titles[y] = Text(Muted, group).Right(gutter - 1)
 		}
 		if room := gutter - r.Title.Width() - 1; r.Height > 1 {
-			titles[0] = r.Title.Join(Text(Muted, r.Groups[0]).Right(room))
+			titles[0] = r.Title.Join(Blank(1)).Join(Text(Muted, r.Groups[0]).Right(room - 1))
 		} else {
 			titles[0] = r.Title
 		}

@@ -205,7 +205,7 @@ func Tally(subjects []Subject) Line {
 	if troubled > 0 {
 		role = Alarm
 	}
-	if slices.ContainsFunc(subjects, func(s Subject) bool { return !s.Pod.Deleted() && !s.Pod.HasColumns() }) {
+	if slices.ContainsFunc(subjects, func(s Subject) bool { return !s.Pod.Deleted() && !s.Pod.HasCounts() }) {
 		return figure("PODS", Strong, pods).Join(figure("TROUBLED", role, troubled)).Join(figure("DELETED", Strong, len(subjects)-pods))
 	}
 	return figure("PODS", Strong, pods).Join(figure("READY", Strong, ready)).Join(figure("TROUBLED", role, troubled)).

@@ -16,26 +16,37 @@ import (
 // Headline returns the worst finding or, without one, how the pod stands.
 func (s Subject) Headline() (Role, string) {
 	switch p := s.Pod; {
+	case p.Left && s.Timeline.Source.Saved:
+		return Plain, "It is not in the later files."
 	case p.Left:
 		return Plain, "Its labels stopped matching at " + s.Clock().Tell(p.Gone) + ", so it is no longer watched."
 	case s.Problem != nil && (s.Problem.Code == explain.NodeNotReady || s.Problem.Code == explain.NodeRebooted):
 		return Alarm, s.Problem.Summary
-	case len(s.Findings) > 0 && p.EndedBy != nil:
-		return Bad, s.endWords() + " " + s.Findings[0].Summary
 	case p.EndedBy != nil:
-		return Plain, s.endWords()
+		return s.endHeadline()
 	case len(s.Findings) > 0 && p.Deleted():
 		return Bad, "It has been deleted. " + s.Findings[0].Summary
 	case len(s.Findings) > 0:
 		return Alarm, s.Findings[0].Summary
+	}
+	return s.standing()
+}
+
+// standing is the headline of a pod that has no finding.
+func (s Subject) standing() (Role, string) {
+	switch p := s.Pod; {
 	case p.Deleted() && p.GoneUnseen:
 		return Plain, "The pod was deleted while the watch was not looking."
 	case p.Deleted():
 		return Plain, "The pod was deleted at " + s.Clock().Tell(p.Gone) + "."
+	case !p.DeleteAsked.IsZero() && p.Origin == timeline.FromEvents:
+		return Plain, "Its last events are those of a pod that is being deleted."
 	case !p.DeleteAsked.IsZero():
 		return Plain, "The pod is being deleted."
 	case p.IsSketch():
 		return s.sketchHeadline()
+	case !p.HasCounts():
+		return Plain, "This fragment shows nothing wrong with it."
 	case p.Object.Status.Phase == "Succeeded":
 		return Good, "Finished: every container succeeded."
 	case p.Done():
@@ -44,9 +55,13 @@ func (s Subject) Headline() (Role, string) {
 	return s.wellbeing()
 }
 
-func (s Subject) endWords() string {
+func (s Subject) endHeadline() (Role, string) {
 	act := s.Pod.EndedBy
-	return fmt.Sprintf("At %s the pod was %s.", act.At.Local().Format(time.TimeOnly), act.Words())
+	words := fmt.Sprintf("At %s the pod was %s.", act.At.Local().Format(time.TimeOnly), act.Words())
+	if len(s.Findings) == 0 || s.Findings[0].Code == timeline.CodeEvicted {
+		return Plain, words
+	}
+	return Bad, words + " " + s.Findings[0].Summary
 }
 
 func (s Subject) sketchHeadline() (Role, string) {

@@ -122,8 +122,11 @@ func podJSON(story *explain.Story, p *timeline.Pod, guides scenarios.Guides) obj
 		pod = append(pod, member{"endedBy", actJSON(p.EndedBy)})
 	}
 	ready, changes := p.Columns.Ready(), p.Statuses.Len()
+	if !p.HasCounts() {
+		ready = ""
+	}
 	if !p.HasColumns() {
-		ready, changes = "", 0
+		changes = 0
 	}
 	stages, findings := p.Startup(t.Now), story.Findings(p)
 	pod = append(pod, object{

@@ -111,10 +111,15 @@ func (x *Text) podChange(t *timeline.Timeline, p *timeline.Pod, removed bool, sa
 		when = " (during the gap)"
 	}
 	if said.columns != p.Columns {
-		said.columns = p.Columns
-		say("STATUS %s  READY %s  RESTARTS %d%s", p.Columns.Status, p.Columns.Ready(), p.Columns.Restarts, when)
+		counts := fmt.Sprintf("  READY %s  RESTARTS %d", p.Columns.Ready(), p.Columns.Restarts)
+		if said.columns = p.Columns; !p.HasCounts() {
+			counts = ""
+		}
+		say("STATUS %s%s%s", p.Columns.Status, counts, when)
 	}
 	switch {
+	case p.Left && t.Source.Saved:
+		say("not in the later files")
 	case p.Left:
 		say("no longer matches")
 	case removed:

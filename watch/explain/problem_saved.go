@@ -4,8 +4,10 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/types"
 
 	"podtimeline/watch/timeline"
 )
@@ -18,13 +20,7 @@ func (s *Story) podlessProblems(known []Problem) (problems []Problem) {
 	if !s.Source.Saved {
 		return nil
 	}
-	for _, kind := range []string{"ReplicaSet", "StatefulSet", "DaemonSet", "Job"} {
-		for _, maker := range s.KnownByEvents(kind) {
-			if r := refusalInEvents(&maker.History); r.message != "" && s.mayStillRefuse(kind, maker, r) {
-				problems = append(problems, s.refusedByEvents(kind, maker, r))
-			}
-		}
-	}
+	problems = s.makersProblems()
 	for r := range s.Resources() {
 		isKnown := slices.ContainsFunc(known, func(p Problem) bool { return p.Node == r.Name.Name })
 		if state := r.States.Last(); state != nil && slices.Contains(state.Troubles, timeline.NodeNotReady) && !isKnown {
@@ -38,41 +34,58 @@ func (s *Story) podlessProblems(known []Problem) (problems []Problem) {
 	return problems
 }
 
-// mayStillRefuse is false of a maker that is known to have gone, since files that hold others of its kind would hold it too.
-func (s *Story) mayStillRefuse(kind string, maker *timeline.Departed, r refusal) bool {
-	const longestRetry = 1000 // seconds (client-go's workqueue.DefaultControllerRateLimiter)
-	for other := range s.Resources() {
-		if other.Kind == kind && other.Name.Namespace == maker.Name.Namespace {
-			return false
-		}
+// makersProblems reads the events of controllers that no file holds. Where files hold others of its kind, such a one has gone.
+func (s *Story) makersProblems() (problems []Problem) {
+	type scope struct{ kind, namespace string }
+	held := map[scope]bool{}
+	for r := range s.Resources() {
+		held[scope{r.Kind, r.Name.Namespace}] = true
 	}
-	deployment, scaledToZero := s.scalerOf(maker)
-	if deployment != "" && scaledToZero {
-		return false
-	}
-	return s.Now.Sub(r.last).Seconds() < 2*longestRetry
-}
-
-// scalerOf returns the Deployment whose events name a ReplicaSet, and whether the last of them left it no pods to make.
-func (s *Story) scalerOf(set *timeline.Departed) (deployment string, toZero bool) {
-	for _, d := range s.KnownByEvents("Deployment") {
-		for _, e := range d.Events {
-			if d.Name.Namespace == set.Name.Namespace && strings.Contains(e.Message, "replica set "+set.Name.Name+" ") {
-				deployment, toZero = d.Name.Name, strings.Contains(e.Message+" ", " to 0 ")
+	scalings := s.scalings()
+	for _, kind := range []string{"ReplicaSet", "StatefulSet", "DaemonSet", "Job"} {
+		for _, maker := range s.KnownByEvents(kind) {
+			if p, hasOne := s.makersProblem(kind, maker, scalings[maker.Name]); hasOne && !held[scope{kind, maker.Name.Namespace}] {
+				problems = append(problems, p)
 			}
 		}
 	}
-	return deployment, toZero
+	return problems
 }
 
-func (s *Story) refusedByEvents(kind string, maker *timeline.Departed, r refusal) Problem {
-	p := Problem{Code: CreateRefused, Namespace: maker.Name.Namespace, Place: Place{Owner: titleOf(kind, maker.Name.Name)}}
-	if deployment, _ := s.scalerOf(maker); deployment != "" {
-		p.Owner = titleOf("Deployment", deployment)
+// scaling is the last that a Deployment's events say of one of its ReplicaSets.
+type scaling struct {
+	deployment string
+	toZero     bool
+}
+
+func (s *Story) scalings() map[types.NamespacedName]scaling {
+	all := map[types.NamespacedName]scaling{}
+	for _, d := range s.KnownByEvents("Deployment") {
+		for _, e := range d.Events {
+			_, rest, _ := strings.Cut(e.Message, "replica set ")
+			set, _, _ := strings.Cut(rest, " ")
+			all[types.NamespacedName{Namespace: d.Name.Namespace, Name: set}] = scaling{d.Name.Name, strings.Contains(rest+" ", " to 0 ")}
+		}
 	}
-	p.Summary = fmt.Sprintf("%s cannot create its pods: %s.", p.Owner, r.words())
+	return all
+}
+
+func (s *Story) makersProblem(kind string, maker *timeline.Departed, scaled scaling) (_ Problem, hasOne bool) {
+	const longestRetry = 1000 * time.Second // client-go's workqueue.DefaultControllerRateLimiter
+	p := Problem{Namespace: maker.Name.Namespace, Place: Place{Owner: titleOf(kind, maker.Name.Name)}}
+	if scaled.deployment != "" {
+		p.Owner = titleOf("Deployment", scaled.deployment)
+	}
+	last := maker.Events[len(maker.Events)-1]
+	if kind == "Job" && last.Warning && strings.HasSuffix(last.Reason, "Exceeded") {
+		p.Code, p.Summary = JobFailed, fmt.Sprintf("Job %s failed (%s).", maker.Name.Name, last.Reason)
+		p.Next = "Its pods say why: kubectl describe pods -l job-name=" + maker.Name.Name
+		return p, true
+	}
+	r := refusalInEvents(&maker.History)
+	p.Code, p.Summary = CreateRefused, fmt.Sprintf("%s cannot create its pods: %s.", p.Owner, r.words())
 	p.Detail, p.Next = r.kind()
-	return p
+	return p, r.message != "" && !scaled.toZero && s.Now.Sub(r.last) < 2*longestRetry
 }
 
 func claimProblem(r *timeline.Resource) []Problem {

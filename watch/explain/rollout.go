@@ -108,6 +108,8 @@ func (w *Workload) waitsFor() string {
 	switch blocker := w.oldPodInTheWay(); {
 	case w.isPaused():
 		return "someone to resume it"
+	case w.story.Source.Saved && len(w.story.Pods) == 0:
+		return "its pods, which these files do not have"
 	case blocker != nil:
 		return blocker.Name.Name + ", which is not replaced until it is ready"
 	case unready > 0:

@@ -206,7 +206,7 @@ func (p *Pod) LastCrash() (_ Finding, at time.Time) {
 
 // Once returns the sentence without its count, for a caller that counts over many pods.
 func (f Finding) Once() string {
-	if isCounted := f.Code == outOfMemory || f.Code == probeKill; isCounted && f.form != byRow {
+	if f.Code == outOfMemory || f.Code == probeKill || f.form == byRow {
 		f.Times = 0
 		f.Summary, _ = f.words()
 	}

@@ -141,11 +141,23 @@ func (p *Pod) unplacedKills(c *Container, r *Run) (_ *Event, probe Cause) {
 		if e == nil || !r.Exited || e.First.After(r.To) || r.sum.skipped == 0 {
 			continue
 		}
-		if r.Cause == Unknown || e.Count > c.Runs.Last().Number {
+		countsEveryRun := e.Count > c.Runs.Last().Number
+		isOfThisLoop := (r.Cause == Unknown || r.looksStopped()) && r.To.Sub(e.Last) < 2*backOffReset
+		if (countsEveryRun || isOfThisLoop) && c.ranLongEnoughFor(probe, r) {
 			return e, probe
 		}
 	}
 	return nil, ""
+}
+
+func (c *Container) ranLongEnoughFor(probe Cause, r *Run) bool {
+	spec := probeOf(c.Spec, string(probe))
+	ran, isTimed := r.Ran(r.To)
+	if spec == nil || !isTimed {
+		return true
+	}
+	s := probeSettings(c.Spec, spec)
+	return ran >= s.Allows()-s.Period-rounding
 }
 
 // firstKilledRun stands for the container's first run, as far as the events date its start and its kill.

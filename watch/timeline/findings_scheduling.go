@@ -15,6 +15,7 @@ func (p *Pod) schedulingFinding(now time.Time) Finding {
 	c := condition(p.Object, corev1.PodScheduled)
 	switch e := p.lastEvent("FailedScheduling"); {
 	case p.Object.Spec.NodeName != "":
+	case p.Origin != "" && len(Statuses(p.Object)) > 0: // a kubelet has it, whichever
 	case len(p.Object.Spec.SchedulingGates) > 0 || c.Reason == corev1.PodReasonSchedulingGated:
 		var gates []string
 		for _, gate := range p.Object.Spec.SchedulingGates {

@@ -1,6 +1,7 @@
 package timeline
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -42,14 +43,14 @@ func (p *Pod) rowFinding() Finding {
 	status, duringInit := strings.CutPrefix(row.Status, "Init:")
 	code, isListed := statusCodes[status]
 	switch {
-	case status == "", status == "Terminating", status == "Succeeded", status == "Completed" && row.Restarts < 2:
-		return nothing
-	case status == "Running" && row.ReadyContainers == row.Containers:
+	case status == "Running" && p.loopsByRow():
+		code = CodeCrashLoop
+	case status == "Completed" && p.loopsByRow():
+		code = exitZeroLoop
+	case slices.Contains([]string{"", "Terminating", "Succeeded", "Completed"}, status), p.Ready():
 		return nothing
 	case status == "Running":
 		code = notReady
-	case status == "Completed":
-		code = exitZeroLoop
 	case (&Hold{Reason: status}).PullFailing():
 		code = imagePull
 	case strings.Contains(status, "/"):
@@ -61,8 +62,10 @@ func (p *Pod) rowFinding() Finding {
 	case !isListed:
 		code = CodeFailed
 	}
-	return found(code, byRow, Facts{Reason: row.Status, Message: row.Ready(), Times: row.Restarts, Names: p.describeCommand()})
+	return found(code, byRow, Facts{Message: row.Status, Times: row.Restarts, Names: p.describeCommand()})
 }
+
+func (p *Pod) loopsByRow() bool { return p.Columns.Restarts > 2 && p.rebuilt.RestartedLately }
 
 func (p *Pod) describeCommand() string {
 	switch {
@@ -78,9 +81,15 @@ func (p *Pod) describeCommand() string {
 const Unnamed = "(unnamed)"
 
 // lastOf returns the latest of a container's events that passes a test, or nil. With no name, any event will do.
+// A table has no UIDs, so what came before the pod was scheduled is an earlier pod's of the same name.
 func (p *Pod) lastOf(container string, passes func(*Event) bool) *Event {
+	scheduled := p.lastEvent("Scheduled")
 	for i := range slices.Backward(p.Events) {
-		if e := &p.Events[i]; (container == "" || e.Container == container) && passes(e) {
+		e := &p.Events[i]
+		if scheduled != nil && e.Last.Before(scheduled.Last.Add(-scheduled.Within)) {
+			break
+		}
+		if (container == "" || e.Container == container) && passes(e) {
 			return e
 		}
 	}
@@ -104,6 +113,9 @@ func (p *Pod) stands(e *Event, passed ...string) bool {
 func (p *Pod) podEventFinding() Finding {
 	if e := p.lastEvent("FailedScheduling"); p.stands(e, "Scheduled", "Pulling", "Pulled", "Created", "Started") {
 		return p.unschedulable(e.Message)
+	}
+	if n := len(p.Events); n > 0 && p.Events[n-1].Reason == "NodeNotReady" {
+		return found(CodeNodeLost, usual, Facts{Names: cmp.Or(p.Object.Spec.NodeName, Unnamed)})
 	}
 	if e := p.lastEvent("SandboxChanged"); e != nil && e.Count > 2 && p.lastEvent("Started") != nil {
 		f := found(sandboxFailure, recreated, Facts{Times: e.Count})
@@ -156,8 +168,11 @@ func (p *Pod) failsForLong(e *Event, now time.Time) bool {
 	if p.HasColumns() {
 		return true
 	}
-	started := p.lastOf(e.Container, hasReason("Started"))
-	return now.Sub(e.Last) < backOffReset+e.Within && (started == nil || e.Last.Sub(started.Last) >= patience)
+	since := e.First
+	if started := p.lastOf(e.Container, hasReason("Started")); started != nil {
+		since = started.Last
+	}
+	return now.Sub(e.Last) < backOffReset+e.Within && e.Last.Sub(since) >= patience
 }
 
 func pullEventFinding(failure, backOff *Event) Finding {
@@ -187,7 +202,9 @@ func errorEventFinding(message string) Finding {
 // lastWarningFinding gives a pod that has yet to start the last warning that no rule knows.
 func (p *Pod) lastWarningFinding() Finding {
 	e := p.lastOf("", func(e *Event) bool { return e.Warning && !slices.Contains(routineWarnings, e.Reason) })
-	if p.lastEvent("Started") != nil || !p.stands(e, "Pulling", "Pulled", "Created") {
+	// That it has no Started event says nothing once the events of its start have expired.
+	isStarting := p.lastEvent("Scheduled") != nil || p.HasColumns() && p.Columns.Status != "Running" && p.Columns.Restarts == 0
+	if !isStarting || p.lastOf("", hasReason("Started")) != nil || !p.stands(e, "Pulling", "Pulled", "Created") {
 		return nothing
 	}
 	return found(stalled, usual, Facts{Reason: e.Reason, Message: e.Message})
@@ -198,12 +215,14 @@ func (f Finding) sketchWords() (summary, next string) {
 		return because(f.says("has lately failed its readiness probe"), f.Message), checkReadiness
 	}
 	if f.form == byEvents {
-		return f.says("keeps ending, and the kubelet backs off restarting it. Events do not say how it ends."),
+		return f.says("has kept ending, so the kubelet has backed off. Events do not say how it ends."),
 			"`" + f.Names + "` has its exit code, and `kubectl logs --previous` its last lines."
 	}
-	summary = "Its STATUS is " + f.Reason + ", with " + f.Message + " ready"
+	if summary = "Its STATUS is " + f.Message; f.Code == notReady {
+		summary += " but it is not ready"
+	}
 	if f.Times > 0 {
-		summary += " and " + Plural(f.Times, "restart")
+		summary += ", after " + Plural(f.Times, "restart")
 	}
 	return summary + ". A table does not say why.", "Replay the output of `" + f.Names + "`."
 }

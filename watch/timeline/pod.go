@@ -38,6 +38,7 @@ type Pod struct {
 	Events []Event
 	Marks  List[Event]
 
+	rebuilt              Rebuilt
 	key, previous        types.UID
 	aliases              []types.UID
 	kubelet              kubelet

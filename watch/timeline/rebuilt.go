@@ -20,9 +20,15 @@ const (
 
 // Rebuilt says what is missing from an observed pod or event. The zero value is an object as the server had it.
 type Rebuilt struct {
-	From Origin `json:"from"`
+	From Origin `json:"from,omitempty"`
 	// Columns are those of a pod's row in a table.
 	Columns Columns `json:"columns,omitzero"`
+	// RestartedLately means that the row dates its last restart within the time in which a back-off is remembered.
+	RestartedLately bool `json:"restartedLately,omitempty"`
+	// Fragment means that a description was cut, so that it may lack containers, their readiness and their limits.
+	Fragment bool `json:"fragment,omitempty"`
+	// Absent, with Deleted, means only that later files do not have the pod.
+	Absent bool `json:"absent,omitempty"`
 	// Within is how far an event's times, which were worked out from rounded ages, can be off.
 	Within time.Duration `json:"within,omitempty"`
 }
@@ -49,6 +55,9 @@ func (p *Pod) IsSketch() bool {
 
 // HasColumns reports whether kubectl's columns are known.
 func (p *Pod) HasColumns() bool { return p.Origin == "" || p.Columns.Status != "" }
+
+// HasCounts reports whether READY and RESTARTS are known, as STATUS can be without them.
+func (p *Pod) HasCounts() bool { return p.HasColumns() && !p.rebuilt.Fragment }
 
 // Title returns "namespace/name", or the name alone where a file does not give the namespace.
 func (p *Pod) Title() string {

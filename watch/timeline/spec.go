@@ -54,11 +54,13 @@ type specHistory struct {
 	// earlier held until changed. It is nil if the pod was edited before the watch began.
 	earlier *RunSpec
 	changed time.Time
+	// isCut means that it is from a fragment, which may have lost its limits.
+	isCut bool
 }
 
 // at returns the spec that a run was started under, or nil.
 func (h specHistory) at(started time.Time) *RunSpec {
-	if started.Before(h.changed.Truncate(time.Second)) {
+	if h.isCut || started.Before(h.changed.Truncate(time.Second)) {
 		return h.earlier
 	}
 	return h.current
@@ -72,6 +74,7 @@ func (c *Container) respec(p *Pod, spec *corev1.Container, seen sighting) {
 	switch {
 	case c.specs.current == nil:
 		c.specs = specHistory{current: now}
+		c.specs.isCut = p.rebuilt.Fragment && spec.Resources.Limits == nil
 		if p.wasEdited() {
 			c.specs.changed = seen.at
 		}

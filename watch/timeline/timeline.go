@@ -198,7 +198,7 @@ func (t *Timeline) applyPod(o Observation, seq int) *Pod {
 		return p
 	}
 	isNew := p.Versions.Len() == 0
-	p.saved, p.Origin = t.Source.Saved, o.Rebuilt.From
+	p.saved, p.Origin, p.rebuilt = t.Source.Saved, o.Rebuilt.From, o.Rebuilt
 	if p.kubelet == unknownKubelet {
 		p.kubelet = kubeletOf(t.kubelets[o.Pod.Spec.NodeName])
 	}
@@ -208,7 +208,7 @@ func (t *Timeline) applyPod(o Observation, seq int) *Pod {
 	}
 	if o.Type == Deleted {
 		// A watch with a selector is sent DELETED for a pod whose labels stop matching.
-		p.Left = t.Source.Workload && t.Down() == nil && o.Pod.DeletionTimestamp == nil
+		p.Left = o.Rebuilt.Absent || t.Source.Workload && t.Down() == nil && o.Pod.DeletionTimestamp == nil
 		t.endLife(p, t.Now, t.Down() != nil)
 	}
 	p.settle()

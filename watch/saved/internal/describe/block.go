@@ -28,7 +28,7 @@ const (
 var (
 	beginning    = regexp.MustCompile(`^\s*(` + topKeys + `|Container ID|Image|State|Last State):(\s|$)`)
 	containerKey = regexp.MustCompile(`^(` + containerKeys + `)$`)
-	afterMessage = regexp.MustCompile(`^\s+(Exit Code|Last State|Restart Count|Ready):\s|^\s*(Events|Conditions):\s*$`)
+	afterMessage = regexp.MustCompile(`^\s*(Exit Code|Last State|Restart Count|Ready):\s|^\s*(Events|Conditions):\s*$`)
 	bareName     = regexp.MustCompile(`^\s*[a-z0-9][a-z0-9-]*:\s*$`)
 )
 
@@ -38,13 +38,10 @@ func Begin(before, line string) *Block {
 		return nil
 	}
 	b, first := &Block{}, fieldOf(line)
-	if containerKey.MatchString(first.key) {
-		b.margin = 0
-		if bareName.MatchString(before) {
-			b.fields = append(b.fields, fieldOf(before))
-		}
-	} else {
+	if !containerKey.MatchString(first.key) {
 		b.margin = first.indent
+	} else if bareName.MatchString(before) {
+		b.fields = append(b.fields, fieldOf(before))
 	}
 	b.Add(line)
 	return b
@@ -58,7 +55,8 @@ func (b *Block) Holds(line string) bool { return indentOf(line) > b.margin }
 
 // EndsAt reports whether a line begins the next description.
 func (b *Block) EndsAt(line string) bool {
-	return strings.HasPrefix(strings.TrimSpace(line), "Name:") && (!b.Holds(line) || b.inEvents)
+	isOfAVolume := len(b.fields) > 0 && b.fields[len(b.fields)-1].key == "Type"
+	return strings.HasPrefix(strings.TrimSpace(line), "Name:") && !isOfAVolume && (!b.Holds(line) || b.inEvents)
 }
 
 // Add takes the next line.
@@ -97,6 +95,7 @@ func (b *Block) followsAReason() bool {
 // tree nests the fields by their indentation.
 func (b *Block) tree() *field {
 	const deepest = 16
+	b.mendFlatText()
 	b.mendFirstLine()
 	root := &field{indent: -1}
 	open := []*field{root}
@@ -108,16 +107,4 @@ func (b *Block) tree() *field {
 		parent.children, open = append(parent.children, f), append(open, f)
 	}
 	return root
-}
-
-// mendFirstLine gives back the indentation that the first line of a paste often loses.
-func (b *Block) mendFirstLine() {
-	first := b.fields[0]
-	for _, f := range b.fields[1:] {
-		isASibling := containerKey.MatchString(first.key) && containerKey.MatchString(f.key) || first.key == "Name" && f.key == "Namespace"
-		if isASibling {
-			first.indent = f.indent
-			return
-		}
-	}
 }

@@ -11,6 +11,7 @@ import (
 
 // Description is what a block holds.
 type Description struct {
+	Name string
 	// Object is nil for a kind that is not read, and for a fragment with only events.
 	Object timeline.Object
 	// Events are about it as far as the block names it.
@@ -19,12 +20,14 @@ type Description struct {
 	Dated time.Time
 	// Terminating is set for a pod that is being deleted, to how long ago its grace period ended.
 	Terminating *table.Age
+	// IsAFragment is set for a pod whose text has been cut.
+	IsAFragment bool
 }
 
 // Description rebuilds the block's object.
 func (b *Block) Description() Description {
 	root := b.tree()
-	d := Description{Events: b.events}
+	d := Description{Name: root.get("Name"), Events: b.events}
 	switch replicas := root.get("Replicas"); {
 	case root.has("API Version"): // a custom resource, which can have any field
 	case root.has("StrategyType", "NewReplicaSet"), strings.Contains(replicas, "updated"):
@@ -45,6 +48,7 @@ func (b *Block) Description() Description {
 		d.Object, d.Dated = nodeOf(root), root.child("Lease").time("RenewTime").Time
 	case isOfAPod(root):
 		d.Object, d.Terminating = podOf(root)
+		d.IsAFragment = isAFragment(root)
 	}
 	d.nameEvents(root)
 	return d

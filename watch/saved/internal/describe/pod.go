@@ -14,36 +14,26 @@ import (
 
 var phases = []corev1.PodPhase{corev1.PodPending, corev1.PodRunning, corev1.PodSucceeded, corev1.PodFailed, corev1.PodUnknown}
 
+// isOfAPod is false of the head of a pod that has started, which says less than its events do.
 func isOfAPod(root *field) bool {
 	status, _, _ := strings.Cut(root.get("Status"), " ")
 	hasAPhase := status == "Terminating" || slices.Contains(phases, corev1.PodPhase(status))
-	hasAState := slices.ContainsFunc(appsIn(root), func(c *field) bool { return c.has("State", "Last State") })
-	return hasAState || root.has("Init Containers") && !root.has("Pod Template") || hasAPhase && root.has("Node", "Containers", "Start Time")
-}
-
-// appsIn returns a pod's containers, of which a fragment can have lost the heading, or the name too.
-func appsIn(root *field) (apps []*field) {
-	if root.has("State", "Last State") {
-		apps = append(apps, &field{key: timeline.Unnamed, children: root.children})
+	inits, apps := containersIn(root)
+	if slices.ContainsFunc(slices.Concat(inits, apps), func(c *field) bool { return c.has("State", "Last State") }) {
+		return true
 	}
-	for _, f := range root.all() {
-		switch {
-		case f.key == "Containers":
-			apps = append(apps, f.all()...)
-		case f.has("State", "Last State"):
-			apps = append(apps, &field{key: cmp.Or(f.key, timeline.Unnamed), children: f.children})
-		}
-	}
-	return apps
+	neverStarted := root.child("Node") != nil && root.get("Node") == "" || root.has("Containers") && root.has("Volumes", "Conditions")
+	return hasAPhase && (neverStarted || root.has("Reason") && root.has("Node", "Start Time", "Containers", "Message"))
 }
 
 func podOf(root *field) (pod *corev1.Pod, terminating *table.Age) {
+	inits, apps := containersIn(root)
 	pod = &corev1.Pod{ObjectMeta: root.meta(), Spec: specOf(root)}
 	pod.Name = cmp.Or(pod.Name, timeline.Unnamed)
 	pod.Spec.NodeName, _, _ = strings.Cut(root.get("Node"), "/")
 	pod.Status = corev1.PodStatus{
 		Phase: corev1.PodPhase(root.get("Status")), Reason: root.get("Reason"), Message: root.get("Message"),
-		InitContainerStatuses: statusesOf(root.child("Init Containers").all()), ContainerStatuses: statusesOf(appsIn(root)),
+		InitContainerStatuses: statusesOf(inits), ContainerStatuses: statusesOf(apps),
 		EphemeralContainerStatuses: statusesOf(root.child("Ephemeral Containers").all()),
 	}
 	// The kubelet sorts these, and STATUS depends on it.

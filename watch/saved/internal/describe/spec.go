@@ -11,9 +11,10 @@ import (
 
 // specOf reads a pod or a template. The text has no affinity, restart policy, hooks or security context.
 func specOf(f *field) corev1.PodSpec {
+	inits, apps := containersIn(f)
 	spec := corev1.PodSpec{
 		ServiceAccountName: f.get("Service Account"), NodeSelector: f.pairs("Node-Selectors"),
-		InitContainers: containersOf(f.child("Init Containers").all()), Containers: containersOf(appsIn(f)),
+		InitContainers: containersOf(inits), Containers: containersOf(apps),
 	}
 	for _, c := range containersOf(f.child("Ephemeral Containers").all()) {
 		spec.EphemeralContainers = append(spec.EphemeralContainers,

@@ -128,7 +128,9 @@ func (a *app) replay(ctx context.Context, name string, files session.Files) erro
 			a.say("Reading %s to its end before playing it. Ctrl-C prints what has come so far.", name)
 		}
 	})
+	hasLogs := false
 	err = r.ReadFiles(files, func(o timeline.Observation, p *timeline.Pod) error {
+		hasLogs = hasLogs || o.Log != nil
 		return errors.Join(record.Write(o), out.change(o, p))
 	})
 	if slow.Stop(); err != nil {
@@ -136,6 +138,9 @@ func (a *app) replay(ctx context.Context, name string, files session.Files) erro
 	}
 	if err := record.End(r.Timeline.Now); err != nil {
 		return err
+	}
+	if a.output == logsFormat && !hasLogs {
+		r.Warnings = append(r.Warnings, "No log was found in "+name+".")
 	}
 	for _, warning := range r.Warnings {
 		a.say("warning: %s", warning)

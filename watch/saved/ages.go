@@ -68,20 +68,33 @@ func (m *moment) setTime() {
 	now := m.date()
 	for about, events := range m.aged {
 		var a anchor
-		if pod := m.podAt(about); pod != nil {
+		switch pod, other := m.podAt(about), m.others[about]; {
+		case pod != nil:
 			if a = anchorFor(pod, events); a.at.IsZero() {
 				now = later(now, sinceStart(pod, events))
 				continue
 			}
 			a.at = later(a.at, dateOf(pod))
-		} else if d := m.others[about]; d != nil && about.kind == "Deployment" && isFirstScaling(d, events[0]) {
-			a.sharpen(d.GetCreationTimestamp().Time, events[0].First)
+		case other != nil && isFirstScaling(other, events[0]):
+			a.sharpen(other.GetCreationTimestamp().Time, events[0].First)
+		case other != nil:
+			now = later(now, sinceCreation(other, events))
 		}
 		if !a.at.IsZero() {
 			m.anchors[about], now = a, later(now, a.at)
 		}
 	}
 	m.now = cmp.Or(later(m.now, now), timeline.NoDate)
+}
+
+// sinceCreation uses that a workload has no event from before it was created.
+func sinceCreation(o timeline.Object, events []table.Event) (least time.Time) {
+	for _, e := range events {
+		if created := o.GetCreationTimestamp(); !created.IsZero() && timeline.TemplateOf(o) != nil {
+			least = later(least, created.Add(e.First.Least).UTC())
+		}
+	}
+	return least
 }
 
 func isFirstScaling(deployment timeline.Object, e table.Event) bool {
@@ -159,12 +172,18 @@ func distinct(rows []table.Event) (kept []table.Event) {
 		switch i, isARepeat := index[key]; {
 		case !isARepeat:
 			index[key], kept = len(kept), append(kept, row)
-		case row.Count > kept[i].Count, row.Count == kept[i].Count && row.Last.Least < kept[i].Last.Least:
+		case isNewer(row, kept[i]), !isNewer(kept[i], row) && row.Count > kept[i].Count:
 			kept[i] = row
 		}
 	}
 	slices.SortStableFunc(kept, func(a, b table.Event) int { return cmp.Compare(b.Last.Least, a.Last.Least) })
 	return kept
+}
+
+// isNewer allows for two tables having been printed some seconds apart.
+func isNewer(a, b table.Event) bool {
+	const apart = 3 * time.Second
+	return a.Last.Least+a.Last.Unit+apart < b.Last.Least
 }
 
 func (m *moment) eventOf(about ref, row table.Event) timeline.Observation {

@@ -105,6 +105,8 @@ func TestEveryRunIsFoundInLessThanAWholeLog(t *testing.T) {
 		"without responses": {"a": edited(func(e map[string]any) bool { delete(e, "responseObject"); return true })},
 		"only statuses":     {"a": edited(func(e map[string]any) bool { return strings.Contains(e["requestURI"].(string), "/status") })},
 		"from two servers":  {"a.log": odd, "b.log": even},
+		"given twice":       {"a.log": whole, "b.log": whole},
+		"cut at its start":  {"audit.log": "end of a line\n" + whole, "README": ""},
 		"rotated":           {"audit.log": strings.Join(lines[len(lines)/2:], ""), "old.log.gz": gzipped(strings.Join(lines[:len(lines)/2], ""))},
 		"a reversed array":  {"a.json": "[\n" + strings.Join(reversed, ",") + "]"},
 		"in an archive":     {"a.zip": zipped(files{"audit.log": whole})},
@@ -112,7 +114,7 @@ func TestEveryRunIsFoundInLessThanAWholeLog(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			r := f.replay(t).clean(t)
 			r.hasEveryRun(t, sample("incident/runs.jsonl"))
-			if len(r.Pods) != 6 || len(r.Problems) == 0 || r.Problems[0].Code != timeline.CodeCrashLoop {
+			if len(r.Pods) != 6 || r.Acts.Len() > 5 || len(r.Problems) == 0 || r.Problems[0].Code != timeline.CodeCrashLoop {
 				t.Errorf("got %s of %q", r.first(), r.names())
 			}
 		})
@@ -185,8 +187,11 @@ func TestAChoiceNarrowsEveryForm(t *testing.T) {
 				t.Errorf("%s, %+v: got %s of %q", name, *choice, r.first(), r.names())
 			}
 		}
-		for choice, want := range map[Choice]string{{Namespace: "shpo"}: "shpo", {Kind: "Deployment", Name: "wbe"}: "deployment/web"} {
-			if err := replayPaths(t, choice, path).err; err == nil || !strings.Contains(err.Error(), want) {
+		for choice, want := range map[*Choice]string{
+			{Namespace: "shpo"}: "shpo", {Kind: "Deployment", Name: "wbe"}: "deployment/web",
+			{Selector: labels.SelectorFromSet(labels.Set{"app": "wbe"})}: "app=wbe",
+		} {
+			if err := replayPaths(t, *choice, path).err; err == nil || !strings.Contains(err.Error(), want) {
 				t.Errorf("%s, %+v: got %v", name, choice, err)
 			}
 		}

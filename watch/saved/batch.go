@@ -2,6 +2,7 @@ package saved
 
 import (
 	"maps"
+	"path"
 	"slices"
 	"time"
 
@@ -100,8 +101,26 @@ func dateOf(o timeline.Object) (date time.Time) {
 	return date.UTC()
 }
 
-// momentsOf joins batches in order of their dates, until a pod comes again in another state.
-func momentsOf(batches []*batch) (moments []*batch) {
+// momentsOf joins the files of each folder first, since those that date nothing belong with their neighbours.
+func momentsOf(batches []*batch) []*batch {
+	var folders []string
+	byFolder := map[string][]*batch{}
+	for _, b := range batches {
+		folder := path.Dir(b.file)
+		if byFolder[folder] == nil {
+			folders = append(folders, folder)
+		}
+		byFolder[folder] = append(byFolder[folder], b)
+	}
+	var all []*batch
+	for _, folder := range folders {
+		all = append(all, joined(byFolder[folder])...)
+	}
+	return joined(all)
+}
+
+// joined joins batches in order of their dates, until a pod comes again in another state.
+func joined(batches []*batch) (moments []*batch) {
 	dates := map[*batch]time.Time{}
 	for i, b := range batches {
 		if dates[b] = b.date(); dates[b].IsZero() {

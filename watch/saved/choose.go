@@ -120,7 +120,7 @@ func isWorkload(kind string) bool {
 func (c *chooser) isNamed(r ref) bool {
 	const mostOwners = 8
 	for range mostOwners {
-		if r.kind == c.Kind && r.name == c.Name {
+		if r.kind == c.Kind && r.name == c.Name && c.Name != "" {
 			return true
 		}
 		r = c.owners[r]
@@ -143,6 +143,10 @@ func (c *chooser) takesPod(o timeline.Observation) bool {
 	if _, isKnown := c.owners[owner]; isOfOne && !isKnown {
 		c.owners[owner] = ref{"Deployment", pod.Namespace, deployment}
 	}
+	ownerIsUnknown := owner.name == "" && o.Rebuilt.From != "" && o.Rebuilt.From != timeline.FromDescription
+	if ownerIsUnknown && c.isNamedAfterIt(pod.Name) {
+		owner = ref{c.Kind, pod.Namespace, c.Name}
+	}
 	c.noteName(cmp.Or(c.owners[owner], owner, r))
 	if !c.podKeys[keyOf(pod)] && !c.matches(r, pod.Labels) && !c.matches(owner, pod.Labels) {
 		return false
@@ -156,6 +160,15 @@ func (c *chooser) takesPod(o timeline.Observation) bool {
 	}
 	c.leadToConfigMaps(&pod.Spec, o, pod.Namespace)
 	return true
+}
+
+// isNamedAfterIt goes by the names that the workload asked for gives its pods.
+func (c *chooser) isNamedAfterIt(pod string) bool {
+	rest, hasItsName := strings.CutPrefix(pod, c.Name+"-")
+	if hasOneMorePart := strings.Count(rest, "-") == 1; hasItsName && hasOneMorePart && (c.Kind == "Deployment" || c.Kind == "CronJob") {
+		return timeline.NamedAfter(pod, "ReplicaSet", pod[:strings.LastIndexByte(pod, '-')])
+	}
+	return timeline.NamedAfter(pod, c.Kind, c.Name)
 }
 
 func (c *chooser) noteName(r ref) {

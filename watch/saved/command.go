@@ -15,11 +15,13 @@ import (
 type command struct {
 	verb, namespace string
 	// pod is set for `logs` and `describe pod`.
-	pod, container string
-	previous       bool
+	pod, container          string
+	previous, allContainers bool
+	// prompt is what stood before text.
+	prompt, text string
 }
 
-var prompt = regexp.MustCompile(`^(?:.{0,120}?[$#>%❯➜]\s*)?\s*(?:sudo )?(?:kubectl|oc|k)(?:\.exe)? (.*)`)
+var prompt = regexp.MustCompile(`^(.{0,120}?[$#>%❯➜]\s*)?\s*((?:sudo )?(?:kubectl|oc|k)(?:\.exe)? (.*))`)
 
 // valuedFlags are those whose value can be a word of its own.
 var valuedFlags = regexp.MustCompile(`^(-[ncol]|--(namespace|container|output|selector|context|kubeconfig|tail|since))$`)
@@ -30,7 +32,8 @@ func commandIn(line string) (c command, isOne bool) {
 	if m == nil {
 		return c, false
 	}
-	line, _, _ = strings.Cut(m[1], "|")
+	c.prompt, c.text = m[1], m[2]
+	line = m[3][:strings.IndexAny(m[3]+"|", "|>#;&")]
 	var args []string
 	for words := strings.Fields(line); len(words) > 0; words = words[1:] {
 		flag, value, _ := strings.Cut(words[0], "=")
@@ -44,21 +47,36 @@ func commandIn(line string) (c command, isOne bool) {
 			c.container = value
 		case "-p", "--previous":
 			c.previous = value != "false"
+		case "--all-containers":
+			c.allContainers = value != "false"
 		default:
 			if !strings.HasPrefix(flag, "-") {
 				args = append(args, strings.Split(flag, "/")...)
 			}
 		}
 	}
-	return c.withArguments(append(args, "", "", "")), true
+	const mostOfLogs = 4 // logs pod NAME CONTAINER
+	isProse := c.prompt == "" && len(args) > mostOfLogs
+	return c.withArguments(append(args, "", "", "")), !isProse
 }
+
+var otherOutput = regexp.MustCompile(`^(\$ |Name:(\s{2}|\t)|apiVersion: )`)
+
+// outputEndsAt reports whether a line is the next command of any program, or begins other output.
+func (c command) outputEndsAt(line string) bool {
+	_, isACommand := commandIn(line)
+	hasThePrompt := len(c.prompt) > len("# ") && strings.HasPrefix(line, c.prompt)
+	return isACommand || hasThePrompt || otherOutput.MatchString(line)
+}
+
+var workloadType = regexp.MustCompile(`^(deploy(ment)?s?|sts|statefulsets?|ds|daemonsets?|rs|replicasets?|jobs?)(\.\w+)?$`)
 
 func (c command) withArguments(args []string) command {
 	isOfPods := args[1] == "pod" || args[1] == "pods" || args[1] == "po"
 	switch c.verb = args[0]; {
 	case isOfPods && (c.verb == "describe" || c.verb == "logs"):
 		c.pod = args[2]
-	case c.verb == "logs":
+	case c.verb == "logs" && !workloadType.MatchString(args[1]):
 		c.pod, c.container = args[1], cmp.Or(c.container, args[2])
 	}
 	return c

@@ -45,7 +45,7 @@ func (m *moment) dateReplicaSet(set *appsv1.ReplicaSet) {
 	for _, e := range m.aged[ownerOf(set)] {
 		_, change, isOfIt := strings.Cut(e.Message, "replica set "+set.Name+" ")
 		isFromNothing := strings.HasPrefix(e.Message, "Scaled up") && (strings.Contains(change, "from 0") || !strings.Contains(change, "from"))
-		if isOfIt && isFromNothing && e.First.Known() {
+		if isOfIt && isFromNothing && e.First.Known() && m.anchorOf(ownerOf(set)).within < unanchored {
 			set.CreationTimestamp.Time = m.anchorOf(ownerOf(set)).at.Add(-e.First.Least)
 		}
 		if isOfIt {

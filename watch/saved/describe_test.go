@@ -71,7 +71,8 @@ func TestADescriptionReadsAlikeHoweverItWasPasted(t *testing.T) {
 		clean := description(name)
 		want := open(t, clean)
 		for form, change := range map[string]func(string) string{
-			"CRLF": replace("\n", "\r\n"), "indented": indent, "tabs": replace(`(\S) {2,}`, "$1\t"),
+			"in colour": replace(`(\w+)(:|  )`, "\x1b[36m$1\x1b[0m$2"),
+			"CRLF":      replace("\n", "\r\n"), "indented": indent, "tabs": replace(`(\S) {2,}`, "$1\t"),
 			"single spaces": replace(`(\S) {2,}`, "$1 "), "no-break spaces": replace(`  `, "\u00a0 "),
 			"first line trimmed": func(s string) string { return strings.TrimSpace(indent(s)) },
 			"in a report": func(s string) string {
@@ -167,5 +168,41 @@ func TestWhatADescriptionLacksStaysUnknown(t *testing.T) {
 	}
 	if r := open(t, description("elsewhere")); !timeline.IsUndated(r.Now) {
 		t.Errorf("a pod that never started was dated %v", r.Now)
+	}
+}
+
+func TestWhatGrepLeavesInventsNothing(t *testing.T) {
+	exact := open(t, sample("catalogue.json.gz"))
+	for _, name := range []string{"mixed", "init-once", "init-retry", "init-sequence", "image-pull", "missing-config", "oom", "never"} {
+		whole, want := description(name), exact.Findings(exact.pod(name))
+		only := func(pattern string) string {
+			return strings.Join(regexp.MustCompile(`(?m)^.*(`+pattern+`).*\n`).FindAllString(whole, -1), "")
+		}
+		_, containers, _ := strings.Cut(whole, "    State:")
+		for form, text := range map[string]string{
+			"some keys": only(`^Name:|State:|Reason:|Exit Code:|Restart Count`), "from a state on": "State:" + containers,
+			"no indentation": regexp.MustCompile(`(?m)^ +`).ReplaceAllString(whole, ""), "quoted": "> " + strings.ReplaceAll(whole, "\n", "\n> "),
+		} {
+			r := open(t, text)
+			got := r.Findings(r.Pods[0])
+			// Without its events, a missing ConfigMap is only a container that cannot be created.
+			isTheSame := len(got) == len(want) && (len(got) == 0 || got[0].Code == want[0].Code || got[0].Code.Blocks() && want[0].Code.Blocks())
+			isCut := form == "some keys" || form == "from a state on"
+			if len(r.Pods) != 1 || !isTheSame || r.Pods[0].HasCounts() == isCut || len(got) > 0 && strings.Contains(got[0].Summary, "no limit") {
+				t.Errorf("%s, %s: got %q of %q, want %q", name, form, r.codes(r.Pods[0]), r.names(), exact.codes(exact.pod(name)))
+			}
+		}
+	}
+}
+
+func TestAProbesKillsOutlastTheirEvents(t *testing.T) {
+	whole := description("startup-probe")
+	// The kubelet's rate limit has dropped all but the first two.
+	early := regexp.MustCompile(`(?m)^(.*Killing +)\S+ \(x\d+ over (\S+)\)`).ReplaceAllString(whole, "${1}${2} (x2 over ${2})")
+	if r := open(t, early); early == whole || r.first() != open(t, whole).first() || r.Problems[0].Code != "probe-kill" {
+		t.Errorf("got %s", r.first())
+	}
+	if r := open(t, regexp.MustCompile(`delay=\d+s`).ReplaceAllString(early, "delay=600s")); r.Problems[0].Code == "probe-kill" {
+		t.Errorf("a probe that had yet to try: %s", r.Problems[0].Summary)
 	}
 }

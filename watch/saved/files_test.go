@@ -113,7 +113,9 @@ func TestLinksAreNotFollowed(t *testing.T) {
 func TestNothingOfASecretComesOut(t *testing.T) {
 	const secret = `{"kind":"Secret","metadata":{"name":"crash"},"data":{"p":"aHVudGVyMg=="},"stringData":{"q":"hunter2"}}`
 	input := files{
-		"pod.txt": description("crash"), "secrets/crash.json": secret, "secrets.yaml": "apiVersion: v1\nkind: Secret\ndata: {[hunter2]: x}\n",
+		"pod.txt": description("crash"), "crash/env.txt": "PASSWORD=hunter2\n",
+		"session.md":         "me@box:~$ kubectl logs crash\nstarted\nme@box:~$ cat password\nhunter2\n",
+		"secrets/crash.json": secret, "secrets.yaml": "apiVersion: v1\nkind: Secret\ndata: {[hunter2]: x}\n",
 		"kindless.json": `{"items":[` + strings.Replace(secret, `"kind":"Secret",`, "", 1) + `]}`,
 		"audit.log": `{"auditID":"1","stage":"ResponseComplete","verb":"create","objectRef":{"resource":"secrets","name":"s"},` +
 			`"responseStatus":{"code":201},"responseObject":` + secret + `,"stageTimestamp":"2026-01-01T00:00:00Z"}`,
@@ -173,5 +175,14 @@ func TestAFencedManifestIsThePlainOne(t *testing.T) {
 		if got := string(must(Manifest([]byte(text)))); got != plain {
 			t.Errorf("got %q", got)
 		}
+	}
+}
+
+func TestAPodThatALaterFileLacksIsNoProblemNow(t *testing.T) {
+	healthy := description("init-sequence")
+	later := strings.ReplaceAll(healthy, " 2026 ", " 2027 ")
+	r := files{"before/pods.txt": description("crash") + healthy, "after/pods.txt": later}.replay(t).clean(t)
+	if r.first() != "none" || !r.pod("crash").Left || len(r.Gaps) != 1 || r.Down() != nil {
+		t.Errorf("got %s, gaps %v", r.first(), r.Gaps)
 	}
 }

@@ -20,6 +20,8 @@ const maxHeldBytes = 512 << 20
 
 var errTooMuchHeld = fmt.Errorf("its recordings and audit logs are over %d MiB: narrow it with -n, or unpack it", maxHeldBytes>>20)
 
+var errOnlyLogs = errors.New("a log needs its pod beside it: add the output of `kubectl describe pod`")
+
 // finds is what the files so far have held. It only grows, so a copy is a way back.
 type finds struct {
 	batches             []*batch
@@ -101,16 +103,18 @@ func (g *gatherer) File(file unpack.File) {
 		g.readLog(log, in)
 		return
 	}
-	mayBeALog := !isAlone && slices.Contains([]string{".txt", ".out"}, path.Ext(file.Name))
+	mayBeALog := !isAlone && slices.Contains([]string{".txt", ".out"}, path.Ext(unpacked(file.Name)))
 	if mayBeALog {
 		in.tap = log.add
 	}
 	s := scan{gatherer: g, file: file, in: in, isAlone: isAlone, batch: newBatch()}
 	switch err := s.run(); {
 	case err == nil:
-	case errors.Is(err, errUnknownForm) && mayBeALog:
+	case mayBeALog && (errors.Is(err, errUnknownForm) || errors.Is(err, errNoObject)):
 		log.isAGuess = !wasNamed
 		g.readLog(log, in)
+	case isLogName(file.Name) && errors.As(err, new(nothingError)):
+		g.fail(file.Name, errOnlyLogs)
 	case wasNamed || !errors.As(err, new(nothingError)):
 		g.fail(file.Name, err)
 	case errors.Is(err, errUnknownForm):
@@ -153,12 +157,14 @@ func (g *gatherer) verdict() error {
 	switch {
 	case g.out.hasRead, g.out.chooser.lacksNamespace():
 		return g.out.chooser.unmet()
+	case g.audit.lacks != "" && len(g.faults) > 0:
+		return errors.New(strings.TrimSuffix(g.warnings()[0], "."))
 	case g.audit.lacks != "":
 		return errors.New(strings.TrimSuffix(g.audit.lacks, "."))
 	case len(failures) > 0:
 		return errors.Join(failures[:min(len(failures), mostTold)]...)
 	case slices.ContainsFunc(g.logs, func(l *savedLog) bool { return !l.isAGuess }):
-		return errors.New("it has logs but nothing that tells of their pods: put the output of `kubectl describe pod` beside them")
+		return errOnlyLogs
 	}
 	return errors.New("it holds no pod, workload or event: " + saveHint)
 }

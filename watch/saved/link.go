@@ -18,6 +18,8 @@ type linker struct {
 	choice Choice
 	// logged has the names of the pods that a log may be of.
 	logged map[string]bool
+	// described has the names of those whose events came in a description.
+	described map[string]bool
 	// now is the time of the latest moment.
 	now time.Time
 	// pods are the latest states that were whole or described.
@@ -27,7 +29,7 @@ type linker struct {
 }
 
 func newLinker(choice Choice, logged map[string]bool) *linker {
-	return &linker{choice: choice, logged: logged, pods: map[types.NamespacedName]*corev1.Pod{}}
+	return &linker{choice: choice, logged: logged, described: map[string]bool{}, pods: map[types.NamespacedName]*corev1.Pod{}}
 }
 
 func (l *linker) note(o timeline.Observation) {
@@ -144,7 +146,8 @@ func (m *moment) addDescriptions() {
 			pod.UID = m.standInUID()
 		}
 		m.linker.pods[nameOf(pod)] = pod
-		m.out = append(m.out, timeline.Observation{Type: timeline.Modified, Pod: pod, Rebuilt: timeline.Rebuilt{From: timeline.FromDescription}})
+		rebuilt := timeline.Rebuilt{From: timeline.FromDescription, Fragment: d.IsAFragment}
+		m.out = append(m.out, timeline.Observation{Type: timeline.Modified, Pod: pod, Rebuilt: rebuilt})
 	}
 }
 
@@ -189,7 +192,9 @@ func (m *moment) sortEvents() {
 		if !isKnown {
 			namespace = only
 		}
-		if r.kind != "Node" && (r.namespace == "" || isKnown && namespace == "") {
+		// A fragment can lack the namespace that its rows have.
+		isOfAFragment := m.podAt(ref{r.kind, "", r.name}) != nil
+		if r.kind != "Node" && (r.namespace == "" || isOfAFragment) {
 			r.namespace = namespace
 		}
 		return r
@@ -207,13 +212,21 @@ func (m *moment) sortEvents() {
 	}
 }
 
+// namespacesByName has the namespace asked for, or none, where a name is in several.
 func (m *moment) namespacesByName() map[ref]string {
 	known := map[ref]string{}
-	for _, name := range slices.SortedFunc(maps.Keys(m.linker.pods), compareNames) {
-		known[ref{kind: "Pod", name: name.Name}] = name.Namespace
+	add := func(r ref) {
+		key := ref{kind: r.kind, name: r.name}
+		if other, isTaken := known[key]; isTaken && other != r.namespace {
+			r.namespace = m.choice.Namespace
+		}
+		known[key] = r.namespace
 	}
-	for _, r := range slices.SortedFunc(maps.Keys(m.others), compareRefs) {
-		known[ref{kind: r.kind, name: r.name}] = r.namespace
+	for name := range m.linker.pods {
+		add(ref{"Pod", name.Namespace, name.Name})
+	}
+	for r := range m.others {
+		add(r)
 	}
 	return known
 }

@@ -37,18 +37,20 @@ var (
 	// kubectlOutput matches the start of a file that is named like a log and is not one.
 	kubectlOutput = regexp.MustCompile(`^\s*(.{0,120}\b(kubectl|oc) .*\s+)?(Name: .*\s+(Namespace|Roles):|` +
 		`apiVersion: |\{\s+"(apiVersion|kind)":|` +
-		`(NAMESPACE\s+)?(NAME\s+READY|LAST SEEN)\s|==== START logs|\{.*("auditID"|"type": ?"(HEADER|ADDED)"))`)
+		`(NAMESPACE\s+)?(NAME\s+READY|LAST SEEN)\s|==== START logs|\{.*("auditID"|"type": ?"(HEADER|ADDED)")|.*\n\{.*"auditID")`)
 	logSuffix      = regexp.MustCompile(`\.log(\.\d+|\.\d{8}-\d{6})?$`)
 	previousSuffix = regexp.MustCompile(`[-_.]prev(ious)?$`)
 	containerID    = regexp.MustCompile(`-[0-9a-f]{64}$`)
 	digits         = regexp.MustCompile(`^\d+$`)
 )
 
-func isLogName(name string) bool { return logSuffix.MatchString(name) }
+func unpacked(name string) string { return strings.TrimSuffix(strings.TrimSuffix(name, ".gz"), ".xz") }
 
-// logNamed reads a path. docs/formats.md lists the layouts.
+func isLogName(name string) bool { return logSuffix.MatchString(unpacked(name)) }
+
+// logNamed reads a path.
 func logNamed(name string) *savedLog {
-	stem := logSuffix.ReplaceAllString(path.Base(name), "")
+	stem := logSuffix.ReplaceAllString(path.Base(unpacked(name)), "")
 	stem = strings.TrimSuffix(strings.TrimSuffix(stem, ".txt"), ".out")
 	log := &savedLog{name: name, previous: previousSuffix.MatchString(stem) || stem == "previous"}
 	stem = previousSuffix.ReplaceAllString(stem, "")
@@ -58,18 +60,20 @@ func logNamed(name string) *savedLog {
 	up = append(up, "", "", "", "", "", "")
 	parts, ofKubelet := strings.Split(stem, "_"), strings.Split(up[1], "_")
 	switch {
-	case up[0] == "logs" && up[4] == "pods": // must-gather
+	case up[0] == "logs" && up[4] == "pods": // NS/pods/POD/C/C/logs/current.log, in a must-gather
 		log.claims = []claim{{up[5], up[3], up[1]}}
-	case up[2] == "logs" && up[3] == "pods": // a support bundle
+	case up[2] == "logs" && up[3] == "pods": // pods/logs/NS/POD/C.log, in a support bundle
 		log.claims = []claim{{up[1], up[0], stem}}
-	case digits.MatchString(stem) && len(ofKubelet) == 3: // a node's /var/log/pods
+	case digits.MatchString(stem) && len(ofKubelet) == 3: // NS_POD_UID/C/0.log, on a node
 		log.claims = []claim{{ofKubelet[0], ofKubelet[1], up[0]}}
-	case len(parts) == 3: // a node's /var/log/containers
+	case len(parts) == 3: // POD_NS_C-ID.log, on a node; or NS_POD_C.log
 		log.claims = []claim{{parts[1], parts[0], containerID.ReplaceAllString(parts[2], "")}, {parts[0], parts[1], parts[2]}}
-	case len(parts) == 2:
+	case len(parts) == 2: // POD_C.log or NS_POD.log
 		log.claims = []claim{{"", parts[0], parts[1]}, {parts[0], parts[1], ""}}
-	default:
-		log.claims = []claim{{"", up[0], stem}, {"", stem, ""}, {"", up[0], ""}, {"", "", stem}}
+	case slices.Contains([]string{"log", "logs", "current", "previous"}, stem): // POD/logs.txt, or that beside the only pod
+		log.claims = []claim{{"", up[0], ""}, {}}
+	default: // POD/C.log, POD.log or C.log
+		log.claims = []claim{{"", up[0], stem}, {"", stem, ""}, {"", "", stem}}
 	}
 	return log
 }
@@ -130,8 +134,36 @@ func (g *gatherer) readLog(log *savedLog, in *lines) {
 	g.keepLog(log)
 }
 
-// keepLog halves every log until all fit.
+// prefix is what `kubectl logs --prefix` puts before each line.
+var prefix = regexp.MustCompile(`^\[pod/([^/\s]+)/([^/\s]+)\] ?`)
+
+// keepLog parts a log whose lines say whose they are.
 func (g *gatherer) keepLog(log *savedLog) {
+	if !slices.ContainsFunc(log.lines[:min(len(log.lines), 2)], func(line timeline.LogLine) bool { return prefix.MatchString(line.Text) }) {
+		g.holdLog(log)
+		return
+	}
+	var parts []*savedLog
+	byClaim := map[claim]*savedLog{}
+	for _, line := range log.lines {
+		m := prefix.FindStringSubmatch(line.Text)
+		if m == nil {
+			continue
+		}
+		c := claim{"", m[1], m[2]}
+		if byClaim[c] == nil {
+			byClaim[c] = &savedLog{name: log.name, claims: []claim{c}, previous: log.previous}
+			parts = append(parts, byClaim[c])
+		}
+		byClaim[c].add([]byte(line.Text[len(m[0]):]))
+	}
+	for _, part := range parts {
+		g.holdLog(part)
+	}
+}
+
+// holdLog halves every log until all fit.
+func (g *gatherer) holdLog(log *savedLog) {
 	log.trim(maxLogBytes >> g.logHalvings)
 	g.logs, g.logBytes = append(g.logs, log), g.logBytes+log.bytes
 	for _, c := range log.claims {
@@ -169,12 +201,15 @@ func (s *scan) readDumpedLog(mark []string) {
 // readPromptedLog reads what follows a `kubectl logs` in a pasted session, up to the next command or the fence.
 func (s *scan) readPromptedLog() {
 	c := s.command
-	if c.verb != "logs" || c.pod == "" {
+	if c.verb != "logs" {
 		return
 	}
-	log := &savedLog{name: "kubectl logs " + c.pod, claims: []claim{{c.namespace, c.pod, c.container}}, previous: c.previous}
+	log := &savedLog{name: c.text, previous: c.previous}
+	if !c.allContainers { // whose lines nothing tells apart, without --prefix
+		log.claims = []claim{{c.namespace, c.pod, c.container}}
+	}
 	for line, ok := s.in.next(); ok; line, ok = s.in.next() {
-		if _, isACommand := commandIn(textOf(line)); isACommand || isFence(line) && len(log.lines) > 0 {
+		if c.outputEndsAt(textOf(line)) || isFence(line) && len(log.lines) > 0 {
 			s.in.unread()
 			break
 		}

@@ -55,7 +55,7 @@ func (g *gatherer) emitLogs() {
 		g.out.emit(timeline.Observation{Type: timeline.Logged, Log: chunk})
 	}
 	if len(orphans) > 0 {
-		g.warn("", fmt.Sprintf("No pod in these files goes with %s. Name a log POD.log or POD_CONTAINER.log.", some(orphans)))
+		g.warn("", fmt.Sprintf("Nothing says which container printed %s. Name a log POD.log or POD_CONTAINER.log.", some(orphans)))
 	}
 }
 
@@ -150,9 +150,9 @@ func (p *placer) placeIn(pod *timeline.Pod, c *timeline.Container, log *savedLog
 	case slot < 0 && log.previous && !pod.IsSketch():
 		p.warn(log.name, "It is from a run that these files do not have, and was left out.")
 	case slot < 0:
-		p.give(pod, c, c.Runs.Len(), lines)
+		p.give(p.chunk(pod, c, c.Runs.Len()), log.name, lines)
 	default:
-		p.give(pod, c, slot, lines)
+		p.give(p.chunk(pod, c, slot), log.name, lines)
 	}
 }
 
@@ -183,7 +183,7 @@ func (p *placer) placeByTime(pod *timeline.Pod, c *timeline.Container, name stri
 		byRun[run] = append(byRun[run], line)
 	}
 	for _, run := range slices.Sorted(maps.Keys(byRun)) {
-		p.give(pod, c, run, byRun[run])
+		p.give(p.chunk(pod, c, run), name, byRun[run])
 	}
 	if unplaced > 0 {
 		p.warn(name, fmt.Sprintf("Left out: %s from earlier runs, which these files do not have.", timeline.Plural(unplaced, "line")))
@@ -223,16 +223,22 @@ func (p *placer) chunk(pod *timeline.Pod, c *timeline.Container, run int) *timel
 }
 
 // give keeps the longer of two copies of a log, and joins two parts of one that was rotated.
-func (p *placer) give(pod *timeline.Pod, c *timeline.Container, run int, lines []timeline.LogLine) {
-	chunk := p.chunk(pod, c, run)
-	held := chunk.Lines
+func (p *placer) give(chunk *timeline.LogChunk, name string, lines []timeline.LogLine) {
+	longer, shorter := chunk.Lines, lines
+	if len(shorter) > len(longer) {
+		longer, shorter = shorter, longer
+	}
 	switch chunk.Lost = ""; {
-	case precedes(held, lines):
-		chunk.Lines = slices.Concat(held, lines)
-	case precedes(lines, held):
-		chunk.Lines = slices.Concat(lines, held)
-	case len(lines) > len(held):
-		chunk.Lines = lines
+	case precedes(longer, shorter):
+		chunk.Lines = slices.Concat(longer, shorter)
+	case precedes(shorter, longer):
+		chunk.Lines = slices.Concat(shorter, longer)
+	default:
+		chunk.Lines = longer
+		isInIt := func(line timeline.LogLine) bool { return line.Text == shorter[len(shorter)-1].Text }
+		if len(shorter) > 0 && !slices.ContainsFunc(longer, isInIt) {
+			p.warn(name, "Another log is of the same run of "+chunk.Container+", and differs. The longer is shown.")
+		}
 	}
 }
 

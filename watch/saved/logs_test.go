@@ -109,3 +109,21 @@ func TestALogThatHoldsAPodIsStillALog(t *testing.T) {
 		t.Errorf("got %q", r.names())
 	}
 }
+
+func TestPrefixedLinesGoToTheContainersThatTheyName(t *testing.T) {
+	const log = "[pod/sidecar/app] serving\n[pod/sidecar/proxy] FATAL lost upstream\n"
+	p := files{"d.txt": description("sidecar"), "sidecar.log.gz": gzipped(log)}.replay(t).clean(t).Pods[0]
+	if app, proxy := logsOf(p.Container("app")), logsOf(p.Container("proxy")); app != "0:serving" || !strings.HasSuffix(proxy, "upstream") {
+		t.Errorf("got %q and %q", app, proxy)
+	}
+}
+
+func TestALogThatIsNotKnownToBeAContainersIsNamedAndLeftOut(t *testing.T) {
+	for name, text := range map[string]string{
+		"crash/istio-proxy.log": "FATAL envoy died\n", "paste.md": "$ kubectl logs crash --all-containers\nFATAL whose\n",
+	} {
+		if r := (files{"d.txt": description("crash"), name: text}).replay(t); r.Problems[0].FatalLine != "" || !r.says("Nothing says which") {
+			t.Errorf("%s: got %q, %q", name, r.Problems[0].FatalLine, r.warnings)
+		}
+	}
+}

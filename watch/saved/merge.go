@@ -2,6 +2,7 @@ package saved
 
 import (
 	"iter"
+	"maps"
 	"slices"
 	"time"
 
@@ -15,9 +16,10 @@ func (g *gatherer) emitAll() {
 	case len(g.recordings)+len(g.audits) == 0:
 		for i, m := range moments {
 			if i > 0 && m.file != moments[i-1].file {
-				g.out.nextEpoch()
+				g.emitAfterAGap(m)
+			} else {
+				g.emitMoment(m)
 			}
-			g.emitMoment(m)
 		}
 	case len(g.recordings) == 1 && len(g.audits)+len(moments) == 0:
 		for o := range g.recordings[0] {
@@ -37,6 +39,30 @@ func (g *gatherer) emitMoment(m *batch) {
 			return
 		}
 	}
+}
+
+const uncovered = "no file covers that time"
+
+// emitAfterAGap also ends the lanes of the pods that a later file lacks, if that has pods of their namespace.
+func (g *gatherer) emitAfterAGap(m *batch) {
+	g.out.emit(timeline.Observation{Type: timeline.Lost, Since: g.out.now, Text: uncovered})
+	namespaces := map[string]bool{}
+	for key := range m.pods {
+		namespaces[key.name.Namespace] = true
+	}
+	for _, name := range slices.SortedFunc(maps.Keys(g.out.pods), compareNames) {
+		states := g.out.pods[name].states
+		last := states[len(states)-1]
+		isHeld := m.pods[stateKey{name, false}].pod != nil || m.pods[stateKey{name, true}].pod != nil
+		if namespaces[name.Namespace] && !isHeld && last.Type != timeline.Deleted {
+			last.At, last.Type, last.Rebuilt.Absent = time.Time{}, timeline.Deleted, true
+			g.out.emit(last)
+			delete(g.linker.pods, name)
+		}
+	}
+	g.out.nextEpoch()
+	g.emitMoment(m)
+	g.out.emit(timeline.Observation{Type: timeline.Resumed})
 }
 
 func (g *gatherer) emitMerged(moments []*batch) {
@@ -134,7 +160,7 @@ const listing = time.Second
 func (c *coverage) pass(o timeline.Observation) (goOn bool) {
 	if !c.ended.IsZero() && o.At.Sub(c.ended) > listing {
 		c.resume()
-		c.out.emit(timeline.Observation{At: o.At, Type: timeline.Lost, Since: c.ended, Text: "no file covers that time"})
+		c.out.emit(timeline.Observation{At: o.At, Type: timeline.Lost, Since: c.ended, Text: uncovered})
 		c.out.nextEpoch()
 		c.ended, c.resumes = time.Time{}, o.At
 	}

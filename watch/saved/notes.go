@@ -24,7 +24,10 @@ func some(names []string) string {
 	const mostListed = 4
 	var listed []string
 	for _, name := range names[:min(len(names), mostListed)] {
-		listed = append(listed, path.Base(filepath.ToSlash(name)))
+		if !strings.Contains(name, " logs ") { // a command
+			name = path.Base(filepath.ToSlash(name))
+		}
+		listed = append(listed, name)
 	}
 	if more := len(names) - mostListed; more > 0 {
 		return fmt.Sprintf("%s and %d more", strings.Join(listed, ", "), more)

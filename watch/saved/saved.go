@@ -1,5 +1,5 @@
 // Package saved reads what people have kept of an incident: recordings, kubectl's output in
-// its many forms, bundles, logs and audit logs. docs/formats.md lists them.
+// its many forms, bundles, logs and audit logs. docs/saved.md lists them.
 //
 // Files are first gathered. A recording and an audit log date each of their lines, so they are
 // streams. Everything else is a batch, and batches that agree are one moment. All are then

@@ -24,7 +24,10 @@ type nothingError string
 
 func (e nothingError) Error() string { return string(e) + ": " + saveHint }
 
-const errUnknownForm nothingError = "it is not a recording, an audit log or anything that kubectl prints"
+const (
+	errUnknownForm nothingError = "it is not a recording, an audit log, or kubectl's output of pods, workloads or events"
+	errNoObject    nothingError = "it holds no pod"
+)
 
 // fatalError ends the reading of a file, whatever came before it.
 type fatalError struct{ error }
@@ -102,7 +105,7 @@ func (s *scan) verdict() error {
 	case !s.hasText:
 		return nothingError("it is empty")
 	case s.hasValue:
-		return nothingError("it holds no pod")
+		return errNoObject
 	default:
 		return errUnknownForm
 	}
@@ -132,10 +135,17 @@ func isFence(line []byte) bool {
 	return bytes.HasPrefix(line, []byte("```")) || bytes.HasPrefix(line, []byte("~~~"))
 }
 
-// textOf undoes what a web page does to spaces.
+// lead is what a Markdown quote, or a CI job's log, puts before each line.
+var lead = regexp.MustCompile(`^(> ?|\d{4}-\d\d-\d\dT[\d:.]+Z )`)
+
+var colour = regexp.MustCompile(`\x1b\[[0-9;]*[mK]`)
+
+// textOf undoes what a web page or a colouring tool does to a line.
 func textOf(line []byte) string {
 	const longest = 64 << 10
-	return strings.ReplaceAll(string(line[:min(len(line), longest)]), "\u00a0", " ")
+	line = colour.ReplaceAll(line[:min(len(line), longest)], nil)
+	line = line[len(lead.Find(headOf(line))):]
+	return strings.ReplaceAll(string(line), "\u00a0", " ")
 }
 
 // section reads what begins on a line.
@@ -225,7 +235,7 @@ func (s *scan) readDescription(block *describe.Block) error {
 func endsDescription(block *describe.Block, text string) bool {
 	switch {
 	case isFence([]byte(text)):
-		return true
+		return !block.Holds(text)
 	case block.InMessage():
 		return false
 	case block.EndsAt(text):
@@ -242,6 +252,9 @@ func (s *scan) addDescription(d describe.Description) error {
 	d.Events = named(d.Events, s.command)
 	if s.found += len(d.Events); d.Object == nil {
 		s.batch.events = append(s.batch.events, d.Events...)
+		if d.Name != "" {
+			s.linker.described[d.Name] = true
+		}
 		return nil
 	}
 	if d.Object.GetName() == timeline.Unnamed {

@@ -64,7 +64,8 @@ func (m *moment) addSketches() {
 	s.addRows()
 	var undrawn []string
 	for _, about := range slices.SortedFunc(maps.Keys(mentions), compareRefs) {
-		isAskedFor := m.choice.Kind == "Pod" && m.choice.Name == about.name || about.name == timeline.Unnamed || m.logged[about.name]
+		isNamed := m.choice.Kind == "Pod" && m.choice.Name == about.name
+		isAskedFor := isNamed || about.name == timeline.Unnamed || m.logged[about.name] || m.described[about.name]
 		switch maker := s.knownMaker(about); {
 		case about.kind != "Pod", m.podAt(about) != nil, m.sketches[about] != nil:
 		case isAskedFor, !hasPods[about.namespace] && !hasNoPods(maker):

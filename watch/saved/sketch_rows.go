@@ -46,11 +46,7 @@ func (s sketcher) addRows() {
 		}
 		l.age, now = row.Age, max(now, l.created+row.Age.Least)
 		l.leaving, l.last, times = l.leaving || row.Deleted || row.Columns.Status == "Terminating", len(s.out), append(times, now)
-		rebuilt := timeline.Rebuilt{From: timeline.FromTable, Columns: row.Columns}
-		s.out = append(s.out, timeline.Observation{Type: timeline.Modified, Pod: l.pod, Rebuilt: rebuilt})
-		if row.Deleted {
-			s.out[l.last].Type = timeline.Deleted
-		}
+		s.out = append(s.out, observationOf(row, l.pod))
 	}
 	for i, at := range times {
 		s.out[first+i].At = s.now.Add(at - now)
@@ -62,6 +58,16 @@ func (s sketcher) addRows() {
 	if len(all) > 0 {
 		s.note(note("A table has no runs, reasons or exact times. The output of `kubectl describe pods` shows more."))
 	}
+}
+
+func observationOf(row table.Pod, pod *corev1.Pod) timeline.Observation {
+	const lately = 10 * time.Minute
+	o := timeline.Observation{Type: timeline.Modified, Pod: pod, Rebuilt: timeline.Rebuilt{From: timeline.FromTable, Columns: row.Columns}}
+	o.Rebuilt.RestartedLately = row.SinceRestart.Known() && row.SinceRestart.Least < lately
+	if row.Deleted {
+		o.Type = timeline.Deleted
+	}
+	return o
 }
 
 // endLife takes a pod for gone once it has stopped after being Terminating. A watch prints no row of its own for the removal.

@@ -84,13 +84,11 @@ type auditState struct {
 	noEvents   bool
 	unreadable int
 	backwards  int
-	firstFault error
+	firstFault string
 }
 
 func (a *auditState) noteStamp(stamp []byte) {
-	if at, err := time.Parse(time.RFC3339Nano, string(stamp)); err == nil && at.After(a.end) {
-		a.end = at.UTC()
-	}
+	a.end = later(a.end, lineOf(stamp).At)
 }
 
 func (a *auditState) notes() (notes []timeline.Observation) {
@@ -148,8 +146,8 @@ func (g *gatherer) audited(yield func(timeline.Observation) bool) {
 			now = entry.StageTimestamp.UTC()
 		}
 		observations, err := log.Apply(entry)
-		if err != nil {
-			a.unreadable, a.firstFault = a.unreadable+1, cmp.Or(a.firstFault, fmt.Errorf("%s %s: %w", entry.Verb, entry.RequestURI, err))
+		if err != nil { // whose text can quote private values
+			a.unreadable, a.firstFault = a.unreadable+1, cmp.Or(a.firstFault, entry.AuditID)
 		}
 		if !yieldAll(observations, yield) {
 			return
@@ -177,7 +175,11 @@ func (g *gatherer) warnOfEntries() {
 	if a := g.audit; a.unreadable > 0 {
 		g.warn(
 			"",
-			fmt.Sprintf("The audit log has %s that cannot be applied. The first is %v.", timeline.Plural(a.unreadable, "write"), a.firstFault),
+			fmt.Sprintf(
+				"The audit log has %s that cannot be applied. The first has the auditID %s.",
+				timeline.Plural(a.unreadable, "write"),
+				a.firstFault,
+			),
 		)
 	}
 	if n := g.audit.backwards; n > 0 {

@@ -92,7 +92,8 @@ func TestATableOfPodsShowsItsColumnsAndAsksForMore(t *testing.T) {
 	}
 	for row, want := range map[string]string{
 		"shop  a  0/1  Init:ImagePullBackOff  0  5m": "image-pull", "a 0/1 Init:Error 3 (4s ago) 1m": "init-failing",
-		"pod/a 0/1 Completed 0 3d": "none", "a 1/2 Running 0 3h5m 10.0.0.1 node-1": "not-ready", "a 2/2 Running 7 (3d ago) 1y2d": "none",
+		"a 1/1 Running 412 (8s ago) 3d":     "crash-loop",
+		"pod/a 0/1 Completed 4 (3d ago) 3d": "none", "a 1/2 Running 0 3h5m 10.0.0.1 node-1": "not-ready", "a 2/2 Running 7 (3d ago) 1y2d": "none",
 	} {
 		if got := open(t, row).first(); got != want {
 			t.Errorf("%s: got %s, want %s", row, got, want)
@@ -136,5 +137,20 @@ func TestAListWithoutKindsReadsAsOneWithThem(t *testing.T) {
 	got, want := open(t, string(must(json.Marshal(map[string]any{"items": list.Items})))), open(t, sample("catalogue.json.gz"))
 	if !slices.Equal(kinds(got), kinds(want)) {
 		t.Errorf("got %q\nwant %q", kinds(got), kinds(want))
+	}
+}
+
+func TestEventsOfAnEarlierPodOfTheSameNameRaiseNothing(t *testing.T) {
+	const before = "39s Normal Started pod/db-0 Started container db\n38s Warning BackOff pod/db-0 Back-off restarting failed container\n"
+	const again = "30s Normal Scheduled pod/db-0 Successfully assigned shop/db-0 to n\n29s Normal Started pod/db-0 Started container db\n"
+	if old, now := open(t, before).first(), open(t, before+again).first(); old != "crash-loop" || now != "none" {
+		t.Errorf("got %s, and then %s", old, now)
+	}
+}
+
+func TestAJobsFailureShowsInItsEventsAlone(t *testing.T) {
+	r := open(t, itemsOf(sample("catalogue.json.gz"), "Event"))
+	if r.Problems[1].Code != "job-failed" || r.Problems[1].Owner != "job/job-retries" {
+		t.Errorf("got %+v", r.Problems[1])
 	}
 }

@@ -20,6 +20,7 @@ type Log struct {
 	// asked has the pods whose creation was logged without its answer, by their name or its prefix.
 	asked   map[types.NamespacedName]*corev1.Pod
 	objects map[objectKey]timeline.Object
+	last    *Entry
 	out     []timeline.Observation
 
 	// These count the writes to pods' statuses, and those among them without a body.
@@ -31,14 +32,19 @@ type objectKey struct{ kind, namespace, name string }
 
 // New returns a log with no entries.
 func New() *Log {
-	return &Log{pods: map[types.NamespacedName]*pod{}, asked: map[types.NamespacedName]*corev1.Pod{}, objects: map[objectKey]timeline.Object{}}
+	return &Log{pods: map[types.NamespacedName]*pod{}, asked: map[types.NamespacedName]*corev1.Pod{}, objects: map[objectKey]timeline.Object{},
+		last: &Entry{}}
 }
 
 var errUnreadable = errors.New("its body is not the object that it names")
 
 // Apply takes the next entry, and returns what it shows. That is valid until the next call.
 func (l *Log) Apply(e *Entry) (_ []timeline.Observation, err error) {
-	l.out = l.out[:0]
+	// Two files that overlap give an entry twice, one straight after the other.
+	if l.out = l.out[:0]; e.AuditID == l.last.AuditID && e.StageTimestamp.Equal(l.last.StageTimestamp) && e.RequestURI == l.last.RequestURI {
+		return nil, nil
+	}
+	l.last = e
 	switch e.kind() {
 	case "Pod":
 		err = l.applyToPod(e)

@@ -187,7 +187,8 @@ func (l *Log) deleteMatching(e *Entry) {
 		return
 	}
 	for _, p := range l.sortedPods() {
-		if p.Namespace == e.ObjectRef.Namespace && selector.Matches(labels.Set(p.Labels)) {
+		hasLabels := p.knowledge != onlyStatus || selector.Empty()
+		if p.Namespace == e.ObjectRef.Namespace && hasLabels && selector.Matches(labels.Set(p.Labels)) {
 			l.delete(e, p)
 		}
 	}

@@ -84,7 +84,7 @@ func (w walk) unpack(name string, r io.Reader, depth int, inArchive bool) {
 		err = w.zip(name, in, depth)
 	default:
 		if r, err = decompress(format, in); err == nil {
-			w.unpack(withoutSuffix(name, inArchive), unpackedReader{r, w.budget}, depth+1, inArchive)
+			w.unpack(name, unpackedReader{r, w.budget}, depth+1, inArchive)
 		}
 	}
 	if err != nil && w.budget.err == nil {
@@ -108,13 +108,6 @@ func formatOf(in *bufio.Reader) (magic string) {
 		return tarMagic
 	}
 	return ""
-}
-
-func withoutSuffix(name string, inArchive bool) string {
-	if !inArchive { // the user knows it by its whole name
-		return name
-	}
-	return strings.TrimSuffix(strings.TrimSuffix(name, ".gz"), ".xz")
 }
 
 func decompress(format string, in *bufio.Reader) (io.Reader, error) {

@@ -24,7 +24,7 @@ import (
 //go:embed catalogue
 var catalogue embed.FS
 
-// Scenario is a folder of the catalogue: pod.yaml or workload.yaml, guide.yaml and recording.jsonl.gz.
+// Scenario is a folder of the catalogue: pod.yaml or workload.yaml, guide.yaml, and a recording for each kubelet.
 type Scenario struct {
 	Name    string `json:"-"`
 	Order   int    `json:"order"`
@@ -133,11 +133,30 @@ func (s *Scenario) object(image string) (timeline.Object, error) {
 	return o, yaml.UnmarshalStrict(manifest, o)
 }
 
-// Recording returns the scenario's recording from a real cluster.
-func (s *Scenario) Recording() (io.Reader, error) {
-	data, err := s.file("recording.jsonl.gz")
+const recordingPrefix, recordingSuffix = "recording-", ".jsonl.gz"
+
+// Kubelets returns the minor versions, such as "1.36", that the scenario was recorded on, the newest first.
+func (s *Scenario) Kubelets() (versions []string) {
+	files, _ := fs.Glob(catalogue, path.Join("catalogue", s.Name, recordingPrefix+"*")) // the pattern is valid
+	for _, file := range files {
+		versions = append(versions, strings.TrimSuffix(strings.TrimPrefix(path.Base(file), recordingPrefix), recordingSuffix))
+	}
+	slices.SortFunc(versions, func(a, b string) int { return cmp.Or(cmp.Compare(len(b), len(a)), cmp.Compare(b, a)) })
+	return versions
+}
+
+// Recording returns the scenario's recording from a real cluster, on the newest kubelet that has one.
+func (s *Scenario) Recording() (io.Reader, error) { return s.RecordingOn("") }
+
+// RecordingOn is Recording for one of Kubelets. With no version it is the newest.
+func (s *Scenario) RecordingOn(kubelet string) (io.Reader, error) {
+	versions := s.Kubelets()
+	if len(versions) == 0 {
+		return nil, fmt.Errorf("scenario %s has no recording: launch it with `podtimeline run %[1]s`", s.Name)
+	}
+	data, err := s.file(recordingPrefix + cmp.Or(kubelet, versions[0]) + recordingSuffix)
 	if err != nil {
-		return nil, fmt.Errorf("scenario %s has no recording: make one with scripts/record KUBECONFIG %s", s.Name, s.Name)
+		return nil, fmt.Errorf("scenario %s has no recording on kubelet %s: choose %s", s.Name, kubelet, strings.Join(versions, " or "))
 	}
 	return bytes.NewReader(data), nil
 }

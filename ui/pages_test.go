@@ -62,7 +62,7 @@ func TestAPageWhosePodIsRewoundAwayGivesUpTheKeys(t *testing.T) {
 
 func TestAClickMovesTheCursorAndTheWheelZooms(t *testing.T) {
 	m := atEnd(demo("crash"), 160, 45)
-	x, y := find(t, m, "░1m27s░")
+	x, y := find(t, m, "░1m21s░")
 	if mouse(m, tea.MouseButtonLeft, x, y); podOf(m).moment().run.Number != 4 {
 		t.Errorf("a click on the wait after run 4 chose run %d", podOf(m).moment().run.Number)
 	}

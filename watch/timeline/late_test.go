@@ -19,7 +19,7 @@ func eachHistory(t *testing.T, check func(*testing.T, stream)) {
 	t.Helper()
 	var paths []string
 	for _, pattern := range []string{
-		testdata + "traces/*/*.jsonl", testdata + "recordings/*", "../../scenarios/catalogue/*/recording.jsonl.gz",
+		testdata + "traces/*/*.jsonl", testdata + "recordings/*", "../../scenarios/catalogue/*/recording-*",
 	} {
 		found, _ := filepath.Glob(pattern)
 		paths = append(paths, slices.DeleteFunc(found, func(path string) bool { return strings.HasSuffix(path, ".runs.jsonl") })...)

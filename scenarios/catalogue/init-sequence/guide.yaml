@@ -3,7 +3,7 @@ summary: Three init containers run one after another, then the app
 timeout: 3m
 end: {ready: 1/1}
 steps:
-  - say: Three init containers each sleep 2s and write to a shared log.
+  - say: Three init containers each log a start, sleep 2s, and log an end.
     when: {}
   - say: Each starts only when the one before has exited 0.
     when: {container: i1, ended: 1}

@@ -10,7 +10,7 @@ spec:
         - sh
         - -c
         - |
-          echo i1 | tee -a /work/log; sleep 2
+          say() { echo i1 $1 | tee -a /work/log; }; say start; sleep 2; say end
       volumeMounts: [{name: work, mountPath: /work}]
       securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}
     - name: i2
@@ -19,7 +19,7 @@ spec:
         - sh
         - -c
         - |
-          echo i2 | tee -a /work/log; sleep 2
+          say() { echo i2 $1 | tee -a /work/log; }; say start; sleep 2; say end
       volumeMounts: [{name: work, mountPath: /work}]
       securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}
     - name: i3
@@ -28,7 +28,7 @@ spec:
         - sh
         - -c
         - |
-          echo i3 | tee -a /work/log; sleep 2
+          say() { echo i3 $1 | tee -a /work/log; }; say start; sleep 2; say end
       volumeMounts: [{name: work, mountPath: /work}]
       securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}
   containers:
@@ -38,7 +38,7 @@ spec:
         - sh
         - -c
         - |
-          trap 'exit 0' TERM; echo app >>/work/log; cat /work/log
+          trap 'exit 0' TERM; echo app start >>/work/log; cat /work/log
           while :; do sleep 1; done
       volumeMounts: [{name: work, mountPath: /work}]
       securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}

@@ -40,7 +40,7 @@ func (c *Cluster) Explain(err error) error {
 	var request *url.Error
 	switch {
 	case apierrors.IsForbidden(err):
-		return fmt.Errorf("%w\nSee your rights with `kubectl auth can-i --list`; docs/rights.md has the least Role", err)
+		return fmt.Errorf("%w\nSee your rights with `kubectl auth can-i --list`. The least that it needs is list and watch on pods", err)
 	case apierrors.IsUnauthorized(err):
 		return fmt.Errorf("%s refused the credentials of context %q: sign in again, then retry", c.Server, c.Context)
 	case link.IsBusy(err):

@@ -48,11 +48,16 @@ func Run(args []string, streams Streams) int {
 	// deletes its pod. Ignoring it would be inherited by credential plugins.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	a := &app{Streams: streams, name: "podtimeline"}
-	if strings.HasPrefix(filepath.Base(args[0]), "kubectl-") {
+	program, args := filepath.Base(args[0]), args[1:]
+	if strings.HasPrefix(program, "kubectl") {
 		a.name = "kubectl pod-timeline"
 	}
+	// kubectl asks a program of this name for a plugin's completions.
+	if strings.HasPrefix(program, "kubectl_complete-") {
+		args = append([]string{cobra.ShellCompRequestCmd}, args...)
+	}
 	root := a.root()
-	root.SetArgs(args[1:])
+	root.SetArgs(args)
 	cmd, err := root.ExecuteContextC(ctx)
 	if err == nil || err == context.Canceled { //nolint:errorlint // anything joined to it must be printed
 		return exitDone

@@ -146,7 +146,7 @@ func (m moment) hold(width int) []draw.Line {
 		}
 		return draw.Hang(draw.Text(role, h.Reason+" "), draw.Plain, h.Message, width)
 	}
-	return draw.Wrap(role, m.container.Name+" "+m.doing(m.container)+".", width)
+	return draw.Wrap(role, timeline.AsSubject(m.container.Name)+" "+m.doing(m.container)+".", width)
 }
 
 // state says in words how the pod and each container stood.
@@ -166,7 +166,7 @@ func (m moment) state(width int) []draw.Line {
 	}
 	lines := []draw.Line{line}
 	for _, c := range m.life.Containers {
-		lines = append(lines, draw.Wrap(draw.Plain, c.Name+" "+m.doing(c)+".", width)...)
+		lines = append(lines, draw.Wrap(draw.Plain, timeline.AsSubject(c.Name)+" "+m.doing(c)+".", width)...)
 	}
 	return lines
 }

@@ -183,6 +183,8 @@ func (p *player) state(clock draw.Clock) draw.Line {
 		what = "saved output"
 	case whole.Source.Audit:
 		what = "audit log"
+	case whole.Kubelet() != "":
+		what += " of kubelet " + strings.TrimPrefix(whole.Kubelet(), "v")
 	case whole.Source.Server != "":
 		what += " of Kubernetes " + strings.TrimPrefix(whole.Source.Server, "v")
 	}

@@ -177,7 +177,7 @@ func (s Subject) StartupBars(width int) (lines []Line) {
 		if stage == largest && stage.Took() >= time.Second {
 			name, role = Text(Strong, stage.Name), Accent
 		}
-		lines = append(lines, barRow(name, role, stage.Took(), max(largest.Took(), time.Second), timeline.Brief(stage.Took()), width))
+		lines = append(lines, barRow(name, role, stage.Took(), max(largest.Took(), time.Second), stage.Words(), width))
 	}
 	return lines
 }

@@ -36,7 +36,7 @@ var (
 // plain gives each glyph a stand-in of the same width for --ascii.
 var plain = map[rune]rune{
 	Running: '#', Unready: '%', readinessUnseen: '&', BackOff: '=', failed: 'x', completed: 'v', stopped: 'o',
-	starting: '-', expected: '.', normal: '\'', edited: '+', repeating: '-', bandFill: '_', aboutThen: '~',
+	starting: '-', expected: '.', normal: '\'', edited: '+', repeating: '-', bandFill: '_', aboutThen: '~', '≥': '>', '≤': '<',
 	'▏': '|', '▎': '|', '▍': '|', '▌': '|', '▋': '|', '▊': '|', '▉': '|',
 	'▁': '_', '▂': '_', '▃': '.', '▄': '.', '▅': ':', '▆': ':', '▇': '#',
 	'┬': '+', '│': '|', '▼': 'V', '▽': 'v', '▸': '>', '●': '*', '○': '-', '…': '~', '×': 'x',

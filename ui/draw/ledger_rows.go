@@ -1,7 +1,9 @@
 package draw
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -25,15 +27,17 @@ func (l Ledger) runRow(p *timeline.Pod, c *timeline.Container, i int) ledgerRow 
 	row := ledgerRow{container: c.Name, number: strconv.Itoa(r.Number), started: clock.Tell(r.Started), ran: "?"}
 	row.ending = Text(mark.role, string(mark.glyph)+" ").Add(Plain, r.Ending())
 	if ran, ok := r.Ran(p.End(l.subject.Timeline.Known())); ok {
-		row.ran = timeline.Brief(ran)
+		row.ran = cmp.Or(c.Length(i).Tenths(), timeline.Brief(ran))
 	}
 	if r.NeverStarted() {
 		row.started, row.ran = clock.Tell(r.Finished), "-"
 	}
 	switch wait, measured := c.WaitBefore(i + 1); {
 	case measured:
-		row.wait, row.waited, row.backOff = wait, timeline.Brief(wait), backOffWords(r.BackOff)
+		row.wait, row.waited, row.backOff = wait, cmp.Or(timeline.Between(r, next).Tenths(), timeline.Brief(wait)), backOffWords(r.BackOff)
 		row.short = wait < r.BackOff.Wait-2*time.Second
+	case next == nil && c.Kind == timeline.Init && r.Cause == timeline.Completed:
+		row.waited = timeline.Between(r, firstRunAfter(p, c)).Tenths()
 	case next == nil:
 		l.pending(&row, p, c)
 	case next.Skipped > 0:
@@ -42,6 +46,14 @@ func (l Ledger) runRow(p *timeline.Pod, c *timeline.Container, i int) ledgerRow 
 		row.waited = "?"
 	}
 	return row
+}
+
+// firstRunAfter returns that of the container which starts once an init container has passed, or nil.
+func firstRunAfter(p *timeline.Pod, c *timeline.Container) *timeline.Run {
+	if i := slices.Index(p.Containers, c) + 1; i < len(p.Containers) {
+		return p.Containers[i].Runs.At(0)
+	}
+	return nil
 }
 
 func (l Ledger) pullRow(p *timeline.Pod, c *timeline.Container, i int) ledgerRow {

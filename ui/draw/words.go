@@ -86,7 +86,7 @@ func (s Subject) wellbeing() (Role, string) {
 		return Warn, "Running and ready, but " + s.unexplainedRestart()
 	case p.Ready() && ready && largest.Took() >= time.Second:
 		words := fmt.Sprintf("Ready %s after creation; the largest part was %s (%s).",
-			timeline.Brief(took), largest.Name, timeline.Brief(largest.Took()))
+			timeline.Brief(took), largest.Name, largest.Words())
 		return Good, strings.TrimSpace(words + " " + StageNote(p, largest))
 	case p.Ready():
 		return Good, "Running and ready."
@@ -122,7 +122,11 @@ func StageNote(p *timeline.Pod, stage timeline.Stage) string {
 func (s Subject) Recovery() string {
 	for _, c := range s.Pod.Containers {
 		if at, failures := c.Recovery(s.Timeline.Now); failures > 0 && s.Timeline.Now.Sub(at) < 20*time.Hour {
-			return fmt.Sprintf("%s recovered at %s after %s.", c.Name, at.Local().Format("15:04"), timeline.Plural(failures, "failure"))
+			when := at.Local().Format("15:04")
+			if timeline.IsUndated(at) {
+				when = s.Clock().Tell(at)
+			}
+			return fmt.Sprintf("%s recovered at %s after %s.", timeline.AsSubject(c.Name), when, timeline.Plural(failures, "failure"))
 		}
 	}
 	return ""

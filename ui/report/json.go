@@ -29,6 +29,7 @@ type (
 		ID         *string         `json:"id"`
 		Number     int             `json:"number"`
 		Started    *time.Time      `json:"started"`
+		Precise    *string         `json:"preciseStart"`
 		Finished   *time.Time      `json:"finished"`
 		ExitCode   *int32          `json:"exitCode"`
 		Reason     *string         `json:"reason"`
@@ -55,8 +56,8 @@ type (
 		Detail    *string       `json:"detail"`
 	}
 	jsonRecovery struct {
-		At       time.Time `json:"at"`
-		Failures int       `json:"failures"`
+		At       *time.Time `json:"at"`
+		Failures int        `json:"failures"`
 	}
 	jsonExpectation struct {
 		Say string `json:"say"`
@@ -99,7 +100,7 @@ func actJSON(a *timeline.Act) jsonAct {
 	return jsonAct{a.At, a.Verb, a.User, orNull(a.Agent), orNull(a.Namespace), a.Object(), draw.Clean(a.Object() + " " + a.Words())}
 }
 
-func gapJSON(gap timeline.Gap) jsonGap { return jsonGap{orNull(gap.From), orNull(gap.To), gap.Reason} }
+func gapJSON(gap timeline.Gap) jsonGap { return jsonGap{dateOf(gap.From), dateOf(gap.To), gap.Reason} }
 
 func podJSON(story *explain.Story, p *timeline.Pod, guides scenarios.Guides) object {
 	t, place := story.Timeline, story.Place(p)
@@ -133,7 +134,7 @@ func podJSON(story *explain.Story, p *timeline.Pod, guides scenarios.Guides) obj
 		{"status", p.Columns.Status},
 		{"ready", ready},
 		{"restarts", p.Columns.Restarts},
-		{"created", orNull(p.CreationTime())},
+		{"created", dateOf(p.CreationTime())},
 		{"timeToReadySeconds", seconds(p.TimeToReady())},
 		{"startup", arrayOf(len(stages), func(i int) jsonStage { return stageJSON(p, stages[i]) })},
 		{"statusChanges", arrayOf(changes, func(i int) jsonChange { return changeJSON(p.Statuses.At(i)) })},
@@ -168,7 +169,8 @@ func findingJSON(f timeline.Finding) jsonFinding {
 func runJSON(c *timeline.Container, i int) jsonRun {
 	r := c.Runs.At(i)
 	run := jsonRun{
-		ID: orNull(r.ID), Number: r.Number, Started: orNull(r.Started), Finished: orNull(r.Finished), Reason: orNull(r.Reason),
+		ID: orNull(r.ID), Number: r.Number, Started: dateOf(r.Started), Finished: dateOf(r.Finished), Reason: orNull(r.Reason),
+		Precise: preciseDateOf(r.PreciseStart),
 		Message: r.Message, Cause: orNull(r.Cause), WaitBefore: seconds(c.WaitBefore(i)), LogLost: r.Log.Lost,
 		LogHasHole: r.Log.HasHole(), FatalLine: orNull(r.Fatal.Text), PeakMemory: orNull(r.PeakMemory),
 	}
@@ -195,12 +197,12 @@ func textsOf(lines []timeline.LogLine) []string {
 func containerJSON(p *timeline.Pod, c *timeline.Container, now time.Time) object {
 	var recovered *jsonRecovery
 	if at, failures := c.Recovery(now); failures > 0 {
-		recovered = &jsonRecovery{at, failures}
+		recovered = &jsonRecovery{dateOf(at.Truncate(time.Second)), failures}
 	}
 	var nextRestart, nextPull *jsonWindow
 	if f, ok := p.Forecast(c); ok {
 		bases := map[timeline.Basis]string{timeline.Stated: "stated", timeline.Inferred: "inferred"}
-		window := &jsonWindow{&f.Earliest, &f.Latest, cmp.Or(bases[f.BackOff.Basis], "unknown")}
+		window := &jsonWindow{dateOf(f.Earliest), dateOf(f.Latest), cmp.Or(bases[f.BackOff.Basis], "unknown")}
 		if f.Pull {
 			nextPull = window
 		} else {
@@ -221,6 +223,14 @@ func containerJSON(p *timeline.Pod, c *timeline.Container, now time.Time) object
 		container = append(container, member{"laterLog", textsOf(c.LaterLog)})
 	}
 	return container
+}
+
+// preciseDateOf always has a fraction, which time.Time's own encoding drops when it is 0.
+func preciseDateOf(at time.Time) *string {
+	if dateOf(at) == nil {
+		return nil
+	}
+	return new(at.Format("2006-01-02T15:04:05.000Z07:00"))
 }
 
 // dateOf is null for a time that only ages gave.

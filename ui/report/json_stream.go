@@ -102,10 +102,10 @@ func (e *encoder) whole(value any, depth int) {
 	e.write(string(escapeControls(bytes.TrimSuffix(text.Bytes(), []byte("\n")))))
 }
 
-// escapeControls escapes DEL and the C1 controls, which JSON allows and terminals obey.
+// escapeControls escapes DEL, the C1 controls and those that reorder text, which JSON allows and terminals obey.
 func escapeControls(text []byte) (escaped []byte) {
 	for {
-		i := bytes.IndexFunc(text, func(r rune) bool { return r != '\n' && unicode.IsControl(r) })
+		i := bytes.IndexFunc(text, func(r rune) bool { return r != '\n' && unicode.In(r, unicode.Cc, unicode.Bidi_Control) })
 		if i < 0 {
 			return append(escaped, text...)
 		}

@@ -121,6 +121,9 @@ func origin(t *timeline.Timeline, clock draw.Clock) draw.Line {
 	if t.Source.Server != "" {
 		text += " · Kubernetes " + t.Source.Server
 	}
+	if kubelet := t.Kubelet(); kubelet != "" && kubelet != t.Source.Server {
+		text += " · kubelet " + kubelet
+	}
 	return draw.Text(draw.Muted, text)
 }
 

@@ -55,6 +55,7 @@ type Container struct {
 	pulled     time.Time    // the latest pull that succeeded
 	unseenTail int          // runs counted after the last one listed
 	kills      []kill
+	starts     []start
 	pulling    Span // the first image pull
 	nextLog    int  // runs before this one have had their logs dropped
 }
@@ -188,7 +189,7 @@ func (c *Container) clone() *Container {
 	d := *c
 	d.Runs, d.Holds, d.Unready, d.Pulls = c.Runs.clone(), c.Holds.clone(), c.Unready.clone(), c.Pulls.clone()
 	d.readinessUnseen, d.Samples = c.readinessUnseen.clone(), c.Samples.clone()
-	d.kills = slices.Clone(c.kills)
+	d.kills, d.starts = slices.Clone(c.kills), slices.Clone(c.starts)
 	return &d
 }
 

@@ -65,6 +65,7 @@ func (p *Pod) addEvent(object sightedEvent, now time.Time) {
 	h := History{p.Events, p.Marks, p.eventsDropped}
 	dated := h.add(object, now)
 	p.Events, p.Marks, p.eventsDropped = h.Events, h.Marks, h.dropped
+	p.timeEvent(object, dated, now)
 	for _, o := range dated {
 		p.learnFrom(o.Event, o.n)
 	}

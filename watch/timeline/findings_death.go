@@ -59,7 +59,7 @@ func (p *Pod) sandboxEnded(c *Container, r *Run) bool {
 	isNear := !e.Last.Before(r.To.Add(-patience)) && !e.First.After(r.To.Add(patience))
 	// A server exits 0 when it is told to stop. Of any other container, that is its work done.
 	stoppedCleanly := r.Cause == Completed && p.Restarts(c, r)
-	return isNear && !r.From.After(e.Last) && (r.Cause == Stopped || r.Cause == Unknown || stoppedCleanly)
+	return isNear && !r.firstSecond().After(e.Last) && (r.Cause == Stopped || r.Cause == Unknown || stoppedCleanly)
 }
 
 func (p *Pod) endingOf(c *Container, r *Run) Ending {

@@ -25,7 +25,8 @@ func (p *Pod) stall(c *Container, now time.Time) Finding {
 func (p *Pod) unready(c *Container, up time.Duration, now time.Time) Finding {
 	r, unready := c.Runs.Last(), c.Unready.Last()
 	facts, failure := Facts{Probe: "readiness", Duration: up}, p.probeFailure(c.Name, "Readiness", now)
-	failsInThisRun := failure != nil && failure.Count >= 3 && !failure.Last.Before(r.From)
+	// A failure in the run's first second may be the run's before it.
+	failsInThisRun := failure != nil && failure.Count >= 3 && !failure.Last.Before(r.firstSecond().Add(time.Second))
 	if failure == nil && c.Spec.StartupProbe != nil {
 		facts.Probe, failure = "startup", p.probeFailure(c.Name, "Startup", now)
 	}

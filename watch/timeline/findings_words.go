@@ -68,7 +68,7 @@ func (f Finding) subject() string {
 	case Sidecar:
 		return "Sidecar " + f.Container
 	default:
-		return f.Container
+		return AsSubject(f.Container)
 	}
 }
 

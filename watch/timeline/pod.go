@@ -43,6 +43,7 @@ type Pod struct {
 	aliases              []types.UID
 	kubelet              kubelet
 	grace                time.Duration // of the first deletion request
+	delay                delay
 	statusTime           map[string]time.Duration
 	statusSince          time.Time
 	firstReady           time.Time

@@ -42,10 +42,12 @@ func IsUndated(at time.Time) bool {
 	return at.Year() > NoDate.Year()-oldestAge
 }
 
-// sightedEvent is an event with how far its times can be off.
+// sightedEvent is an event with what is known of how it was seen.
 type sightedEvent struct {
 	*corev1.Event
 	within time.Duration
+	// watched means that it arrived as it happened.
+	watched bool
 }
 
 // IsSketch reports whether nothing is known of the pod's containers but what events or a table say.

@@ -1,6 +1,7 @@
 package timeline
 
 import (
+	"cmp"
 	"time"
 )
 
@@ -17,6 +18,8 @@ type Run struct {
 	Number int
 	// Started and Finished are the runtime's times, in whole seconds.
 	Started, Finished time.Time
+	// PreciseStart is within about 100 ms, or zero if nothing dates the start so finely.
+	PreciseStart time.Time
 	// Span places the run on the axis. Unlike the runtime's times it is always
 	// in order and never overlaps the next run.
 	Span
@@ -139,6 +142,11 @@ func count(yes bool) int {
 func (c *Container) settle(p *Pod) {
 	first := max(c.Runs.Len()-recentRuns, 0)
 	c.assignKills(first)
+	for i, r := range c.Runs.From(first) {
+		if start := c.preciseStartOf(i); !start.Equal(r.PreciseStart) {
+			c.Runs.edit(i).PreciseStart = start
+		}
+	}
 	for i := first; i < c.Runs.Len(); i++ {
 		r, prev := c.Runs.edit(i), c.Runs.At(i-1)
 		r.Skipped = r.Number
@@ -156,6 +164,9 @@ func (c *Container) settle(p *Pod) {
 
 func (r *Run) place(p *Pod, prev, next *Run) {
 	r.From = earliest(r.Started, r.Finished, r.seen)
+	if !r.PreciseStart.IsZero() && !r.ClockStepped() {
+		r.From = earliest(r.PreciseStart, r.seen)
+	}
 	if r.From.Equal(r.seen) && r.Started.IsZero() && r.Finished.IsZero() && next != nil {
 		r.From = earliest(r.From, next.Started, next.Finished)
 	}
@@ -165,9 +176,9 @@ func (r *Run) place(p *Pod, prev, next *Run) {
 	}
 	r.To = time.Time{}
 	if r.Ended {
-		r.To = earliest(r.Finished, r.seenEnd)
+		r.To = earliest(r.drawnEnd(next), r.seenEnd)
 		if next != nil {
-			r.To = earliest(r.To, next.Started, next.Finished)
+			r.To = earliest(r.To, cmp.Or(next.PreciseStart, earliest(next.Started, next.Finished)))
 		}
 		r.To = latest(r.To, r.From)
 	}

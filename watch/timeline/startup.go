@@ -1,6 +1,7 @@
 package timeline
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -11,6 +12,8 @@ import (
 type Stage struct {
 	Name string
 	Span
+	// Length is finer than Took, for an init container's run and the gap after it.
+	Length Length
 }
 
 // Took returns the stage's length.
@@ -34,6 +37,7 @@ type stager struct {
 	stages  Stages
 	at, end time.Time
 	stuck   bool // a stage has not finished
+	passed  *Run // the init container's run that the latest stage ended with
 }
 
 // until ends a stage at a time; the zero time means that it is still going.
@@ -46,7 +50,7 @@ func (s *stager) until(name string, to time.Time) {
 	if n := len(s.stages); n > 0 && s.stages[n-1].Name == name {
 		s.stages[n-1].To = to
 	} else {
-		s.stages = append(s.stages, Stage{name, Span{s.at, to}})
+		s.stages = append(s.stages, Stage{Name: name, Span: Span{s.at, to}})
 	}
 	s.at = to
 }
@@ -63,7 +67,16 @@ func (s *stager) start(c *Container, lead string) {
 		s.until("pull "+c.firstImage(), earliest(pull.To, started))
 		lead = "start " + c.Name
 	}
-	s.until(lead, started)
+	if s.until(lead, started); c.pulling.From.IsZero() {
+		s.measure(Between(s.passed, c.Runs.At(0)))
+	}
+	s.passed = nil
+}
+
+func (s *stager) measure(l Length) {
+	if !s.stuck && l != (Length{}) {
+		s.stages[len(s.stages)-1].Length = l
+	}
 }
 
 // Startup returns where the time went from creation until the pod was first
@@ -165,11 +178,14 @@ func (s *stager) startFirst(c *Container, volumesFailed bool) {
 // awaitPassing adds the time that later containers wait for an init container to
 // succeed, or for a sidecar's startup probe.
 func (s *stager) awaitPassing(c *Container) {
-	r := c.Runs.At(c.RunAt(s.end))
+	r := c.Runs.At(c.runInSecond(s.end))
 	switch {
 	case r == nil:
 	case c.Kind == Init && r.Cause == Completed:
-		s.until("init "+c.Name, r.To)
+		if s.until("init "+c.Name, r.To); r.Number == 0 {
+			s.measure(c.Length(0))
+		}
+		s.passed = r
 	case c.Kind == Init:
 		s.until("init "+c.Name, time.Time{})
 	case c.Kind == Sidecar && c.Spec.StartupProbe != nil && c.Unready.Len() > 0:
@@ -181,7 +197,7 @@ func (s *stager) awaitPassing(c *Container) {
 
 // awaitRestarts adds the time until the run in which a container became, or may yet become, ready.
 func (s *stager) awaitRestarts(c *Container, becameReady bool) {
-	i := c.RunAt(s.end)
+	i := c.runInSecond(s.end)
 	r := c.Runs.At(i)
 	if r == nil || !c.Kind.serves() {
 		return
@@ -195,3 +211,6 @@ func (s *stager) awaitRestarts(c *Container, becameReady bool) {
 	}
 	s.until("restarts of "+c.Name, again)
 }
+
+// Words returns how long a stage took, as finely as that is known.
+func (s Stage) Words() string { return cmp.Or(s.Length.Tenths(), Brief(s.Took())) }

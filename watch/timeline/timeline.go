@@ -60,7 +60,8 @@ func (t *Timeline) Apply(o Observation) *Pod {
 	case o.Pod != nil:
 		return t.applyPod(o, seq)
 	case o.Event != nil && o.Type != Deleted: // an event that expires still happened
-		return t.applyEvent(sightedEvent{o.Event, o.Rebuilt.Within})
+		watched := !t.Source.Saved && !t.Listing() && t.Down() == nil
+		return t.applyEvent(sightedEvent{o.Event, o.Rebuilt.Within, watched})
 	case o.Log != nil:
 		return t.applyLog(o.Log)
 	case o.Usage != nil:
@@ -151,6 +152,14 @@ func (t *Timeline) InGap(at time.Time) bool {
 
 // Latest returns the newest life of the pod with this name, or nil.
 func (t *Timeline) Latest(name types.NamespacedName) *Pod { return t.byName[name] }
+
+// Kubelet returns the version of the kubelet, if the nodes that were seen all have one.
+func (t *Timeline) Kubelet() string {
+	if versions := slices.Compact(slices.Sorted(maps.Values(t.kubelets))); len(versions) == 1 {
+		return versions[0]
+	}
+	return ""
+}
 
 // Names returns the number of distinct pod names.
 func (t *Timeline) Names() int { return len(t.byName) }
@@ -278,6 +287,7 @@ func (t *Timeline) applyEvent(e sightedEvent) *Pod {
 		t.early = t.early[1:]
 		t.note("The oldest events of objects that never appeared were dropped to bound memory.")
 	}
+	e.watched = false // by the time that it is delivered
 	t.early = append(t.early, e)
 	return nil
 }

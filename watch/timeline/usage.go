@@ -52,7 +52,7 @@ const mostSamples = 45 * chunkLen
 
 // addSample drops one that falls in no run, as that of an earlier pod of the same name does.
 func (c *Container) addSample(s Sample) {
-	i := c.RunAt(s.At)
+	i := c.runInSecond(s.At)
 	if last := c.Samples.Last(); i < 0 || last != nil && !s.At.After(last.At) {
 		return
 	}
@@ -65,7 +65,7 @@ func (c *Container) addSample(s Sample) {
 // SampleAt returns the latest sample by a time, if that is of the run then going on or the last to end, or nil.
 func (c *Container) SampleAt(at time.Time) *Sample {
 	s := c.Samples.At(c.Samples.Search(func(s *Sample) bool { return s.At.After(at) }) - 1)
-	if r := c.Runs.At(c.RunAt(at)); s == nil || r == nil || s.At.Before(r.From) {
+	if r := c.Runs.At(c.RunAt(at)); s == nil || r == nil || s.At.Before(r.firstSecond()) {
 		return nil
 	}
 	return s
@@ -76,7 +76,7 @@ func (c *Container) samplesOf(r *Run) (samples []Sample) {
 	const most = 120
 	end := c.Samples.Search(func(s *Sample) bool { return r.Ended && s.At.After(r.To) })
 	for i, s := range c.Samples.From(end - most) {
-		if i < end && !s.At.Before(r.From) {
+		if i < end && !s.At.Before(r.firstSecond()) {
 			samples = append(samples, *s)
 		}
 	}

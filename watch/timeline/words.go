@@ -184,3 +184,11 @@ func startFailure(message string) string {
 	}
 	return strings.TrimSuffix(message, ": unknown")
 }
+
+// AsSubject returns a container's name as a sentence can begin with it. One letter alone would read as a slip.
+func AsSubject(container string) string {
+	if len(container) == 1 {
+		return "Container " + container
+	}
+	return container
+}

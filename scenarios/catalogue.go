@@ -28,6 +28,7 @@ var catalogue embed.FS
 type Scenario struct {
 	Name    string `json:"-"`
 	Order   int    `json:"order"`
+	Subject string `json:"subject"`
 	Summary string `json:"summary"`
 	// End is when there is no more to see, and Timeout is when to stop waiting for that.
 	End     Condition       `json:"end"`
@@ -35,6 +36,8 @@ type Scenario struct {
 	Actions []Action        `json:"actions"`
 	Steps   []Cue           `json:"steps"`
 	Expect  []Cue           `json:"expect"`
+	// Published is what others measured, to set beside the result.
+	Published []Figure `json:"published"`
 }
 
 // Cue is a caption or an expectation, and when it comes true.

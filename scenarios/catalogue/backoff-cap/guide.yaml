@@ -1,4 +1,5 @@
-order: 110
+order: 70
+subject: Restarts and back-off
 summary: The back-off stops growing at five minutes
 timeout: 22m
 end: {container: c, ended: 9}

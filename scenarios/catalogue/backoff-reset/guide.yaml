@@ -1,4 +1,5 @@
-order: 120
+order: 80
+subject: Restarts and back-off
 summary: Ten minutes of running clears the back-off
 timeout: 16m
 end: {container: c, ended: 6}

@@ -1,4 +1,5 @@
-order: 270
+order: 280
+subject: Workloads
 summary: A typo is rolled out to a Deployment, and then rolled back
 timeout: 4m
 end: {revision: 3, outcome: complete, age: 12s}

@@ -1,4 +1,5 @@
-order: 210
+order: 60
+subject: Restarts and back-off
 summary: A container that succeeds is restarted all the same
 timeout: 3m
 end: {container: c, ended: 4}

@@ -1,4 +1,5 @@
 order: 10
+subject: Restarts and back-off
 summary: A container exits 1, and the waits between restarts double
 timeout: 10m
 end: {container: c, ended: 7}
@@ -22,3 +23,8 @@ expect:
     when: {container: c, backOffs: [0s, 10s, 20s, 40s, 80s, 160s]}
   - say: phase stays Running
     when: {container: c, started: 7, phase: Running}
+published: # bigywater.tech, on Kubernetes 1.37.0
+  - {say: waits, published: "1, 14, 26, 45, 83, 161s", measure: waits, of: c}
+  - {say: restart 6 at, published: "336s", measure: lastStart, of: c}
+  - {say: STATUS mostly, published: Error, measure: usualStatus}
+  - {say: BackOff events, published: "8", measure: eventCount, of: BackOff}

@@ -1,4 +1,5 @@
-order: 260
+order: 200
+subject: Memory and disk
 summary: A pod overfills its emptyDir and is evicted
 timeout: 5m
 end: {phase: Failed, container: c, ended: 1}

@@ -1,4 +1,5 @@
-order: 170
+order: 240
+subject: Starting and stopping
 summary: An image cannot be pulled, and the pulls back off
 timeout: 3m
 end: {container: c, pulls: 3}

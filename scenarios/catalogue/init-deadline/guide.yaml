@@ -1,4 +1,5 @@
-order: 190
+order: 160
+subject: Init containers and sidecars
 summary: activeDeadlineSeconds runs out during init
 timeout: 3m
 end: {phase: Failed, container: setup, ended: 1}

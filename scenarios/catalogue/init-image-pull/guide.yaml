@@ -1,4 +1,5 @@
-order: 180
+order: 150
+subject: Init containers and sidecars
 summary: An init container's image cannot be pulled
 timeout: 3m
 end: {container: setup, pulls: 3}

@@ -1,4 +1,5 @@
-order: 70
+order: 110
+subject: Init containers and sidecars
 summary: An init container fails under restartPolicy Never
 timeout: 3m
 end: {phase: Failed}
@@ -12,3 +13,7 @@ expect:
     when: {phase: Failed, statuses: ['Init:Error']}
   - say: the app never starts
     when: {phase: Failed, container: app, runs: 0}
+published: # bigywater.tech, on Kubernetes 1.37.0
+  - {say: phase, published: Failed, measure: phase}
+  - {say: STATUS, published: "Init:Error", measure: status}
+  - {say: runs of app, published: "0", measure: runs, of: app}

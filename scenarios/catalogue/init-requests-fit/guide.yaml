@@ -1,4 +1,5 @@
-order: 80
+order: 120
+subject: Init containers and sidecars
 summary: With a small init request, the app's request decides
 timeout: 3m
 end: {ready: 1/1}
@@ -10,3 +11,6 @@ steps:
 expect:
   - say: scheduled and Running
     when: {phase: Running, ready: 1/1, healthy: true, container: app, after: setup}
+published: # bigywater.tech, on Kubernetes 1.37.0
+  - {say: scheduled, published: "yes", measure: scheduled}
+  - {say: phase, published: Running, measure: phase}

@@ -1,4 +1,5 @@
-order: 90
+order: 130
+subject: Init containers and sidecars
 summary: A huge init request keeps the whole pod unscheduled
 timeout: 3m
 end: {finding: unschedulable, age: 8s}
@@ -12,3 +13,6 @@ expect:
     when: {finding: unschedulable, event: FailedScheduling}
   - say: stays Pending
     when: {phase: Pending, age: 8s, container: setup, runs: 0}
+published: # bigywater.tech, on Kubernetes 1.37.0
+  - {say: scheduled, published: Unschedulable, measure: scheduled}
+  - {say: phase, published: Pending, measure: phase}

@@ -1,4 +1,5 @@
-order: 60
+order: 100
+subject: Init containers and sidecars
 summary: An init container fails twice, then passes
 timeout: 3m
 end: {ready: 1/1}
@@ -14,3 +15,8 @@ expect:
     when: {container: flaky, runs: 3, cause: completed, backOffs: [0s, 10s]}
   - say: the app starts only then
     when: {container: app, after: flaky}
+published: # bigywater.tech, on Kubernetes 1.37.0
+  - {say: "Init:Error at", published: "1.8s", measure: statusAt, of: "Init:Error"}
+  - {say: "Init:CrashLoopBackOff at", published: "12.8s", measure: statusAt, of: "Init:CrashLoopBackOff"}
+  - {say: Running at, published: "14.1s", measure: statusAt, of: Running}
+  - {say: restarts of flaky, published: "2", measure: restarts, of: flaky}

@@ -1,4 +1,5 @@
-order: 280
+order: 290
+subject: Workloads
 summary: A Job makes a new pod for each attempt, and then gives up
 timeout: 4m
 end: {outcome: failed}

@@ -1,4 +1,5 @@
-order: 140
+order: 210
+subject: Probes
 summary: A failing liveness probe kills a container that exits 0
 timeout: 3m
 end: {container: c, ended: 4}

@@ -1,4 +1,5 @@
-order: 135
+order: 190
+subject: Memory and disk
 summary: A slow leak, seen coming if the cluster has metrics-server
 timeout: 8m
 end: {container: cache, ended: 2}

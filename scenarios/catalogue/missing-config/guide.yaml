@@ -1,4 +1,5 @@
-order: 230
+order: 250
+subject: Starting and stopping
 summary: A ConfigMap is missing, so the container cannot be created
 timeout: 3m
 end: {finding: missing-config, age: 30s}

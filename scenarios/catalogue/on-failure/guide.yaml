@@ -1,4 +1,5 @@
-order: 240
+order: 50
+subject: Restarts and back-off
 summary: restartPolicy OnFailure retries until the first success
 timeout: 3m
 end: {phase: Succeeded}

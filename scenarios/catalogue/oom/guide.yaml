@@ -1,4 +1,5 @@
-order: 130
+order: 180
+subject: Memory and disk
 summary: A container outgrows its memory limit
 timeout: 3m
 end: {container: c, ended: 3}

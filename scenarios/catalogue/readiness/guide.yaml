@@ -1,4 +1,5 @@
-order: 160
+order: 230
+subject: Probes
 summary: Readiness comes and goes, and nothing restarts
 timeout: 3m
 end: {container: c, flaps: 2, age: 40s}

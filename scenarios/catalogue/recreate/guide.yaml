@@ -1,4 +1,5 @@
 order: 40
+subject: Restarts and back-off
 summary: Deleting and recreating a pod starts its back-off over
 timeout: 5m
 end: {life: 2, container: c, ended: 4}
@@ -19,3 +20,5 @@ expect:
     when: {life: 1, container: c, backOffs: [0s, 10s, 20s]}
   - say: the new pod starts over
     when: {life: 2, container: c, backOffs: [0s, 10s, 20s]}
+published: # bigywater.tech, on Kubernetes 1.37.0
+  - {say: the new pod's waits, published: "0, 14, 27s", measure: waits, of: c}

@@ -1,4 +1,5 @@
-order: 200
+order: 170
+subject: Init containers and sidecars
 summary: A native sidecar crashes beside a healthy app
 timeout: 3m
 end: {container: proxy, ended: 3}

@@ -1,4 +1,5 @@
-order: 250
+order: 270
+subject: Starting and stopping
 summary: A process ignores SIGTERM until its grace period ends
 timeout: 3m
 end: {deleted: true}

@@ -1,4 +1,5 @@
-order: 220
+order: 260
+subject: Starting and stopping
 summary: The command does not exist, so no process ever starts
 timeout: 3m
 end: {container: c, ended: 3}

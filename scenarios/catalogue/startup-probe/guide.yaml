@@ -1,4 +1,5 @@
-order: 150
+order: 220
+subject: Probes
 summary: A slow starter is killed before it has finished starting
 timeout: 3m
 end: {container: c, ended: 3}

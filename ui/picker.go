@@ -55,6 +55,7 @@ type picker struct {
 	filter               query
 	asking               bool
 	firstScenario, first int
+	preview              preview
 }
 
 type opened struct {
@@ -124,7 +125,7 @@ type listing struct {
 
 func (p *picker) listing() (l listing) {
 	for _, s := range p.Scenarios {
-		if p.filter.matches(s.Name + " " + s.Summary) {
+		if p.filter.matches(s.Name + " " + s.Summary + " " + s.Subject) {
 			l.scenarios, l.choices = append(l.scenarios, s), append(l.choices, Choice{Scenario: s.Name})
 		}
 	}

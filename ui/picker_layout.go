@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"podtimeline/scenarios"
 	"podtimeline/ui/draw"
 	"podtimeline/watch"
 	"podtimeline/watch/timeline"
@@ -15,10 +16,10 @@ func (p *picker) layout() []draw.Line {
 	l := p.listing()
 	const fixed = 7 // header, three rules, two lines of words, keys
 	room := p.height - fixed
-	scenarioRows := min(len(p.Scenarios), (room+1)/2+max(room-20, 0)/4)
-	if p.Problem != nil {
-		scenarioRows = min(len(p.Scenarios), room-2)
-	}
+	shown := p.previewLines(l, room)
+	room -= len(shown)
+	podRows := min(max(len(p.all), len(p.podList(l, 0))-1), room/2)
+	scenarioRows := min(len(catalogueRows(p.Scenarios)), room-podRows)
 	header := draw.Text(draw.Strong, "podtimeline").Add(draw.Muted, " · a pod's whole life").Join(p.filter.label())
 	footer := p.keys().footer(p.width)
 	if p.filter.typing {
@@ -27,11 +28,25 @@ func (p *picker) layout() []draw.Line {
 	return slices.Concat(
 		[]draw.Line{draw.Spread(header, p.connection(), p.width)},
 		rows(p.scenarioList(l, scenarioRows), scenarioRows+1),
+		shown,
 		rows(p.podList(l, room-scenarioRows), room-scenarioRows+1),
 		[]draw.Line{draw.Text(draw.Muted, strings.Repeat("─", p.width))},
 		rows(p.words(l), 2),
 		[]draw.Line{footer},
 	)
+}
+
+// previewLines draw the chosen scenario, if the lists can spare the room. Their number is the same for each.
+func (p *picker) previewLines(l listing, room int) []draw.Line {
+	const leastRoom, leastRows, mostRows = 15, 8, 14
+	if l.index >= len(l.scenarios) || room < leastRoom {
+		return nil
+	}
+	if s := l.scenarios[l.index]; p.preview.name != s.Name {
+		p.preview = previewOf(s)
+	}
+	height := min(max(room/3, leastRows), mostRows)
+	return rows(p.preview.lines(p.width, height), height)
 }
 
 func (p *picker) connection() draw.Line {
@@ -44,49 +59,90 @@ func (p *picker) connection() draw.Line {
 	return draw.Text(draw.Muted, "○ asking "+p.Cluster.Context+"…").Cut(p.width / 2)
 }
 
-// list returns a rule and the rows in view. picked is outside them when the cursor is in the other list.
-func (p *picker) list(title string, first *int, picked, total, height int, row func(i int, role draw.Role) draw.Line) []draw.Line {
+// window returns the rows of a list that are in view. picked is outside them when the cursor is in the other list.
+func window(first *int, picked, total, height int) (from, to int) {
 	if picked >= 0 && picked < total {
 		*first = scrolled(*first, picked, height, total)
 	}
 	*first = min(*first, max(total-height, 0))
-	last, heading := min(*first+height, total), draw.Text(draw.Strong, title)
-	if total > height {
-		heading = heading.Addf(draw.Muted, "  %d-%d of %d", *first+1, last, total)
+	return *first, min(*first+height, total)
+}
+
+func pickable(isPicked bool, row func(draw.Role) draw.Line) draw.Line {
+	if isPicked {
+		return draw.Text(draw.Accent, "▸").Join(row(draw.Picked))
 	}
-	lines := []draw.Line{draw.Rule(heading, p.width)}
-	for i := *first; i < last; i++ {
-		if i == picked {
-			lines = append(lines, draw.Text(draw.Accent, "▸").Join(row(i, draw.Picked)))
-		} else {
-			lines = append(lines, draw.Blank(1).Join(row(i, draw.Plain)))
+	return draw.Blank(1).Join(row(draw.Plain))
+}
+
+// catalogueRow is a subject's heading, or one of its scenarios.
+type catalogueRow struct {
+	subject  string
+	scenario *scenarios.Scenario
+}
+
+func catalogueRows(all []*scenarios.Scenario) (list []catalogueRow) {
+	for i, s := range all {
+		if i == 0 || all[i-1].Subject != s.Subject {
+			list = append(list, catalogueRow{subject: s.Subject})
 		}
+		list = append(list, catalogueRow{scenario: s})
+	}
+	return list
+}
+
+func (p *picker) scenarioList(l listing, height int) []draw.Line {
+	list, picked, title := catalogueRows(l.scenarios), -1, draw.Text(draw.Strong, "Scenarios")
+	if l.index < len(l.scenarios) {
+		picked = slices.Index(list, catalogueRow{scenario: l.scenarios[l.index]})
+		title = title.Addf(draw.Muted, "  %d of %d", l.index+1, len(l.scenarios))
+		p.firstScenario = min(p.firstScenario, picked-1) // which may be its heading
+	}
+	lines := []draw.Line{draw.Rule(title, p.width)}
+	from, to := window(&p.firstScenario, picked, len(list), height)
+	for i := from; i < to; i++ {
+		s := list[i].scenario
+		if s == nil {
+			lines = append(lines, draw.Text(draw.Accent, list[i].subject))
+			continue
+		}
+		lines = append(lines, pickable(i == picked, func(role draw.Role) draw.Line {
+			return draw.Text(role, s.Name).Fit(18).Add(draw.Muted, s.Summary)
+		}))
 	}
 	return lines
 }
 
-func (p *picker) scenarioList(l listing, height int) []draw.Line {
-	return p.list("Scenarios", &p.firstScenario, l.index, len(l.scenarios), height, func(i int, role draw.Role) draw.Line {
-		return draw.Text(role, l.scenarios[i].Name).Fit(18).Add(draw.Muted, l.scenarios[i].Summary)
-	})
+func (p *picker) podsInView(title string, l listing, height int) []draw.Line {
+	nameWidth := 17
+	for _, s := range l.pods {
+		nameWidth = min(max(nameWidth, len(s.Pod.Name.Name)), p.width-44)
+	}
+	picked, heading := l.index-len(l.scenarios), draw.Text(draw.Strong, title)
+	from, to := window(&p.first, picked, len(l.pods), height)
+	if len(l.pods) > height {
+		heading = heading.Addf(draw.Muted, "  %d-%d of %d", from+1, to, len(l.pods))
+	}
+	lines := []draw.Line{draw.Rule(heading, p.width)}
+	for i := from; i < to; i++ {
+		s := l.pods[i]
+		lines = append(lines, pickable(i == picked, func(role draw.Role) draw.Line {
+			return draw.Text(role, draw.Elide(s.Pod.Name.Name, nameWidth)).Fit(nameWidth+1).Join(s.Status().Fit(22)).
+				Join(draw.Text(draw.Plain, s.Pod.Columns.Ready()).Right(5)).Add(draw.Muted, "  "+timeline.Plural(s.Pod.Columns.Restarts, "restart"))
+		}))
+	}
+	return lines
 }
 
 func (p *picker) podList(l listing, height int) []draw.Line {
-	title, nameWidth := "Pods", 17
+	title := "Pods"
 	if p.Cluster != nil {
 		title += " in " + p.Cluster.Namespace
 	}
 	if p.stream != nil && p.stream.Listing() {
 		title += ", loading…"
 	}
-	for _, s := range l.pods {
-		nameWidth = min(max(nameWidth, len(s.Pod.Name.Name)), p.width-44)
-	}
-	lines := p.list(title, &p.first, l.index-len(l.scenarios), len(l.pods), height, func(i int, role draw.Role) draw.Line {
-		s := l.pods[i]
-		return draw.Text(role, draw.Elide(s.Pod.Name.Name, nameWidth)).Fit(nameWidth+1).Join(s.Status().Fit(22)).
-			Join(draw.Text(draw.Plain, s.Pod.Columns.Ready()).Right(5)).Add(draw.Muted, "  "+timeline.Plural(s.Pod.Columns.Restarts, "restart"))
-	})
+	lines := p.podsInView(title, l, height)
 	var empty string
 	switch {
 	case errors.Is(p.Problem, watch.ErrNoKubeconfig):

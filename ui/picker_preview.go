@@ -1,0 +1,48 @@
+package ui
+
+import (
+	"time"
+
+	"podtimeline/scenarios"
+	"podtimeline/ui/draw"
+	"podtimeline/ui/session"
+	"podtimeline/watch/timeline"
+)
+
+// preview is the end of one scenario's recording.
+type preview struct {
+	name  string
+	scene draw.Scene
+	err   error
+}
+
+func previewOf(s *scenarios.Scenario) preview {
+	replay := session.NewReplay(session.Stop{})
+	in, err := s.Recording()
+	if err == nil {
+		err = replay.Read(in, func(timeline.Observation, *timeline.Pod) error { return nil })
+	}
+	if err != nil {
+		return preview{name: s.Name, err: err}
+	}
+	return preview{name: s.Name, scene: draw.SceneOf(replay.Timeline, draw.ByAge)}
+}
+
+// lines returns a rule and a picture under it, in at most height lines.
+func (v preview) lines(width, height int) []draw.Line {
+	title := draw.Text(draw.Strong, v.name).Add(draw.Muted, ", as recorded")
+	lines := []draw.Line{draw.Rule(title, width)}
+	if v.err != nil {
+		return append(lines, draw.Wrap(draw.Muted, v.err.Error(), width)...)
+	}
+	const noLane = -1
+	frame := draw.Frame{Width: width, Height: height - len(lines), Picked: noLane}
+	subject := v.scene.Subjects[0]
+	picture := subject.Picture(frame)
+	if !v.scene.IsOfOnePod() {
+		picture = draw.RosterOf(v.scene.Subjects, width).PictureUnder(v.scene.Tracks(), v.scene.Subjects, frame)
+	}
+	clock, from, _ := v.scene.Extent(false)
+	picture.Axis = draw.Fit(clock, from, clock.Now, picture.Room())
+	return append(lines, picture.Lines(time.Time{}, &draw.Drawn{})...)
+}

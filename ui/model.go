@@ -34,6 +34,7 @@ type model struct {
 	pages    []page
 	times    draw.Times
 	yaml     yamlText
+	changes  podChanges
 
 	notice        draw.Line
 	confirmed     func() // runs if the next key is y

@@ -65,6 +65,13 @@ func sample(names ...string) *session.Replay {
 
 func demo(name string) *session.Replay { return load(must(must(scenarios.Find(name)).Recording())) }
 
+// unguided is a scenario's recording shown as that of any other pod.
+func unguided(name string) *session.Replay {
+	replay := demo(name)
+	clear(replay.Guides)
+	return replay
+}
+
 func taped(observations []timeline.Observation) *session.Replay {
 	replay := session.NewPlayback(session.Stop{})
 	for _, o := range observations {
@@ -208,7 +215,7 @@ func TestTheFirstScreenSaysWhatIsWrong(t *testing.T) {
 		"start-error":     "/no/such/program",
 		"missing-config":  `configmap "podtimeline-absent" not found`, "slow-stop": "10s grace period", "evicted": "evicted: Usage of EmptyDir",
 	} {
-		lines := strings.Split(atEnd(demo(name), 80, 24).View(), "\n")
+		lines := strings.Split(atEnd(unguided(name), 80, 24).View(), "\n")
 		shows(t, strings.Join(lines[3:6], "\n"), want)
 	}
 }

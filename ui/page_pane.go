@@ -86,12 +86,12 @@ func (p *panePage) mouse(msg tea.MouseMsg) {
 
 func (p *panePage) layout(width, height int, drawn *draw.Drawn) (lines []draw.Line) {
 	m := p.moment()
+	if p.kind == yamlPane {
+		lines = p.guide().caption()
+	}
 	if p.kind != infoPane {
 		everyLane := draw.RulerRows + len(m.Tracks())
-		lines = p.drawPicture(0, width, max(height/4, min(everyLane, height/3), draw.RulerRows+1), drawn)
-	}
-	if p.kind == yamlPane {
-		lines = append(lines, guide(m.Timeline.Now, p.progress(), false, width)...)
+		lines = append(lines, p.drawPicture(len(lines), width, max(height/4, min(everyLane, height/3), draw.RulerRows+1), drawn)...)
 	}
 	title, text := p.content(m, width)
 	return append(lines, p.text.layout(title, text, width, height-len(lines))...)
@@ -109,7 +109,7 @@ func (p *panePage) content(m moment, width int) (title draw.Line, lines []draw.L
 		if m.life.Origin != "" {
 			title = draw.Text(draw.Strong, "the pod as rebuilt").Add(draw.Muted, ": it has only what the file gives")
 		}
-		return title, p.yaml.lines(p.source.journal(), version.Seq, width)
+		return p.guidedYAML(m, title, p.yaml.lines(p.source.journal(), version.Seq, width), width)
 	case infoPane:
 		return draw.Text(draw.Strong, "findings and figures"), infoLines(m, p.progress(), p.source.warnings(), width)
 	default:

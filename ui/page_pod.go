@@ -70,7 +70,13 @@ func (p *podPage) laneIndex() int {
 
 func (p *podPage) lanes() lanes { return lanes{p.subject, p.subject.Tracks()[p.laneIndex()]} }
 
-func (p *podPage) moment() moment { return p.lanes().moment(p.cursor) }
+func (p *podPage) moment() moment {
+	m := p.lanes().moment(p.cursor)
+	if m.run != nil && !m.run.Log.Read {
+		m.run = p.source.withLog(m.life, m.container, m.runIndex)
+	}
+	return m
+}
 
 func (p *podPage) keys() keyMap {
 	return slices.Concat(
@@ -138,7 +144,8 @@ func (p *podPage) searchLog() {
 }
 
 func (p *podPage) listsAllContainers() bool {
-	return p.scope == allContainers || p.scope == byStory && p.subject.InitTellsTheStory()
+	storyIsOfAll := p.subject.InitTellsTheStory() || p.lesson() == closing
+	return p.scope == allContainers || p.scope == byStory && storyIsOfAll
 }
 
 func (p *podPage) switchScope() {

@@ -5,9 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
-	"podtimeline/scenarios"
 	"podtimeline/ui/draw"
 	"podtimeline/watch/explain"
 )
@@ -26,17 +24,16 @@ const (
 	ledgerAlone = 3
 )
 
-func (p *podPage) progress() *scenarios.Progress { return p.source.guides().Of(p.subject.Pod) }
-
 func (p *podPage) layout(width, height int, drawn *draw.Drawn) []draw.Line {
-	m, wide := p.moment(), width >= wideFrom
-	guide := guide(m.Timeline.Now, p.progress(), !wide, width)
-	height -= len(guide)
-	var space []draw.Line
-	if height >= tallFrom {
-		space = []draw.Line{nil}
+	m, g := p.moment(), p.guide()
+	lanes := draw.RulerRows + len(m.Tracks()) + m.ExtraRows()
+	forLesson := p.lessonRows(g, m, width)
+	var expectations []draw.Line
+	if len(g.caption())+lanes+forLesson < height {
+		expectations = g.expectations(width)
 	}
-	lines := slices.Concat(m.FigureLines(m.current(), width), space, words(m, width, min(max(height/3, wordRows), mostWordRows)), space)
+	height -= len(expectations)
+	lines := p.lead(g, m, width, height, height-lanes-forLesson)
 
 	// The picture gets over half of what is left, and more if it needs that to show every lane.
 	room := height - len(lines)
@@ -44,25 +41,52 @@ func (p *podPage) layout(width, height int, drawn *draw.Drawn) []draw.Line {
 	if m.NeedsMemoryLane() {
 		keptBelow = ledgerAlone
 	}
-	everyLane := min(draw.RulerRows+len(m.Tracks())+m.ExtraRows(), room-keptBelow)
-	share := min(room*5/9, room-p.neededBelow(width))
+	everyLane := min(lanes, room-keptBelow)
+	share := min(room*5/9, room-p.neededBelow(forLesson, width))
 	lines = append(lines, p.drawPicture(len(lines), width, max(share, everyLane, draw.RulerRows+1), drawn)...)
-	if height-len(lines) > leastBelow+2 {
+	if height-len(lines) > max(leastBelow+2, forLesson) {
 		lines = append(lines, nil)
 	}
 
 	room = height - len(lines)
-	if wide {
+	if width >= wideFrom {
 		lines = append(lines, p.besideFigures(m, width, room, drawn)...)
 	} else {
 		lines = append(lines, p.below(m, width, room, drawn)...)
 	}
-	return append(rows(lines, height), guide...)
+	return append(rows(lines, height), expectations...)
+}
+
+// lead is all that stands above the picture. A scenario's first or last step leaves it only so many rows:
+// then the figures give way, next what changed, and last the words.
+func (p *podPage) lead(g guide, m moment, width, height, left int) []draw.Line {
+	var space []draw.Line
+	if height >= tallFrom {
+		space = []draw.Line{nil}
+	}
+	caption := g.caption()
+	changes := p.changeLines(g, width, height)
+	figures := m.FigureLines(m.current(), width)
+	said := words(m, g, width, min(max(height/3, wordRows), mostWordRows))
+	if g.isOn() {
+		left -= len(caption) + 3*len(space)
+		changes = append(changes, space...)
+	}
+	for _, part := range []*[]draw.Line{&said, &changes, &figures} {
+		if p.lesson() != noLesson && len(*part) > left {
+			*part = nil
+		}
+		left -= len(*part)
+	}
+	return slices.Concat(caption, changes, figures, space, said, space)
 }
 
 // neededBelow is the room that is worth more than taller lanes: a start-up's few runs, or why the
 // last run died. It does not go by the cursor, so that stepping moves nothing.
-func (p *podPage) neededBelow(width int) int {
+func (p *podPage) neededBelow(forLesson, width int) int {
+	if forLesson > 0 {
+		return forLesson + ledgerAlone
+	}
 	if p.listsAllContainers() {
 		return leastBelow + 2
 	}
@@ -79,7 +103,7 @@ func (p *podPage) neededBelow(width int) int {
 }
 
 // words keep a line for the countdown even between waits, so that the picture stays put as it comes and goes.
-func words(m moment, width, most int) []draw.Line {
+func words(m moment, g guide, width, most int) []draw.Line {
 	role, headline := m.Headline()
 	next := draw.Step(m.Next())
 	if more := len(m.Findings) - 1; more > 0 {
@@ -91,8 +115,12 @@ func words(m moment, width, most int) []draw.Line {
 		{Role: draw.Strong, Text: m.Context(explain.Reveal)},
 		{Role: draw.Muted, Text: next},
 	}
-	lines := fitSentences(sentences, most-1, width)
-	height := max(len(lines)+min(len(m.Findings), 1), wordRows)
+	lines := fitSentences(g.withoutAdvice(sentences), most-1, width)
+	least := wordRows
+	if g.isOn() { // it has no line of advice
+		least--
+	}
+	height := max(len(lines)+min(len(m.Findings), 1), least)
 	if countdown := countdown(m); countdown != "" {
 		lines = append(lines, draw.Text(draw.Accent, countdown))
 	}
@@ -124,17 +152,30 @@ func (p *podPage) besideFigures(m moment, width, height int, drawn *draw.Drawn) 
 
 // below is the ledger, and under it the detail of the moment.
 func (p *podPage) below(m moment, width, height int, drawn *draw.Drawn) []draw.Line {
-	lines := p.drawLedger(m, width, ledgerRows(m, height), drawn)
-	if len(lines) > 0 && height-len(lines) > 2*leastBelow {
-		lines = append(lines, nil)
+	g := p.guide()
+	var lines []draw.Line
+	switch p.lesson() {
+	case opening:
+		return g.manifestIn(width, height)
+	case closing:
+		lines = p.lastStep(g, m, width, height, drawn)
+	case noLesson:
+		lines = p.drawLedger(m, width, ledgerRows(m, height), drawn)
+		if len(lines) > 0 && height-len(lines) > 2*leastBelow {
+			lines = append(lines, nil)
+		}
+		lines = append(lines, details(m, width, height-len(lines))...)
 	}
-	lines = append(lines, details(m, width, height-len(lines))...)
 	// A pod that has never run has little else to show, and its conditions say the most.
-	if room := height - len(lines); room > leastBelow+2 && m.life.Origin == "" {
+	switch room := height - len(lines); {
+	case room <= leastBelow+2 || m.life.Origin != "":
+		return lines
+	case g.isOn():
+		return slices.Concat(lines, []draw.Line{nil}, g.manifestIn(width, room-1))
+	default:
 		lines = append(lines, nil, draw.Rule(draw.Text(draw.Strong, "the pod"), width))
-		lines = append(lines, clipped(p.yaml.lines(p.source.journal(), m.version().Seq, width), room-2, width)...)
+		return append(lines, clipped(p.yaml.lines(p.source.journal(), m.version().Seq, width), room-2, width)...)
 	}
-	return lines
 }
 
 // ledgerRows gives the ledger half the room, and more while the runs have little to
@@ -191,19 +232,4 @@ func details(m moment, width, height int) []draw.Line {
 	}
 	events := lastEvents(draw.FoldedEvents(m.life), m.Clock(), width, room-1)
 	return slices.Concat(lines, []draw.Line{draw.Rule(draw.Text(draw.Strong, "events"), width)}, events)
-}
-
-// guide returns the scenario's caption for now, and its expectations if asked.
-func guide(now time.Time, progress *scenarios.Progress, expectations bool, width int) []draw.Line {
-	if progress == nil {
-		return nil
-	}
-	steps := progress.Scenario.Steps
-	step := max(progress.Step(now), 0)
-	lines := []draw.Line{draw.Line{}.Addf(draw.Picked, " %d/%d ", step+1, len(steps)).Add(draw.Strong, " "+steps[step].Say)}
-	if expectations {
-		line, _ := draw.Pack(draw.Expectations(progress, now), "  ", 2*width)
-		lines = append(lines, line)
-	}
-	return lines
 }

@@ -22,20 +22,28 @@ func (r *rosterPage) layout(width, height int, drawn *draw.Drawn) []draw.Line {
 	default:
 		return []draw.Line{nil, draw.Text(draw.Muted, "Waiting for a pod to appear…")}
 	}
-	guide := guide(s.Now, r.progress(), width < wideFrom, width)
-	height -= len(guide)
-	lines := r.lead(width, height)
+	g := guideAt(r.progress(), s.Now)
+	expectations := g.expectations(width)
+	height -= len(expectations)
+	lines := append(g.caption(), r.lead(g, width, height)...)
 	// The picked pod keeps some of its lines, however many pods there are.
 	below := max((height-len(lines))/3, leastBelow)
 	if width >= wideFrom {
 		below = (height - len(lines)) * 2 / 5
 	}
+	if g.isFirst() {
+		below = min(len(g.manifest(width)), height/2)
+	}
 	lines = append(lines, r.drawPicture(len(lines), width, height-len(lines)-below, drawn)...)
 	if height >= tallFrom {
 		lines = append(lines, nil)
 	}
-	lines = append(lines, r.below(width, height-len(lines), drawn)...)
-	return append(rows(lines, height), guide...)
+	if g.isFirst() {
+		lines = append(lines, g.manifestIn(width, height-len(lines))...)
+	} else {
+		lines = append(lines, r.below(width, height-len(lines), drawn)...)
+	}
+	return append(rows(lines, height), expectations...)
 }
 
 func (r *rosterPage) progress() *scenarios.Progress {
@@ -46,14 +54,14 @@ func (r *rosterPage) progress() *scenarios.Progress {
 }
 
 // lead is the tally and the answer. A workload's has a least height, so that the picture stays put.
-func (r *rosterPage) lead(width, height int) []draw.Line {
+func (r *rosterPage) lead(g guide, width, height int) []draw.Line {
 	s := r.scene
 	tally := s.Tally().Join(r.filter.label())
 	if more := len(s.Problems) - 1; more > 0 {
 		tally = draw.Spread(tally, draw.Text(draw.Warn, "c: "+timeline.Plural(more, "more problem")), width)
 	}
-	lines := fitSentences(s.Words(explain.Reveal), min(mostWordRows, (height+1)/4), width)
-	if s.Workload != nil {
+	lines := fitSentences(g.withoutAdvice(s.Words(explain.Reveal)), min(mostWordRows, (height+1)/4), width)
+	if s.Workload != nil && !g.isFirst() {
 		lines = rows(lines, max(len(lines), wordRows))
 	}
 	if height >= tallFrom {

@@ -106,7 +106,7 @@ func TestTheBandHasItsColoursAndSharedEdges(t *testing.T) {
 
 func TestThePictureFillsALargeScreen(t *testing.T) {
 	for _, name := range scenarios.Names() {
-		m := atEnd(demo(name), 160, 45)
+		m := atEnd(unguided(name), 160, 45)
 		blank := 0
 		for line := range strings.SplitSeq(m.View(), "\n") {
 			if strings.TrimSpace(line) == "" {
@@ -146,7 +146,7 @@ func TestTheLedgerHasAllContainersWhenInitTellsTheStory(t *testing.T) {
 	m := atEnd(demo("init-retry"), 80, 24)
 	shows(t, m.View(), "flaky 0 ", "flaky 2 ", "▸app 0 ")
 	shows(t, press(m, "a"), "not: CONTAINER", "▸ 0 ")
-	shows(t, atEnd(demo("init-once"), 80, 24).View(), "not: CONTAINER")
+	shows(t, atEnd(unguided("init-once"), 80, 24).View(), "not: CONTAINER")
 }
 
 func TestTheLogIsThatOfTheHeadlinesRun(t *testing.T) {
@@ -207,7 +207,7 @@ func (c fakeConsole) restore() error { *c.raw--; return nil }
 func TestThePainterWritesOnlyWhatChangedAndHandsTheMouseBack(t *testing.T) {
 	var out bytes.Buffer
 	raw := 0
-	p := &painter{Model: atEnd(demo("crash"), 80, 24), out: &out, console: fakeConsole{&raw}, mouse: true}
+	p := &painter{Model: atEnd(unguided("crash"), 80, 24), out: &out, console: fakeConsole{&raw}, mouse: true}
 	written := func(msg tea.Msg) string {
 		out.Reset()
 		if _, cmd := p.Update(msg); cmd != nil {
@@ -291,7 +291,7 @@ func TestSeekingBackFromTheEndPauses(t *testing.T) {
 }
 
 func TestNoEndingIsWrittenPastNow(t *testing.T) {
-	lines := strings.Split(atEnd(demo("crash"), 80, 24).View(), "\n")
+	lines := strings.Split(atEnd(unguided("crash"), 80, 24).View(), "\n")
 	ruler := slices.IndexFunc(lines, func(line string) bool { return strings.Contains(line, "▽") })
 	now, endings := slices.Index([]rune(lines[ruler]), '▽'), strings.TrimRight(lines[ruler+2], " ")
 	if !strings.HasSuffix(endings, "exit 1") || len(endings) != now+1 {

@@ -26,6 +26,8 @@ type source interface {
 	loading() bool
 	// warnings say what is wrong with the source itself.
 	warnings() []string
+	// withLog returns a container's run, with what it had printed by now if that was read only later.
+	withLog(p *timeline.Pod, c *timeline.Container, run int) *timeline.Run
 	// recreate returns what recreates the pod, or nil if it may not be.
 	recreate(*timeline.Pod) func()
 }

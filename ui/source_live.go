@@ -169,3 +169,7 @@ func (s *liveSource) recreate(p *timeline.Pod) func() {
 	}
 	return func() { s.live.Do(scenarios.Due{Pod: p.Name, Do: scenarios.Recreate}) }
 }
+
+func (*liveSource) withLog(_ *timeline.Pod, c *timeline.Container, run int) *timeline.Run {
+	return c.Runs.At(run)
+}

@@ -215,6 +215,21 @@ func (p *player) warnings() []string {
 	return p.replay.Warnings
 }
 
+func (p *player) withLog(pod *timeline.Pod, c *timeline.Container, run int) *timeline.Run {
+	whole, r := p.replay.Timeline, *c.Runs.At(run)
+	for _, life := range whole.Lives(whole.Latest(pod.Name)) {
+		if life.Object.UID != pod.Object.UID || life.Container(c.Name) == nil {
+			continue
+		}
+		if later := life.Container(c.Name).Runs.At(run); later != nil && later.ID == r.ID && later.Log.Read {
+			isToCome := func(line timeline.LogLine) bool { return !r.Ended && line.At.After(p.now.Now) }
+			r.Log = timeline.Log{Read: true, Cut: later.Log.Cut, Lines: slices.DeleteFunc(slices.Clone(later.Log.Lines), isToCome)}
+			return &r
+		}
+	}
+	return c.Runs.At(run)
+}
+
 func (*player) recreate(*timeline.Pod) func() { return nil }
 
 func (*player) loading() bool { return false }

@@ -44,12 +44,15 @@ func (s Scene) Words(values explain.Values) []Sentence {
 	return spoken(append(words, Sentence{Muted, Step(worst.Next)})...)
 }
 
+// StepMark begins a next step.
+const StepMark = "→ "
+
 // Step returns a next step as a screen shows it, or nothing if the line quoted says as much.
 func Step(next string) string {
 	if next == "" || next == timeline.ReadTheLog {
 		return ""
 	}
-	return "→ " + next
+	return StepMark + next
 }
 
 func spoken(sentences ...Sentence) []Sentence {

@@ -11,41 +11,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"podtimeline/scenarios"
 	"podtimeline/ui"
 	"podtimeline/ui/session"
 	"podtimeline/watch"
 	"podtimeline/watch/saved"
 	"podtimeline/watch/timeline"
 )
-
-func (a *app) demoCommand() *cobra.Command {
-	cmd := &cobra.Command{
-		Use:               "demo [SCENARIO]",
-		Short:             "Play a scenario's recording from a real cluster; needs nothing",
-		Example:           a.examples("demo", "demo init-retry --speed 2", "demo oom -o svg > oom.svg"),
-		Args:              usage(cobra.MaximumNArgs(1)),
-		ValidArgsFunction: completeScenarios,
-		RunE:              func(cmd *cobra.Command, args []string) error { return a.demo(cmd.Context(), append(args, "crash")[0]) },
-	}
-	a.addPlaybackFlags(cmd)
-	return cmd
-}
-
-func (a *app) demo(ctx context.Context, name string) error {
-	s, err := scenarios.Find(name)
-	if err != nil {
-		return err
-	}
-	in, err := s.Recording()
-	if err != nil {
-		return err
-	}
-	if a.output == textFormat {
-		a.say("This is a recording of scenario %s from a real cluster.", name)
-	}
-	return a.replay(ctx, name, func(yield func(timeline.Observation) bool) ([]string, error) { return saved.Read(in, yield) })
-}
 
 func (a *app) replayCommand() *cobra.Command {
 	cmd := &cobra.Command{

@@ -1,6 +1,10 @@
 package cli
 
 import (
+	"maps"
+	"slices"
+	"strings"
+
 	"github.com/spf13/cobra"
 
 	"podtimeline/scenarios"
@@ -21,11 +25,30 @@ func (a *app) scenariosCommand() *cobra.Command {
 			for _, s := range all {
 				cmd.Printf("%-18s %s\n", s.Name, s.Summary)
 			}
+			a.sayKubelets(all)
 			return err
 		},
 	}
 	cmd.Flags().StringVar(&a.image, "image", "", "Use this image in place of "+scenarios.StockImage)
 	return cmd
+}
+
+// sayKubelets writes to standard error, so that the listing stays a line for each scenario.
+func (a *app) sayKubelets(all []*scenarios.Scenario) {
+	recorded := map[string][]string{}
+	for _, s := range all {
+		for _, kubelet := range s.Kubelets() {
+			recorded[kubelet] = append(recorded[kubelet], s.Name)
+		}
+	}
+	a.say("\n`podtimeline demo NAME` plays the newest recording, and NAME@VERSION another:")
+	for _, kubelet := range slices.Sorted(maps.Keys(recorded)) {
+		names := strings.Join(recorded[kubelet], ", ")
+		if len(recorded[kubelet]) == len(all) {
+			names = "all of them"
+		}
+		a.say("  kubelet %s: %s", kubelet, names)
+	}
 }
 
 func (a *app) printManifest(name string) error {

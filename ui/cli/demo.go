@@ -1,0 +1,70 @@
+package cli
+
+import (
+	"context"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"podtimeline/scenarios"
+	"podtimeline/ui/session"
+	"podtimeline/watch/saved"
+	"podtimeline/watch/timeline"
+)
+
+// kubeletMark parts a scenario's name from the version of the kubelet that it was recorded on: "crash@1.34".
+const kubeletMark = "@"
+
+func (a *app) demoCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:               "demo [SCENARIO[@KUBELET]]",
+		Short:             "Play a scenario's recording from a real cluster; needs nothing",
+		Example:           a.examples("demo", "demo init-retry --speed 2", "demo crash@1.34", "demo oom -o svg > oom.svg"),
+		Args:              usage(cobra.MaximumNArgs(1)),
+		ValidArgsFunction: completeRecordings,
+		RunE:              func(cmd *cobra.Command, args []string) error { return a.demo(cmd.Context(), append(args, "crash")[0]) },
+	}
+	a.addPlaybackFlags(cmd)
+	return cmd
+}
+
+func (a *app) demo(ctx context.Context, name string) error {
+	files, err := recordingOf(name)
+	if err != nil {
+		return err
+	}
+	if a.output == textFormat {
+		a.say("This is a recording of scenario %s from a real cluster.", name)
+	}
+	return a.replay(ctx, name, files)
+}
+
+// recordingOf finds "crash" or "crash@1.34".
+func recordingOf(name string) (session.Files, error) {
+	name, kubelet, _ := strings.Cut(name, kubeletMark)
+	s, err := scenarios.Find(name)
+	if err != nil {
+		return nil, err
+	}
+	in, err := s.RecordingOn(strings.TrimPrefix(kubelet, "v"))
+	if err != nil {
+		return nil, err
+	}
+	return func(yield func(timeline.Observation) bool) ([]string, error) { return saved.Read(in, yield) }, nil
+}
+
+// completeRecordings offers a scenario's kubelets once its whole name has been typed.
+func completeRecordings(cmd *cobra.Command, args []string, prefix string) ([]string, cobra.ShellCompDirective) {
+	names, _ := completeScenarios(cmd, args, prefix)
+	name, _, wantsKubelet := strings.Cut(prefix, kubeletMark)
+	s, err := scenarios.Find(name)
+	if err != nil {
+		return offer(names, prefix)
+	}
+	if kubelets := s.Kubelets(); wantsKubelet || len(kubelets) > 1 {
+		for _, kubelet := range kubelets {
+			names = append(names, cobra.CompletionWithDesc(name+kubeletMark+kubelet, "As recorded on kubelet "+kubelet))
+		}
+	}
+	return offer(names, prefix)
+}

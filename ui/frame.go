@@ -39,8 +39,11 @@ func (m *model) layout() []draw.Line {
 
 // usualLegendRows keeps the picture from moving each time the legend gains a row or loses one.
 func (m *model) usualLegendRows() int {
-	if _, onePod := m.top().(*podPage); onePod && m.width < wideFrom && m.height >= 24 {
-		return 2
+	switch m.top().(type) {
+	case *podPage, *comparisonPage:
+		if m.width < wideFrom && m.height >= 24 {
+			return 2
+		}
 	}
 	return 1
 }
@@ -50,6 +53,9 @@ func (m *model) header() draw.Line {
 	room := m.width - state.Width() - 2
 	if subject, single := m.top().pod(); single {
 		return draw.Spread(subject.Heading(room), state, m.width)
+	}
+	if comparison, compares := m.top().(*comparisonPage); compares {
+		return draw.Spread(comparison.sides.Heading(room), state, m.width)
 	}
 	if roster, isHome := m.top().(*rosterPage); isHome {
 		return draw.Spread(roster.scene.Heading(room), state, m.width)

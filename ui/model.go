@@ -90,6 +90,9 @@ func (m *model) showsOnePod() bool {
 }
 
 func (m *model) isHome(p page) bool {
+	if _, compares := p.(*comparisonPage); compares {
+		return true
+	}
 	pod, isPod := p.(*podPage)
 	if !m.showsOnePod() {
 		return !isPod
@@ -98,6 +101,9 @@ func (m *model) isHome(p page) bool {
 }
 
 func (m *model) newHome() page {
+	if played, compares := m.source.(*comparison); compares {
+		return &comparisonPage{model: m, played: played}
+	}
 	if m.showsOnePod() {
 		return newPodPage(m, m.source.timeline().Pods[0].Name)
 	}

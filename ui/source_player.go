@@ -196,16 +196,22 @@ func (p *player) state(clock draw.Clock) draw.Line {
 		return line.Add(draw.Plain, "without a date")
 	case whole.Now.Equal(whole.Start):
 		return line.Add(draw.Plain, "as of "+clock.Now.Local().Format("Jan 2 15:04:05"))
-	case p.ended():
-		line = line.Add(draw.Accent, "■ end")
-	case p.paused:
-		line = line.Add(draw.Accent, "‖ paused")
 	default:
-		line = line.Addf(draw.Accent, "▶ ×%g", p.speed)
+		line = line.Join(p.motion())
 	}
 	// The time has a steady width, so that what stands before it does not move.
 	now := clock.Tell(clock.Now)
 	return line.Join(draw.Text(draw.Plain, now).Right(max(len(clock.Tell(whole.Now)), len("+1m00s"), len(now)) + 1))
+}
+
+func (p *player) motion() draw.Line {
+	switch {
+	case p.ended():
+		return draw.Text(draw.Accent, "■ end")
+	case p.paused:
+		return draw.Text(draw.Accent, "‖ paused")
+	}
+	return draw.Line{}.Addf(draw.Accent, "▶ ×%g", p.speed)
 }
 
 func (p *player) warnings() []string {

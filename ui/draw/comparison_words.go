@@ -1,0 +1,91 @@
+package draw
+
+import (
+	"strings"
+
+	"podtimeline/watch/explain"
+	"podtimeline/watch/timeline"
+)
+
+// headline is what the side leads with when it is played alone.
+func (s Side) headline() Sentence {
+	if s.IsOfOnePod() {
+		role, text := s.Subjects[0].Headline()
+		return Sentence{role, text}
+	}
+	if words := s.Words(explain.Hide); len(words) > 0 {
+		return words[0]
+	}
+	if len(s.Subjects) == 0 {
+		return Sentence{Muted, "No pod has been seen."}
+	}
+	return Sentence{Plain, "Nothing is known to be wrong with its " + timeline.Plural(len(s.Subjects), "pod") + "."}
+}
+
+// Headlines returns the lines of each side's headline, after its label.
+func (c Comparison) Headlines(width int) (headlines [][]Line) {
+	labelWidth := 0
+	for _, s := range c {
+		labelWidth = min(max(labelWidth, Width(s.Label)), width/4)
+	}
+	for _, s := range c {
+		label, headline := Text(Strong, Elide(s.Label, labelWidth)).Fit(labelWidth+2), s.headline()
+		headlines = append(headlines, Hang(label, headline.Role, headline.Text, width))
+	}
+	return headlines
+}
+
+// rule stands above the side's rows: its label, as many figures as fit, and where its recording ends.
+func (s Side) rule(label Line, width int) Line {
+	const leastRule = 8
+	end := s.ending()
+	width -= end.Width()
+	title, _ := Pack(append([]Line{label}, s.figures()...), "  ", width-leastRule)
+	return Rule(title, width).Fit(width).Join(end)
+}
+
+func (s Side) ending() Line {
+	at := Clock{Origin: s.Origin, Now: s.Now, Times: Relative}.Tell(s.Now)
+	switch {
+	case !s.Ended:
+		return nil
+	case s.Source.Saved:
+		return Text(Muted, " saved at "+at)
+	}
+	return Text(Muted, " recorded to "+at)
+}
+
+// figures are in the order of how much they tell sides apart.
+func (s Side) figures() (figures []Line) {
+	if !s.IsOfOnePod() {
+		return s.tally()
+	}
+	pod := s.Subjects[0]
+	ready, restarts := pod.counts()
+	figures = []Line{pod.Status(), Figure{"RESTARTS", Text(Strong, restarts)}.Line(), Figure{"READY", Text(Strong, ready)}.Line()}
+	_, times := pod.Figures(pod.Main)
+	for _, figure := range append([]Figure{{"TO READY", timeToReady(pod.Pod)}}, times...) {
+		figures = append(figures, figure.Line())
+	}
+	if kubelet := s.Kubelet(); kubelet != "" {
+		figures = append(figures, Text(Muted, "kubelet "+strings.TrimPrefix(kubelet, "v")))
+	}
+	return figures
+}
+
+func (s Side) tally() []Line {
+	var pods, ready int
+	for _, subject := range s.Subjects {
+		if !subject.Pod.Deleted() {
+			pods++
+		}
+		if subject.Pod.Ready() {
+			ready++
+		}
+	}
+	figures := []Line{Text(Plain, timeline.Plural(pods, "pod")).Addf(Plain, ", %d ready", ready)}
+	if s.Workload != nil {
+		figures = append(figures, Text(Muted, s.Workload.Title()))
+	}
+	return figures
+}

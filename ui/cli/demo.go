@@ -17,26 +17,41 @@ const kubeletMark = "@"
 
 func (a *app) demoCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:               "demo [SCENARIO[@KUBELET]]",
-		Short:             "Play a scenario's recording from a real cluster; needs nothing",
-		Example:           a.examples("demo", "demo init-retry --speed 2", "demo crash@1.34", "demo oom -o svg > oom.svg"),
-		Args:              usage(cobra.MaximumNArgs(1)),
+		Use:   "demo [SCENARIO[@KUBELET]...]",
+		Short: "Play scenarios' recordings from a real cluster; needs nothing",
+		Example: a.examples(
+			"demo",
+			"demo init-retry --speed 2",
+			"demo init-requests init-requests-fit",
+			"demo crash@1.34 crash@1.36",
+			"demo oom -o svg > oom.svg",
+		),
 		ValidArgsFunction: completeRecordings,
-		RunE:              func(cmd *cobra.Command, args []string) error { return a.demo(cmd.Context(), append(args, "crash")[0]) },
+		RunE:              func(cmd *cobra.Command, args []string) error { return a.demo(cmd.Context(), args...) },
 	}
 	a.addPlaybackFlags(cmd)
 	return cmd
 }
 
-func (a *app) demo(ctx context.Context, name string) error {
-	files, err := recordingOf(name)
-	if err != nil {
-		return err
+func (a *app) demo(ctx context.Context, names ...string) error {
+	if len(names) == 0 {
+		names = []string{"crash"}
+	}
+	var recordings []session.Files
+	for _, name := range names {
+		files, err := recordingOf(name)
+		if err != nil {
+			return err
+		}
+		recordings = append(recordings, files)
+	}
+	if len(names) > 1 {
+		return a.align(ctx, names, recordings)
 	}
 	if a.output == textFormat {
-		a.say("This is a recording of scenario %s from a real cluster.", name)
+		a.say("This is a recording of scenario %s from a real cluster.", names[0])
 	}
-	return a.replay(ctx, name, files)
+	return a.replay(ctx, names[0], recordings[0])
 }
 
 // recordingOf finds "crash" or "crash@1.34".

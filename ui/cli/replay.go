@@ -19,6 +19,7 @@ import (
 )
 
 func (a *app) replayCommand() *cobra.Command {
+	var align bool
 	cmd := &cobra.Command{
 		Use:   "replay PATH...",
 		Short: "Show recordings, kubectl's output, bundles and audit logs (- for standard input)",
@@ -26,14 +27,21 @@ func (a *app) replayCommand() *cobra.Command {
 			"replay incident.jsonl",
 			"replay describe.txt web-0.log",
 			"replay support-bundle.tar.gz -n shop --only deploy/web",
+			"replay --align before.jsonl after.jsonl",
 			"replay audit.log -n shop -o text",
 		) + "\n  kubectl get pods,events -o json | " + a.name + " replay -",
 		Args: usage(cobra.MinimumNArgs(1)),
-		RunE: func(cmd *cobra.Command, args []string) error { return a.replayPaths(cmd.Context(), args) },
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if align {
+				return a.alignPaths(cmd.Context(), args)
+			}
+			return a.replayPaths(cmd.Context(), args)
+		},
 	}
 	a.addPlaybackFlags(cmd)
 	cmd.Flags().StringVarP(&a.selector, "selector", "l", "", "Show only the pods that match this label selector")
 	cmd.Flags().StringVar(&a.only, "only", "", "Show only this `POD` or TYPE/NAME, such as deploy/web")
+	cmd.Flags().BoolVar(&align, "align", false, "Show each path from its own start on one axis, rather than merged by time")
 	return cmd
 }
 
@@ -57,8 +65,12 @@ func (a *app) replayPaths(ctx context.Context, paths []string) error {
 	} else if name == "-" {
 		name = "standard input"
 	}
+	return a.replay(ctx, name, a.filesAt(ctx, paths, choice))
+}
+
+func (a *app) filesAt(ctx context.Context, paths []string, choice saved.Choice) session.Files {
 	input := saved.Input{Paths: paths, Choice: choice, OpenPipe: func(path string) (io.ReadCloser, error) { return a.open(ctx, path) }}
-	return a.replay(ctx, name, func(yield func(timeline.Observation) bool) ([]string, error) { return input.Read(ctx, yield) })
+	return func(yield func(timeline.Observation) bool) ([]string, error) { return input.Read(ctx, yield) }
 }
 
 func (a *app) choice() (c saved.Choice, err error) {
@@ -83,12 +95,17 @@ func (a *app) choice() (c saved.Choice, err error) {
 	return c, nil
 }
 
-func (a *app) replay(ctx context.Context, name string, files session.Files) error {
+func (a *app) newReplay() *session.Replay {
 	r := session.NewReplay(a.stop)
 	if a.output == tuiFormat {
 		r = session.NewPlayback(a.stop)
 	}
 	r.SkipLogs = a.noLogs
+	return r
+}
+
+func (a *app) replay(ctx context.Context, name string, files session.Files) error {
+	r := a.newReplay()
 	record, err := a.createRecording()
 	if err != nil {
 		return err

@@ -81,10 +81,14 @@ type (
 
 // JSON prints the report as one JSON document.
 func JSON(w io.Writer, t *timeline.Timeline, guides scenarios.Guides) error {
+	return encode(w, reportJSON(t, guides))
+}
+
+func reportJSON(t *timeline.Timeline, guides scenarios.Guides) object {
 	pods := slices.Clone(t.Pods)
 	slices.SortStableFunc(pods, func(a, b *timeline.Pod) int { return a.Created.Compare(b.Created) })
 	story := explain.Of(t)
-	return encode(w, object{
+	return object{
 		{"version", 1},
 		{"now", dateOf(t.Now)},
 		{"problems", arrayOf(len(story.Problems), func(i int) jsonProblem { return problemJSON(story.Problems[i]) })},
@@ -93,7 +97,7 @@ func JSON(w io.Writer, t *timeline.Timeline, guides scenarios.Guides) error {
 		{"acts", arrayOf(t.Acts.Len(), func(i int) jsonAct { return actJSON(t.Acts.At(i)) })},
 		{"gaps", arrayOf(len(t.Gaps), func(i int) jsonGap { return gapJSON(t.Gaps[i]) })},
 		{"notes", append([]string{}, t.Notes...)},
-	})
+	}
 }
 
 func actJSON(a *timeline.Act) jsonAct {

@@ -41,7 +41,10 @@ var inks = [draw.Roles]string{
 
 // SVG prints the summary as one picture that needs no other file.
 func SVG(w io.Writer, t *timeline.Timeline, guides scenarios.Guides) error {
-	s := layOut(t, guides, svgColumns, svgSpareRows)
+	return drawSheet(w, layOut(t, guides, svgColumns, svgSpareRows), draw.Place(t, nil, svgColumns).String())
+}
+
+func drawSheet(w io.Writer, s *sheet, title string) error {
 	c := &canvas{y: svgMargin}
 	for _, b := range s.blocks {
 		if b.picture != nil {
@@ -61,7 +64,7 @@ func SVG(w io.Writer, t *timeline.Timeline, guides scenarios.Guides) error {
 <rect width="100%%" height="100%%" fill="%s"/>
 %s</svg>
 `
-	title := html.EscapeString(draw.Place(t, nil, svgColumns).String())
+	title = html.EscapeString(title)
 	_, err := fmt.Fprintf(w, page, svgColumns*cellWidth+2*svgMargin, c.y+svgMargin, title, svgStyle, paper, c.body.Bytes())
 	return err
 }

@@ -194,7 +194,10 @@ func lead(c *timeline.Container, i int) string {
 // Summary prints the figures, the findings, the drawn timeline and the ledger.
 func (x *Text) Summary(t *timeline.Timeline, guides scenarios.Guides) error {
 	const spareRows = 3
-	s := layOut(t, guides, x.Width, spareRows)
+	return x.printSheet(layOut(t, guides, x.Width, spareRows))
+}
+
+func (x *Text) printSheet(s *sheet) error {
 	for _, b := range s.blocks {
 		if b.picture != nil {
 			b.lines = b.picture.Lines(time.Time{}, &s.drawn)

@@ -65,6 +65,10 @@ func (c *comparison) timeline() *timeline.Timeline { return c.level(c.picked).no
 func (c *comparison) guides() scenarios.Guides     { return c.sides[c.picked].guides() }
 func (c *comparison) journal() *recording.Journal  { return c.sides[c.picked].journal() }
 
+func (c *comparison) withLog(pod *timeline.Pod, container *timeline.Container, run int) *timeline.Run {
+	return c.level(c.picked).withLog(pod, container, run)
+}
+
 // focus follows no guide, since each side's steps come at other times.
 func (*comparison) focus(*timeline.Pod) {}
 

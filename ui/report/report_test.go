@@ -80,20 +80,21 @@ func TestJSONShape(t *testing.T) {
 	const next = "No line of its log says why: check what that exit code means to the program."
 	want := `{"version":1,"now":"2026-03-10T09:00:36Z",` +
 		`"problems":[{"code":"crash-loop","detail":null,"namespace":"default","workload":null,"revision":null,"node":null,` +
-		`"pods":["p"],"container":"c","summary":"c keeps crashing: it last exited 1 after 1s.",` +
+		`"pods":["p"],"container":"c","summary":"Container c keeps crashing: it last exited 1 after 1s.",` +
 		`"next":"` + next + `","fatalLine":null,"times":1,"changedSince":null,"changes":[]}],"workloads":[],` +
 		`"pods":[{"namespace":"default","name":"p","uid":"uid","workload":null,"revision":null,"phase":"Running","deleted":false,` +
 		`"status":"Running","ready":"1/1","restarts":3,"created":"2026-03-10T09:00:00Z","timeToReadySeconds":null,"startup":[],` +
 		`"statusChanges":[{"at":"2026-03-10T09:00:12Z","status":"Error"},{"at":"2026-03-10T09:00:35Z","status":"Running"}],` +
 		`"containers":[{"name":"c","kind":"app","restartCount":3,"unseenRuns":2,"runs":[` +
 		`{"id":"` + ID(2) + `","number":2,` +
-		`"started":"2026-03-10T09:00:10Z","finished":"2026-03-10T09:00:11Z","exitCode":1,"reason":"Error","cause":"exit",` +
+		`"started":"2026-03-10T09:00:10Z","preciseStart":null,` +
+		`"finished":"2026-03-10T09:00:11Z","exitCode":1,"reason":"Error","cause":"exit",` +
 		`"waitBeforeSeconds":null,"backOffBeforeSeconds":null,"log":["a\u009bb"],"fatalLine":null,"peakMemoryBytes":null},` +
 		`{"id":"` + ID(3) + `","number":3,` +
-		`"started":"2026-03-10T09:00:35Z","finished":null,"exitCode":null,"reason":null,"cause":null,` +
+		`"started":"2026-03-10T09:00:35Z","preciseStart":null,"finished":null,"exitCode":null,"reason":null,"cause":null,` +
 		`"waitBeforeSeconds":24,"backOffBeforeSeconds":null,"log":null,"fatalLine":null,"peakMemoryBytes":null}],` +
 		`"nextRestart":null,"nextPull":null,"recovered":null}],` +
-		`"findings":[{"code":"crash-loop","container":"c","summary":"c keeps crashing: it last exited 1 after 1s.",` +
+		`"findings":[{"code":"crash-loop","container":"c","summary":"Container c keeps crashing: it last exited 1 after 1s.",` +
 		`"next":"` + next + `","detail":null}]}],` +
 		`"acts":[],"gaps":[{"from":"2026-03-10T09:00:20Z","to":"2026-03-10T09:00:36Z","reason":"cut"}],"notes":[]}`
 	if got.String() != want {

@@ -9,6 +9,7 @@ import (
 	"podtimeline/ui/draw"
 	"podtimeline/ui/internal/track"
 	"podtimeline/watch/explain"
+	"podtimeline/watch/fatal"
 	"podtimeline/watch/timeline"
 )
 
@@ -26,6 +27,8 @@ const (
 type block struct {
 	lines   []draw.Line
 	picture *draw.Picture
+	// podOf returns the pod that a container's row of the picture belongs to.
+	podOf func(draw.Row) draw.Subject
 }
 
 // sheet is the summary that the text and SVG reports share, without its legend.
@@ -58,12 +61,7 @@ func layOut(t *timeline.Timeline, guides scenarios.Guides, width, spareRows int)
 	for _, w := range scene.Workloads {
 		s.addExpectations(guides[w.Name], t.Now)
 	}
-	for _, subject := range subjects[:min(len(subjects), sheetPods)] {
-		s.addPod(subject, guides[subject.Pod.Name])
-	}
-	if more := len(subjects) - sheetPods; more > 0 {
-		s.add(draw.Text(draw.Muted, timeline.Plural(more, "more pod")+" left out; -o json has them all."))
-	}
+	s.addPods(subjects, guides)
 	s.add(draw.Caveats(t, clock, width)...)
 	s.origin = origin(t, clock).Cut(width)
 	return s
@@ -78,11 +76,6 @@ func (s *sheet) add(lines ...draw.Line) {
 	}
 }
 
-func (s *sheet) addPicture(p draw.Picture, clock draw.Clock, from, to time.Time) {
-	p.Axis = draw.Fit(clock, from, to, p.Room())
-	s.blocks = append(s.blocks, block{picture: &p})
-}
-
 func (s *sheet) addOverview(scene draw.Scene) {
 	s.add(scene.Heading(s.width), scene.Tally())
 	words := scene.ProblemLines(sheetProblems, explain.Hide, s.width)
@@ -94,12 +87,10 @@ func (s *sheet) addOverview(scene draw.Scene) {
 		words = append(words, draw.Wrap(draw.Plain, scene.Workload.Standing(), s.width)...)
 	}
 	s.add(words...)
-	above := scene.Tracks()
-	frame := draw.Frame{Width: s.width, Height: draw.RulerRows + len(above) + min(len(above), 1) + len(scene.Subjects), Picked: -1}
-	clock, from, to := scene.Extent(true)
-	s.addPicture(draw.RosterOf(scene.Subjects, s.width).PictureUnder(above, scene.Subjects, frame), clock, from, to)
+	podOf := func(row draw.Row) draw.Subject { return scene.Subjects[row.Index] }
+	s.blocks = append(s.blocks, block{picture: rosterPicture(scene, scene.Subjects, s.width), podOf: podOf})
 	if w := scene.Workload; w != nil && len(w.Revisions)+len(w.Jobs) > 1 {
-		s.add(draw.HistoryLines(w, sheetRevisions, clock, explain.Hide, s.width)...)
+		s.add(draw.HistoryLines(w, sheetRevisions, scene.Clock(), explain.Hide, s.width)...)
 	}
 }
 
@@ -127,9 +118,31 @@ func origin(t *timeline.Timeline, clock draw.Clock) draw.Line {
 	return draw.Text(draw.Muted, text)
 }
 
-func (s *sheet) addPod(pod draw.Subject, progress *scenarios.Progress) {
+// addPods shows one pod of each kind in full.
+func (s *sheet) addPods(subjects []draw.Subject, guides scenarios.Guides) {
+	groups := groupAlike(subjects, guides)
+	var folded, leftOut int
+	for i, group := range groups {
+		if i >= sheetPods {
+			leftOut += 1 + len(group.others)
+			continue
+		}
+		folded += len(group.others)
+		s.addPod(group, guides[group.shown.Pod.Name])
+	}
+	if leftOut > 0 {
+		s.add(draw.Text(draw.Muted, timeline.Plural(leftOut, "more pod")+" left out; -o json has them all."))
+	}
+	if folded > 0 {
+		const wayOut = " folded. To see one whole, use attach POD or replay --only POD; -o json has them all."
+		s.add(draw.Wrap(draw.Muted, timeline.Plural(folded, "pod")+wayOut, s.width)...)
+	}
+}
+
+func (s *sheet) addPod(group alikePods, progress *scenarios.Progress) {
+	pod := group.shown
 	now, heading := pod.Timeline.Now, draw.Rule(pod.Heading(s.width), s.width)
-	s.add(append([]draw.Line{heading}, pod.FigureLines(pod.Main, s.width)...)...)
+	s.add(slices.Concat([]draw.Line{heading}, pod.FigureLines(pod.Main, s.width), group.otherLines(s.width))...)
 	words := pod.FindingLines(s.width)
 	if context := pod.Context(explain.Hide); context != "" && !pod.Timeline.Source.Workload {
 		words = append(words, draw.Wrap(draw.Plain, context, s.width)...)
@@ -141,12 +154,9 @@ func (s *sheet) addPod(pod draw.Subject, progress *scenarios.Progress) {
 	}
 	s.add(words...)
 
-	from := pod.Clock().Origin
-	if pod.Main != nil && pod.Main.Runs.Len()+pod.Main.UnseenRuns() > sheetRuns {
-		from = pod.Recent()
-	}
-	frame := draw.Frame{Width: s.width, Height: draw.RulerRows + len(pod.Tracks()) + pod.ExtraRows() + s.spareRows, Picked: -1}
-	s.addPicture(pod.Picture(frame), pod.Clock(), from, pod.Horizon())
+	rows := len(pod.Tracks()) + pod.ExtraRows() + s.spareRows
+	podOf := func(draw.Row) draw.Subject { return pod }
+	s.blocks = append(s.blocks, block{picture: podPicture(pod, s.width, rows), podOf: podOf})
 
 	s.addContainers(pod)
 	took, wasReady := pod.Pod.TimeToReady()
@@ -206,4 +216,10 @@ func quoted(r *timeline.Run) (lines []draw.Line) {
 		lines = append(lines, draw.Text(draw.Muted, " │ ").Join(line))
 	}
 	return lines
+}
+
+// fatalMessage returns a fatal line without its prefixes, and short enough to quote.
+func fatalMessage(line string) string {
+	const longest = 240
+	return draw.Text(draw.Plain, fatal.Message(line)).Cut(longest).String()
 }

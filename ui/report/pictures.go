@@ -1,0 +1,25 @@
+package report
+
+import "podtimeline/ui/draw"
+
+// rosterPicture gives some of a scene's pods a row each, under the lanes of their workload and nodes.
+func rosterPicture(scene draw.Scene, pods []draw.Subject, width int) *draw.Picture {
+	above := scene.Tracks()
+	headingRows := min(len(above), 1)
+	frame := draw.Frame{Width: width, Height: draw.RulerRows + len(above) + headingRows + len(pods), Picked: -1}
+	picture := draw.RosterOf(pods, width).PictureUnder(above, pods, frame)
+	clock, from, to := scene.Extent(true)
+	picture.Axis = draw.Fit(clock, from, to, picture.Room())
+	return &picture
+}
+
+// podPicture draws one pod in some rows under the ruler.
+func podPicture(pod draw.Subject, width, rows int) *draw.Picture {
+	from := pod.Clock().Origin
+	if pod.Main != nil && pod.Main.Runs.Len()+pod.Main.UnseenRuns() > sheetRuns {
+		from = pod.Recent()
+	}
+	picture := pod.Picture(draw.Frame{Width: width, Height: draw.RulerRows + rows, Picked: -1})
+	picture.Axis = draw.Fit(pod.Clock(), from, pod.Horizon(), picture.Room())
+	return &picture
+}

@@ -48,7 +48,7 @@ func drawSheet(w io.Writer, s *sheet, title string) error {
 	c := &canvas{y: svgMargin}
 	for _, b := range s.blocks {
 		if b.picture != nil {
-			c.picture(b.picture)
+			c.picture(b.picture, b.podOf)
 		}
 		for _, line := range b.lines {
 			c.line(line)

@@ -48,18 +48,21 @@ type flags struct {
 type format string
 
 const (
-	tuiFormat  format = "tui"
-	textFormat format = "text"
-	jsonFormat format = "json"
-	svgFormat  format = "svg"
-	logsFormat format = "logs"
+	tuiFormat      format = "tui"
+	textFormat     format = "text"
+	markdownFormat format = "markdown"
+	jsonFormat     format = "json"
+	svgFormat      format = "svg"
+	logsFormat     format = "logs"
 )
 
-var formats = []string{string(tuiFormat), string(textFormat), string(jsonFormat), string(svgFormat), string(logsFormat)}
+var formats = []string{
+	string(tuiFormat), string(textFormat), string(markdownFormat), string(jsonFormat), string(svgFormat), string(logsFormat),
+}
 
 func (f *format) Set(text string) error {
 	if !slices.Contains(formats, text) {
-		return errors.New("use tui, text, json, svg or logs")
+		return errors.New("use tui, text, markdown, json, svg or logs")
 	}
 	*f = format(text)
 	return nil
@@ -104,7 +107,7 @@ func (a *app) addConnectionFlags(root *cobra.Command) {
 
 func (a *app) addOutputFlags(cmd *cobra.Command) {
 	set := cmd.Flags()
-	set.VarP(&a.output, "output", "o", "tui, text, json, svg or logs (default: tui on a terminal, else text)")
+	set.VarP(&a.output, "output", "o", "tui, text, markdown, json, svg or logs (default: tui on a terminal, else text)")
 	set.DurationVar(&a.stop.For, "for", 0, "Stop after this long, as in 90s or 5m")
 	set.Var(&a.stop.Until, "until", "Stop when this holds: ready, done, succeeded, crash or restarts=N")
 	set.DurationVar(&a.stop.Stable, "stable", 0, "Make --until hold this long, with no restart")

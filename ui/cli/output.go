@@ -47,6 +47,8 @@ func (p *printer) finish() error {
 	switch p.format {
 	case jsonFormat:
 		return report.JSON(p.text.Out, p.timeline, p.guides)
+	case markdownFormat:
+		return report.Markdown(p.text.Out, p.timeline, p.text.ASCII)
 	case svgFormat:
 		return report.SVG(p.text.Out, p.timeline, p.guides)
 	case textFormat:

@@ -37,7 +37,7 @@ func (s Scene) Words(values explain.Values) []Sentence {
 		return s.standing(values)
 	}
 	worst := s.Problems[0]
-	words := []Sentence{{Alarm, s.located(worst)}, {Plain, explain.Quote(worst.FatalLine)}, {Strong, worst.Changed.Sentence(values)}}
+	words := []Sentence{{Alarm, s.Located(worst)}, {Plain, explain.Quote(worst.FatalLine)}, {Strong, worst.Changed.Sentence(values)}}
 	if s.Workload != nil && worst.Workload == s.Workload {
 		words = append(words, Sentence{Plain, s.Workload.Schedule()})
 	}
@@ -59,8 +59,8 @@ func spoken(sentences ...Sentence) []Sentence {
 	return slices.DeleteFunc(sentences, func(s Sentence) bool { return s.Text == "" })
 }
 
-// located says whose a problem is, where the scene has more than one owner and its summary does not.
-func (s Scene) located(p explain.Problem) string {
+// Located says whose a problem is, where the scene has more than one owner and its summary does not.
+func (s Scene) Located(p explain.Problem) string {
 	switch {
 	case s.Workload != nil, p.Node != "", p.Job != nil:
 	case p.Revision != nil && strings.HasPrefix(p.Summary, p.Revision.Name()):
@@ -104,7 +104,7 @@ func (s Scene) standing(values explain.Values) []Sentence {
 // ProblemLines returns up to most problems in full, the worst first.
 func (s Scene) ProblemLines(most int, values explain.Values, width int) (lines []Line) {
 	for _, p := range s.Problems[:min(len(s.Problems), most)] {
-		lines = append(lines, Hang(Text(Alarm, "✗ "), Strong, s.located(p), width)...)
+		lines = append(lines, Hang(Text(Alarm, "✗ "), Strong, s.Located(p), width)...)
 		lines = append(lines, quoteLines(p.FatalLine, width)...)
 		if changed := p.Changed.Sentence(values); changed != "" {
 			lines = append(lines, Hang(Blank(2), Plain, changed, width)...)

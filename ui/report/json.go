@@ -1,4 +1,4 @@
-// Package report prints a timeline as text, JSON or SVG, or its logs.
+// Package report prints a timeline as text, Markdown, JSON or SVG, or its logs.
 package report
 
 import (

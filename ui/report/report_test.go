@@ -44,6 +44,9 @@ func TestAnyHistoryPrintsAsPlainText(t *testing.T) {
 			t.Fatal("invalid JSON")
 		}
 		checkSVG(t, &picture)
+		for _, ascii := range []bool{false, true} {
+			checkInert(t, markdownOf(t, &tl, ascii))
+		}
 	})
 }
 

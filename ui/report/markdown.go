@@ -1,0 +1,258 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"strings"
+	"time"
+
+	"podtimeline/ui/draw"
+	"podtimeline/watch/explain"
+	"podtimeline/watch/timeline"
+)
+
+// These keep a summary to about one screen.
+const (
+	briefWidth    = 88
+	briefProblems = 3
+	briefPodNames = 3
+	briefMoments  = 10
+	briefPods     = 5
+	briefPodRows  = 10
+	briefCaveats  = 3
+	briefSentence = 400 // cells
+)
+
+// Markdown prints a short summary of an incident, for a ticket, a chat or a CI step.
+// Nothing that comes from a cluster can be a mention, a link or HTML in it.
+func Markdown(w io.Writer, t *timeline.Timeline, ascii bool) error {
+	times := draw.OnTheClock
+	if timeline.IsUndated(t.Now) {
+		times = draw.Relative
+	}
+	b := brief{scene: draw.SceneOf(t, times), ascii: ascii}
+	b.addHeading()
+	b.addProblems()
+	b.addSequence()
+	b.addPicture()
+	b.addCaveats()
+	b.add(b.prose(origin(t, b.clock()).String()))
+	_, err := fmt.Fprintln(w, strings.Join(b.blocks, "\n\n"))
+	return err
+}
+
+// brief is the Markdown summary as it is written. Outside text enters it only through prose, code and fenced.
+type brief struct {
+	scene  draw.Scene
+	ascii  bool
+	blocks []string
+}
+
+func (b *brief) add(lines ...string) {
+	if block := strings.Join(lines, "\n"); block != "" {
+		b.blocks = append(b.blocks, block)
+	}
+}
+
+// spelled comes before escaping, since ASCII's stand-ins for glyphs can be markup.
+func (b *brief) spelled(line draw.Line) string {
+	text := strings.TrimRight(line.Cut(briefSentence).Uncoloured().String(), " ")
+	if b.ascii {
+		return draw.ASCII(text)
+	}
+	return text
+}
+
+// inWords has stand-ins that read better in a sentence than those for a picture.
+var inWords = strings.NewReplacer(" → ", " to ", " · ", ", ")
+
+func (b *brief) prose(text string) string {
+	if b.ascii {
+		text = inWords.Replace(text)
+	}
+	return prose(b.spelled(draw.Text(draw.Plain, text)))
+}
+
+func (b *brief) code(text string) string { return codeSpan(b.spelled(draw.Text(draw.Plain, text))) }
+
+func (b *brief) clock() draw.Clock {
+	if b.scene.IsOfOnePod() {
+		return b.scene.Subjects[0].Clock()
+	}
+	return b.scene.Clock()
+}
+
+func (b *brief) addHeading() {
+	place := b.scene.Heading(briefWidth)
+	if b.scene.IsOfOnePod() {
+		place = b.scene.Subjects[0].Heading(2 * briefWidth)
+	}
+	verdict := "no problem seen now"
+	if n := len(b.scene.Problems); n > 0 {
+		verdict = timeline.Plural(n, "problem")
+	}
+	b.add("### " + cmp.Or(b.code(place.String()), "Pods") + ": " + verdict)
+	b.add(b.prose(b.standing()))
+}
+
+// standing says how things are, apart from the problems.
+func (b *brief) standing() string {
+	switch scene := b.scene; {
+	case scene.IsOfOnePod():
+		return podStanding(scene.Subjects[0])
+	case scene.Workload != nil && len(scene.Problems) == 0:
+		var sentences []string
+		for _, sentence := range scene.Words(explain.Hide) {
+			sentences = append(sentences, sentence.Text)
+		}
+		return strings.Join(sentences, " ")
+	case scene.Workload != nil && scene.Workload.RollsOut():
+		return fmt.Sprintf("%d of %d ready. %s", scene.Workload.Ready, scene.Workload.Desired, scene.Workload.Standing())
+	case scene.Workload != nil:
+		return scene.Workload.Standing()
+	case len(scene.Subjects) == 0:
+		return "No pod was seen."
+	default:
+		return strings.ReplaceAll(strings.TrimSpace(scene.Tally().String()), "  ", " · ")
+	}
+}
+
+func podStanding(pod draw.Subject) string {
+	columns := pod.Pod.Columns
+	if pod.Problem == nil {
+		_, headline := pod.Headline()
+		return headline
+	}
+	if !pod.Pod.HasCounts() {
+		return ""
+	}
+	return fmt.Sprintf("%s, %s ready, %s.", pod.Status(), columns.Ready(), timeline.Plural(columns.Restarts, "restart"))
+}
+
+func (b *brief) addProblems() {
+	problems := b.scene.Problems
+	var lines []string
+	for _, p := range problems[:min(len(problems), briefProblems)] {
+		lines = append(lines, b.problemLines(p)...)
+	}
+	if more := len(problems) - briefProblems; more > 0 {
+		lines = append(lines, "- "+timeline.Plural(more, "more problem")+" left out; `-o json` has them all.")
+	}
+	b.add(lines...)
+}
+
+func (b *brief) problemLines(p explain.Problem) []string {
+	summary := b.scene.Located(p)
+	if b.scene.IsOfOnePod() {
+		summary = p.Summary
+	}
+	lines := []string{"- **" + b.prose(summary) + "**"}
+	detail := func(lead, text string) {
+		if text != "" {
+			lines = append(lines, "  - "+lead+text)
+		}
+	}
+	detail("Log: ", b.code(fatalMessage(p.FatalLine)))
+	detail("", b.prose(p.Changed.Sentence(explain.Hide)))
+	if !b.scene.IsOfOnePod() {
+		detail("Pods: ", b.podNames(p.Pods))
+	}
+	if isACommand := strings.HasPrefix(p.Next, "kubectl "); isACommand {
+		detail("Next: ", b.code(p.Next))
+	} else if p.Next != timeline.ReadTheLog {
+		detail("Next: ", b.prose(p.Next))
+	}
+	return lines
+}
+
+func (b *brief) podNames(pods []*timeline.Pod) string {
+	var names []string
+	for _, p := range pods[:min(len(pods), briefPodNames)] {
+		names = append(names, b.code(p.Name.Name))
+	}
+	list := strings.Join(names, ", ")
+	if more := len(pods) - len(names); more > 0 {
+		list += fmt.Sprintf(" and %d more", more)
+	}
+	return list
+}
+
+func (b *brief) addSequence() {
+	all := momentsOf(b.scene)
+	moments := weightiest(all, briefMoments)
+	if len(moments) == 0 {
+		return
+	}
+	tell, note := b.dating(moments[0].at, moments[len(moments)-1].at)
+	if more := len(all) - len(moments); more > 0 {
+		note += fmt.Sprintf("; %d lesser or older left out", more)
+	}
+	lines := []string{"#### Sequence (" + note + ")"}
+	for _, m := range moments {
+		when := codeSpan(tell(m.at))
+		if m.isRough {
+			when = "about " + when
+		}
+		lines = append(lines, strings.TrimSpace("- "+when+" "+b.prose(m.sentence())+" "+b.code(m.quote)))
+	}
+	b.add(lines...)
+}
+
+// dating returns how to tell the times from first to last, and what a reader needs to place them.
+func (b *brief) dating(first, last time.Time) (tell func(time.Time) string, note string) {
+	if timeline.IsUndated(b.scene.Now) {
+		return b.clock().Tell, "relative times"
+	}
+	layout, note := time.TimeOnly, first.Local().Format(time.DateOnly+" MST")
+	if spansDays := note != last.Local().Format(time.DateOnly+" MST"); spansDays {
+		layout, note = time.DateTime+" MST", "oldest first"
+	}
+	return func(at time.Time) string { return at.Local().Format(layout) }, note
+}
+
+func (b *brief) addPicture() {
+	picture, leftOut := b.picture()
+	if len(picture.Rows) == 0 {
+		return
+	}
+	var drawn draw.Drawn
+	lines := picture.Lines(time.Time{}, &drawn)
+	if leftOut > 0 {
+		lines = append(lines, draw.Blank(2).Add(draw.Muted, "and "+timeline.Plural(leftOut, "more pod")+"; -o text draws them all"))
+	}
+	var texts []string
+	for _, line := range append(lines, draw.Flow(drawn.Legend(), "  ", briefWidth)...) {
+		texts = append(texts, b.spelled(line))
+	}
+	b.add(fenced(texts))
+}
+
+// picture draws every pod if there are few, and else one of each kind.
+func (b *brief) picture() (_ *draw.Picture, leftOut int) {
+	pods := b.scene.Subjects
+	if b.scene.IsOfOnePod() {
+		rows := len(pods[0].Tracks()) + pods[0].ExtraRows()
+		return podPicture(pods[0], briefWidth, min(rows, briefPodRows)), 0
+	}
+	if len(pods) > briefPods {
+		groups := groupAlike(pods, nil)
+		pods = nil
+		for _, group := range groups[:min(len(groups), briefPods)] {
+			pods = append(pods, group.shown)
+		}
+	}
+	return rosterPicture(b.scene, pods, briefWidth), len(b.scene.Subjects) - len(pods)
+}
+
+func (b *brief) addCaveats() {
+	caveats := draw.Caveats(b.scene.Timeline, b.clock(), briefSentence)
+	var lines []string
+	for _, caveat := range caveats[:min(len(caveats), briefCaveats)] {
+		lines = append(lines, "- Note: "+b.prose(strings.TrimPrefix(caveat.String(), "! ")))
+	}
+	if more := len(caveats) - briefCaveats; more > 0 {
+		lines = append(lines, "- "+timeline.Plural(more, "more note")+" left out; `-o text` has them all.")
+	}
+	b.add(lines...)
+}

@@ -137,7 +137,9 @@ func (c *canvas) span(span track.Span, b box) {
 	ink, opacity := black, f.opacity
 	switch {
 	case !visible:
-		c.text(b.left, b.top, span.Label, grey, false)
+		if fitsIn(b, span.Label) {
+			c.text(b.left, b.top, span.Label, grey, false)
+		}
 		return
 	case f.height == 0:
 		c.dotted(b, f.ink)

@@ -56,7 +56,8 @@ func TestThePictureHasEachLane(t *testing.T) {
 	node.Status.Conditions = []corev1.NodeCondition{{Type: corev1.NodeReady, Status: corev1.ConditionFalse, LastTransitionTime: Stamp(5)}}
 	usage := &timeline.Usage{Namespace: "default", Pod: "p", At: At(20)}
 	usage.Containers = []timeline.ContainerUsage{{Name: "c", Memory: 1 << 20}}
-	onABadNode := Fold(Seen(2, Pod(Running(0, 1))), SeenObject(6, node), timeline.Observation{At: At(20), Type: timeline.Sampled, Usage: usage})
+	sample := timeline.Observation{At: At(20), Type: timeline.Sampled, Usage: usage}
+	onABadNode := Fold(Seen(2, Pod(Running(0, 1))), SeenObject(6, node), sample)
 	for tl, lanes := range map[*timeline.Timeline][]string{
 		replayed(t, "../../testdata/workloads/shop-config.jsonl.gz"): {"revision", "ready", "config"},
 		onABadNode: {"NotReady", "memory"},
@@ -67,5 +68,13 @@ func TestThePictureHasEachLane(t *testing.T) {
 				t.Errorf("no %s in %q", lane, texts)
 			}
 		}
+	}
+}
+
+func TestALabelDoesNotRunOverTheFailedPullsAfterIt(t *testing.T) {
+	texts := svgOf(t, replayed(t, sevenBadMinutes)).Texts
+	overview := texts[:slices.Index(texts, "Alike")]
+	if slices.Contains(overview, "never started") {
+		t.Errorf("got %q", overview)
 	}
 }

@@ -49,7 +49,7 @@ func prose(sentence string) string {
 }
 
 func cutPunctuation(word string) (rest, punctuation string) {
-	if last := len(word) - 1; last > 0 && strings.Contains(".,:;", word[last:]) {
+	if last := len(word) - 1; last > 0 && strings.ContainsAny(word[last:], ".,:;") {
 		return word[:last], word[last:]
 	}
 	return word, ""

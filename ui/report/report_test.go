@@ -44,9 +44,8 @@ func TestAnyHistoryPrintsAsPlainText(t *testing.T) {
 			t.Fatal("invalid JSON")
 		}
 		checkSVG(t, &picture)
-		for _, ascii := range []bool{false, true} {
-			checkInert(t, markdownOf(t, &tl, ascii))
-		}
+		checkInert(t, markdownOf(t, &tl, false))
+		checkInert(t, markdownOf(t, &tl, true))
 	})
 }
 

@@ -3,6 +3,7 @@ package ui
 import (
 	"context"
 	"slices"
+	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -35,6 +36,7 @@ type model struct {
 	times    draw.Times
 	yaml     yamlText
 	changes  podChanges
+	lookout  lookout
 
 	notice        draw.Line
 	confirmed     func() // runs if the next key is y
@@ -44,7 +46,11 @@ type model struct {
 
 func newModel(t Terminal, s source) *model {
 	m := &model{screen: newScreen(t), terminal: t, source: s}
+	if _, isLive := s.(*liveSource); isLive && t.Bell {
+		m.lookout.bell = &bell{}
+	}
 	m.refresh()
+	m.lookOut()
 	m.redraw()
 	return m
 }
@@ -115,7 +121,9 @@ func (m *model) Init() tea.Cmd { return m.source.start() }
 func (m *model) Update(msg tea.Msg) (_ tea.Model, cmd tea.Cmd) {
 	switch msg := msg.(type) {
 	case tea.KeyMsg:
-		return m, eachKey(msg, m.press)
+		cmd = eachKey(msg, m.press)
+		m.lookOut()
+		return m, cmd
 	case tea.WindowSizeMsg:
 		m.width, m.height = msg.Width, msg.Height
 	case tea.MouseMsg:
@@ -126,6 +134,7 @@ func (m *model) Update(msg tea.Msg) (_ tea.Model, cmd tea.Cmd) {
 	default:
 		cmd = m.source.update(msg)
 		m.refresh()
+		m.lookOut()
 	}
 	m.redraw()
 	return m, cmd
@@ -183,6 +192,17 @@ func (m *model) goBack() tea.Cmd {
 func (m *model) switchTimes() { m.times = m.top().clock().Other() }
 
 func (m *model) wantsMouse() bool { return !m.mouseReleased }
+
+func (m *model) lookOut() { m.lookout.look(m.source, time.Now()) }
+
+func (m *model) rings() int { return m.lookout.rings() }
+
+func (m *model) title() string {
+	if m.ascii {
+		return draw.ASCII(m.lookout.title)
+	}
+	return m.lookout.title
+}
 
 func (m *model) switchMouse() {
 	m.mouseReleased = !m.mouseReleased

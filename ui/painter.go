@@ -13,6 +13,13 @@ import (
 // mouseGiver is a model that can give the mouse to the terminal.
 type mouseGiver interface{ wantsMouse() bool }
 
+// announcer is a model that has a title for the terminal, and may ring its bell.
+type announcer interface {
+	title() string
+	// rings returns how many times the bell has been due so far.
+	rings() int
+}
+
 // panicked brings a command's panic to Update, where the terminal is restored before it is printed.
 type panicked string
 
@@ -50,6 +57,9 @@ type painter struct {
 	entered bool
 	painted []string
 	err     error
+	// title is the one written, and empty while the terminal has its own. rung is the model's rings that are done.
+	title string
+	rung  int
 }
 
 // console is the terminal's modes, apart from those that escape sequences set.
@@ -62,6 +72,15 @@ const (
 	mouseOn  = ansi.SetModeMouseButtonEvent + ansi.SetModeMouseExtSgr
 	mouseOff = ansi.ResetModeMouseButtonEvent + ansi.ResetModeMouseExtSgr
 )
+
+// These use xterm's stack of titles.
+const (
+	saveTitle    = "\x1b[22;2t"
+	restoreTitle = "\x1b[23;2t"
+)
+
+// setTitle ends with ST. The usual BEL would ring on a terminal that knows no titles.
+func setTitle(title string) string { return "\x1b]2;" + title + "\x1b\\" }
 
 func (p *painter) write(text string) {
 	if _, err := io.WriteString(p.out, text); p.err == nil {
@@ -77,6 +96,7 @@ func (p *painter) enter() error {
 	p.write(ansi.SetModeAltScreenSaveCursor + ansi.EraseEntireScreen + ansi.HideCursor + ansi.SetModeBracketedPaste)
 	p.setMouse(p.mouse)
 	p.paint()
+	p.announce()
 	return p.err
 }
 
@@ -86,8 +106,35 @@ func (p *painter) leave() error {
 		return nil
 	}
 	p.entered = false
+	p.giveTitleBack()
 	p.write(mouseOff + ansi.ResetModeBracketedPaste + ansi.ShowCursor + ansi.ResetModeAltScreenSaveCursor)
 	return p.console.restore()
+}
+
+func (p *painter) giveTitleBack() {
+	if p.title != "" {
+		p.title = ""
+		p.write(setTitle("") + restoreTitle) // a terminal with no stack is at least not left with a stale state
+	}
+}
+
+// announce writes the title if it has changed, and rings the bell if that is due.
+func (p *painter) announce() {
+	model, ok := p.Model.(announcer)
+	if !ok || !p.entered {
+		return
+	}
+	if title := model.title(); title != p.title {
+		if p.title == "" {
+			p.write(saveTitle)
+		}
+		p.title = title
+		p.write(setTitle(title))
+	}
+	if rings := model.rings(); rings > p.rung {
+		p.rung = rings
+		p.write("\a")
+	}
 }
 
 func (p *painter) setMouse(taken bool) {
@@ -145,6 +192,7 @@ func (p *painter) update(msg tea.Msg) (cmd tea.Cmd) {
 	}
 	p.Model, cmd = p.Model.Update(msg)
 	p.paint()
+	p.announce()
 	return tea.Batch(cmd, p.followMouse())
 }
 

@@ -20,6 +20,8 @@ var ErrBack = errors.New("back to the picker")
 type Terminal struct {
 	Out   io.Writer
 	ASCII bool
+	// Bell makes a live watch ring for each new problem.
+	Bell bool
 	// Picked makes escape leave the screen with ErrBack.
 	Picked bool
 	// Plugin, if set, is the credential plugin that the screen keeps off the terminal.

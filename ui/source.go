@@ -24,6 +24,8 @@ type source interface {
 	state(draw.Clock) draw.Line
 	// loading reports whether the pods that were there at the start are still arriving.
 	loading() bool
+	// moving reports whether the timeline goes on by itself.
+	moving() bool
 	// warnings say what is wrong with the source itself.
 	warnings() []string
 	// withLog returns a container's run, with what it had printed by now if that was read only later.

@@ -108,6 +108,8 @@ func (s *liveSource) drain() { gathered(s.live.Observations, s.loading, s.apply)
 
 func (s *liveSource) loading() bool { return s.live.Stream.Listing() }
 
+func (*liveSource) moving() bool { return true }
+
 func (s *liveSource) update(msg tea.Msg) (cmd tea.Cmd) {
 	switch msg := msg.(type) {
 	case timeline.Observation:

@@ -77,6 +77,8 @@ func (p *player) seek(at time.Time) {
 
 func (p *player) ended() bool { return !p.now.Now.Before(p.replay.Timeline.Now) }
 
+func (p *player) moving() bool { return !p.paused && !p.ended() }
+
 func (p *player) start() tea.Cmd {
 	switch {
 	case p.ended() && p.replay.Bounded():

@@ -30,6 +30,7 @@ type flags struct {
 
 	output format
 	ascii  bool
+	bell   bool
 	stop   session.Stop
 	speed  float64
 
@@ -121,6 +122,7 @@ func (a *app) addOutputFlags(cmd *cobra.Command) {
 func (a *app) addWatchFlags(cmd *cobra.Command) {
 	a.addOutputFlags(cmd)
 	cmd.Flags().IntVar(&a.tail, "tail", defaultTail, "Lines of log to keep for each run")
+	cmd.Flags().BoolVar(&a.bell, "bell", false, "Ring the terminal's bell for each new problem")
 }
 
 func (a *app) addPlaybackFlags(cmd *cobra.Command) {
@@ -159,6 +161,9 @@ func (a *app) chooseOutput() error {
 		a.output = tuiFormat
 	case a.output == "":
 		a.output = textFormat
+	}
+	if a.bell && a.output != tuiFormat {
+		return usagef("--bell rings only with the timeline on screen: drop it, or stop at a problem with --fail-fast")
 	}
 	return nil
 }

@@ -59,7 +59,7 @@ func (p *printer) finish() error {
 }
 
 func (a *app) terminal() ui.Terminal {
-	t := ui.Terminal{Out: a.Out, ASCII: a.ascii, Picked: a.picked}
+	t := ui.Terminal{Out: a.Out, ASCII: a.ascii, Bell: a.bell, Picked: a.picked}
 	if a.cluster != nil {
 		t.Plugin = a.cluster
 	}

@@ -13,7 +13,11 @@ import (
 
 func TestMain(m *testing.M) {
 	program := func() { os.Exit(Run(os.Args, Streams{os.Stdin, os.Stdout, os.Stderr})) }
-	testscript.Main(m, map[string]func(){"podtimeline": program, "kubectl-pod_timeline": program})
+	testscript.Main(m, map[string]func(){
+		"podtimeline":                   program,
+		"kubectl-pod_timeline":          program,
+		"kubectl_complete-pod_timeline": program,
+	})
 }
 
 func must[T any](value T, err error) T {

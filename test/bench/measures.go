@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"syscall"
@@ -34,7 +35,25 @@ func (b *bench) beside() {
 	fmt.Println(heading)
 	b.watchOne("podtimeline attach", "one", b.podtimeline("attach", "one"))
 	b.watchOne("kubectl get pod -w", "one", append([]string{"kubectl", "get", "pod", "one", "-w"}, b.scope()...))
-	b.watchOne("k9s", "one", append([]string{"k9s", "--splashless", "-c", "pods"}, b.scope()...))
+	b.watchOne("k9s", "one", b.k9s())
+}
+
+// refresh shows how much of k9s's time to show a change is its refresh interval.
+func (b *bench) refresh() {
+	b.create("refreshed", "refreshed", "")
+	defer b.delete("refreshed")
+	fmt.Println(heading)
+	for _, seconds := range []string{"2", "4"} {
+		b.watchOne("k9s --refresh "+seconds, "refreshed", b.k9s("--refresh", seconds))
+	}
+}
+
+// k9s returns a command that lists the pods, and does not ask GitHub for a newer release.
+func (b *bench) k9s(args ...string) []string {
+	dir := filepath.Join(b.dir, "k9s")
+	check(os.MkdirAll(dir, 0o700))
+	check(os.WriteFile(filepath.Join(dir, "config.yaml"), []byte("k9s: {skipLatestRevCheck: true}\n"), 0o600))
+	return slices.Concat([]string{"env", "K9S_CONFIG_DIR=" + dir, "k9s", "--splashless", "-c", "pods"}, args, b.scope())
 }
 
 // watchOne prints a row of figures for a command that shows one pod.

@@ -19,25 +19,50 @@ func TestTheManualListsTheKeysOfEveryPage(t *testing.T) {
 	actions = slices.Concat(actions, roster.keysOf(roster.top()), testPicker(t).keys())
 
 	var order []string
-	names, meanings := map[string]string{}, map[string][]string{}
+	others, meanings := map[string][]string{}, map[string][]string{}
 	for _, a := range actions {
 		shown := a.Help().Key
-		if names[shown] == "" {
-			order = append(order, shown)
-		}
-		if names[shown] = strings.Join(a.Keys(), "` `"); names[shown] == " " {
-			names[shown] = "space"
-		}
-		if !slices.Contains(meanings[shown], a.Help().Desc) {
-			meanings[shown] = append(meanings[shown], a.Help().Desc)
-		}
+		order = appendNew(order, shown)
+		others[shown] = appendNew(others[shown], keysNotShown(a)...)
+		meanings[shown] = appendNew(meanings[shown], a.Help().Desc)
 	}
 	var table []string
 	for _, shown := range order {
-		table = append(table, fmt.Sprintf("| `%s` | %s | `%s` |\n", shown, strings.Join(meanings[shown], "; "), names[shown]))
+		keys := "`" + shown + "`"
+		if len(others[shown]) > 0 {
+			keys += " or `" + strings.Join(others[shown], " ") + "`"
+		}
+		table = append(table, fmt.Sprintf("| %s | %s |\n", keys, strings.Join(meanings[shown], "; ")))
 	}
-	want := "|---|---|---|\n" + strings.Join(table, "") + "\n"
+	want := "|---|---|\n" + strings.Join(table, "") + "\n"
 	if !strings.Contains(string(must(os.ReadFile("../docs/commands.md"))), want) {
 		t.Errorf("docs/commands.md must have this table:\n%s", want)
 	}
+}
+
+// spellings are the manual's, where they differ from Bubble Tea's.
+var spellings = strings.NewReplacer(
+	" ", "space", "left", "←", "right", "→", "pgup", "PgUp", "pgdown", "PgDn", "up", "↑", "down", "↓", "home", "Home", "end", "End",
+	"shift+", "Shift+", "ctrl+c", "Ctrl+C", "ctrl+d", "Ctrl+D", "ctrl+u", "Ctrl+U", "ctrl+z", "Ctrl+Z",
+)
+
+// keysNotShown returns the keys of an action that its help leaves out.
+func keysNotShown(a action) (keys []string) {
+	arrowsApart := strings.NewReplacer("←→", "← →", "↑↓", "↑ ↓")
+	shown := strings.Fields(arrowsApart.Replace(a.Help().Key))
+	for _, name := range a.Keys() {
+		if key := spellings.Replace(name); !slices.Contains(shown, key) {
+			keys = append(keys, key)
+		}
+	}
+	return keys
+}
+
+func appendNew(list []string, items ...string) []string {
+	for _, item := range items {
+		if !slices.Contains(list, item) {
+			list = append(list, item)
+		}
+	}
+	return list
 }

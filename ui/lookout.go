@@ -15,9 +15,9 @@ type lookout struct {
 	lookedAt, saw time.Time
 }
 
-// look works the problems out, which costs as much as a frame. So while the
+// look asks for the story, which can cost as much as a frame. So while the
 // source is moving it does that only once a second.
-func (l *lookout) look(s source, now time.Time) {
+func (l *lookout) look(s source, now time.Time, explained func() *explain.Story) {
 	t, second := s.timeline(), now.Truncate(time.Second)
 	if s.loading() {
 		l.title = loadingTitle(t)
@@ -30,7 +30,7 @@ func (l *lookout) look(s source, now time.Time) {
 		return
 	}
 	l.lookedAt, l.saw = second, t.Now
-	story := explain.Of(t)
+	story := explained()
 	l.title = titleOf(story)
 	if l.bell != nil {
 		l.bell.notice(story)

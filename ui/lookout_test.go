@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	tea "github.com/charmbracelet/bubbletea"
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
 
@@ -45,7 +46,7 @@ func (w handWatch) see(second int, status corev1.ContainerStatus) {
 		pod.Status.Conditions = []corev1.PodCondition{{Type: corev1.PodReady, Status: corev1.ConditionTrue}}
 	}
 	w.live.Apply(tt.Seen(second, pod))
-	w.lookout.look(w.source, tt.At(second))
+	w.lookout.look(w.source, tt.At(second), func() *explain.Story { return explain.Of(&w.live.Timeline) })
 }
 
 func crashed(run, at int) corev1.ContainerStatus {
@@ -67,6 +68,12 @@ func TestTheTitleSaysHowThingsStand(t *testing.T) {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}
+}
+
+func TestACronJobWithoutRunsIsNotProgressing(t *testing.T) {
+	cronJob := &batchv1.CronJob{ObjectMeta: tt.Meta("report", 0, nil)}
+	cronJob.Spec.JobTemplate.Spec.Template = tt.Template("A", "b")
+	shows(t, titleOf(explain.Of(tt.Fold(tt.SeenObject(1, cronJob)))), "○ no runs cronjob/report")
 }
 
 func TestTheTitleHoldsNoControls(t *testing.T) {

@@ -8,6 +8,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"podtimeline/ui/draw"
+	"podtimeline/watch/explain"
 )
 
 // page is what fills the screen between the header and the footer.
@@ -193,7 +194,15 @@ func (m *model) switchTimes() { m.times = m.top().clock().Other() }
 
 func (m *model) wantsMouse() bool { return !m.mouseReleased }
 
-func (m *model) lookOut() { m.lookout.look(m.source, time.Now()) }
+func (m *model) lookOut() { m.lookout.look(m.source, time.Now(), m.story) }
+
+// story is the one that the roster has just worked out, if that is on top.
+func (m *model) story() *explain.Story {
+	if roster, isOnTop := m.top().(*rosterPage); isOnTop {
+		return roster.scene.Story
+	}
+	return explain.Of(m.source.timeline())
+}
 
 func (m *model) rings() int { return m.lookout.rings() }
 

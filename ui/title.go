@@ -78,6 +78,8 @@ func workloadStanding(w *explain.Workload) standing {
 	switch {
 	case !w.Gone.IsZero():
 		return standing{state: "gone", name: w.Title()}
+	case w.Kind == "CronJob" && len(w.Jobs) == 0:
+		return standing{state: "no runs", name: w.Title()}
 	case w.Kind == "CronJob":
 		return standing{string(w.Outcome), w.Title(), isComplete}
 	case w.Kind == "Job":

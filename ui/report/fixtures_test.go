@@ -26,7 +26,7 @@ func replayed(t *testing.T, path string) *timeline.Timeline {
 }
 
 // sevenBadMinutes is a real Deployment of four pods with three bad revisions, of which two were rolled back.
-const sevenBadMinutes = "testdata/shop-three-failures.jsonl.gz"
+const sevenBadMinutes = "../../testdata/workloads/shop-three-failures.jsonl.gz"
 
 // replica is a pod that has crashed after logging a line, or without one is healthy.
 type replica struct {

@@ -70,7 +70,7 @@ func (s *Story) troubleOf(p *timeline.Pod) (_ timeline.Finding, troubled bool) {
 	if i := slices.IndexFunc(findings, func(f timeline.Finding) bool { return f.Code.Blocks() }); i >= 0 {
 		return findings[i], true
 	}
-	return timeline.Finding{}, false
+	return p.NeverPulled()
 }
 
 func isLeaving(p *timeline.Pod) bool { return p.Deleted() || !p.DeleteAsked.IsZero() }

@@ -100,3 +100,11 @@ func TestACronJobsFailureIsAProblemOnlyUntilARunSucceeds(t *testing.T) {
 		t.Errorf("got %q and %+v", got, story.Problems)
 	}
 }
+
+func TestARevisionWhoseImageWasMissingKeepsItsTroubleOnceItsPodsAreGone(t *testing.T) {
+	w := recorded(t, "shop-three-failures", func(*Story) {}).Workloads[0]
+	i := slices.IndexFunc(w.Revisions, func(r *Revision) bool { return r.Number == 4 })
+	if trouble := w.Revisions[i].Trouble(); !strings.Contains(trouble, "cannot pull registry.invalid/shop:2") {
+		t.Errorf("got %q", trouble)
+	}
+}

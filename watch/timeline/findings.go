@@ -186,6 +186,19 @@ func (p *Pod) statusFindings(now time.Time) []Finding {
 	return all
 }
 
+// NeverPulled explains an image that a container never got, even once the pod's end has taken that out of its status.
+func (p *Pod) NeverPulled() (_ Finding, found bool) {
+	for _, c := range p.Containers {
+		if c.Runs.Len() == 0 && c.lastPull() != nil && c.Kind != Ephemeral {
+			f := c.blocked(&Hold{})
+			f.Container, f.Kind = c.Name, c.Kind
+			f.Summary, f.Next = f.words()
+			return f, true
+		}
+	}
+	return nothing, false
+}
+
 // LastCrash explains the latest crash of any container, whatever has happened since.
 func (p *Pod) LastCrash() (_ Finding, at time.Time) {
 	var f Finding

@@ -203,7 +203,7 @@ func (l life) beforeFirstRun(waiting bool) Span {
 	switch {
 	case notAddedYet:
 		return Span{}
-	case l.container.Runs.Len() == 0 && l.pod.Done():
+	case l.container.Runs.Len() == 0 && l.container.Pulls.Len() == 0 && l.pod.Done():
 		return Span{State: NeverStarted, Label: "never started"}
 	}
 	return Span{State: NotStarted}

@@ -54,6 +54,8 @@ func (a *app) checkAlignment(sides int) error {
 		return usagef("--record writes one recording, and these stay separate: record each alone")
 	case a.output == logsFormat:
 		return usagef("-o logs has no axis to align on: print each recording's logs alone")
+	case a.output == markdownFormat:
+		return usagef("-o markdown sums up one incident: print each recording alone, or use -o text or -o svg")
 	}
 	return nil
 }

@@ -2,6 +2,7 @@ package draw
 
 import (
 	"slices"
+	"time"
 
 	"podtimeline/ui/internal/track"
 )
@@ -14,6 +15,7 @@ func (c Comparison) Picture(f Frame) Picture {
 		own, hidden := s.picture(f.Width, heights[i])
 		p.Gutter = max(p.Gutter, own.Gutter+1)
 		for n, row := range own.Rows {
+			row.IndexInSide = row.Index
 			row.Track, row.Title, row.Index = s.aligned(row.Track), Blank(1).Join(row.Title), i
 			if row.Heading != nil {
 				row.Heading = Blank(1).Join(row.Heading)
@@ -25,6 +27,15 @@ func (c Comparison) Picture(f Frame) Picture {
 		}
 	}
 	return p
+}
+
+// PodOf returns the pod that a container's row of Picture belongs to, and how far its times were moved.
+func (c Comparison) PodOf(row Row) (Subject, time.Duration) {
+	side := c[row.Index]
+	if side.IsOfOnePod() {
+		return side.Subjects[0], side.shift()
+	}
+	return side.Subjects[row.IndexInSide], side.shift()
 }
 
 // share divides lines among the sides, and returns for each its own and the blank ones above its rule.

@@ -36,6 +36,8 @@ type Row struct {
 	Slim bool
 	// Index says which of the caller's lanes or pods it stands for, or is -1 for a row above them.
 	Index int
+	// IndexInSide is what Index was, in a Comparison.
+	IndexInSide int
 }
 
 // RulerRows is the height of the ruler.

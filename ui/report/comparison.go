@@ -28,7 +28,9 @@ func layOutComparison(c draw.Comparison, width, spareRows int) *sheet {
 		frame.Height += min(side.Lanes(), sheetPods) + ruleAndGap + spareRows
 	}
 	clock, from, to := c.Extent()
-	s.addPicture(c.Picture(frame), clock, from, to)
+	picture := c.Picture(frame)
+	picture.Axis = draw.Fit(clock, from, to, picture.Room())
+	s.blocks = append(s.blocks, block{picture: &picture, podOf: c.PodOf})
 
 	for _, side := range c {
 		s.add(slices.Concat(

@@ -27,9 +27,11 @@ const (
 type block struct {
 	lines   []draw.Line
 	picture *draw.Picture
-	// podOf returns the pod that a container's row of the picture belongs to.
-	podOf func(draw.Row) draw.Subject
+	podOf   podOfRow
 }
+
+// podOfRow returns the pod that a container's row belongs to, and how far the picture moves its times.
+type podOfRow func(draw.Row) (_ draw.Subject, shift time.Duration)
 
 // sheet is the summary that the text and SVG reports share, without its legend.
 type sheet struct {
@@ -87,7 +89,7 @@ func (s *sheet) addOverview(scene draw.Scene) {
 		words = append(words, draw.Wrap(draw.Plain, scene.Workload.Standing(), s.width)...)
 	}
 	s.add(words...)
-	podOf := func(row draw.Row) draw.Subject { return scene.Subjects[row.Index] }
+	podOf := func(row draw.Row) (draw.Subject, time.Duration) { return scene.Subjects[row.Index], 0 }
 	s.blocks = append(s.blocks, block{picture: rosterPicture(scene, scene.Subjects, s.width), podOf: podOf})
 	if w := scene.Workload; w != nil && len(w.Revisions)+len(w.Jobs) > 1 {
 		s.add(draw.HistoryLines(w, sheetRevisions, scene.Clock(), explain.Hide, s.width)...)
@@ -155,7 +157,7 @@ func (s *sheet) addPod(group alikePods, progress *scenarios.Progress) {
 	s.add(words...)
 
 	rows := len(pod.Tracks()) + pod.ExtraRows() + s.spareRows
-	podOf := func(draw.Row) draw.Subject { return pod }
+	podOf := func(draw.Row) (draw.Subject, time.Duration) { return pod, 0 }
 	s.blocks = append(s.blocks, block{picture: podPicture(pod, s.width, rows), podOf: podOf})
 
 	s.addContainers(pod)

@@ -38,7 +38,7 @@ func (a axisBox) x(at time.Time) float64 {
 	return a.left + cellWidth*min(max(float64(at.Sub(a.From))/float64(a.Cell), 0), float64(a.Width))
 }
 
-func (c *canvas) picture(p *draw.Picture, podOf func(draw.Row) draw.Subject) {
+func (c *canvas) picture(p *draw.Picture, podOf podOfRow) {
 	a := axisBox{p.Axis, float64(svgMargin + p.Gutter*cellWidth)}
 	c.ruler(p, a)
 	for _, row := range p.Rows {
@@ -55,7 +55,7 @@ func (c *canvas) picture(p *draw.Picture, podOf func(draw.Row) draw.Subject) {
 			c.memory(slice, a, row.Height)
 		case track.OfContainer:
 			c.row(row, slice, a)
-			c.tooltips(podOf(row), row, a)
+			c.tooltips(podOf, row, a)
 		default:
 			c.row(row, slice, a)
 		}

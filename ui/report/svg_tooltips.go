@@ -14,8 +14,10 @@ import (
 const mostTooltips = svgColumns * cellWidth
 
 // tooltips lays a clear box with a title over each run in a container's row.
-func (c *canvas) tooltips(pod draw.Subject, row draw.Row, a axisBox) {
+func (c *canvas) tooltips(podOf podOfRow, row draw.Row, a axisBox) {
 	const reach = cellWidth / 2 // takes in the mark at the run's end
+	pod, shift := podOf(row)
+	a.From = a.From.Add(-shift)
 	for _, life := range pod.Lives {
 		container := life.Container(row.Track.Title().Name)
 		if container == nil {
@@ -28,7 +30,7 @@ func (c *canvas) tooltips(pod draw.Subject, row draw.Row, a axisBox) {
 				continue
 			}
 			fmt.Fprintf(&c.body, `<rect x="%.1f" y="%.1f" width="%.1f" height="%d" opacity="0"><title>%s</title></rect>`+"\n",
-				a.x(r.From), c.y, max(a.x(end)-a.x(r.From), 0)+reach, row.Height*cellHeight, tooltip(container.Name, r, known, a.Clock))
+				a.x(r.From), c.y, max(a.x(end)-a.x(r.From), 0)+reach, row.Height*cellHeight, tooltip(container.Name, r, known, pod.Clock()))
 		}
 	}
 }

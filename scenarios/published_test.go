@@ -1,6 +1,8 @@
 package scenarios
 
 import (
+	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -60,5 +62,15 @@ func TestScenariosOfOneSubjectStandTogether(t *testing.T) {
 	groups := slices.Compact(subjects)
 	if distinct := slices.Compact(slices.Sorted(slices.Values(groups))); len(distinct) != len(groups) || distinct[0] == "" {
 		t.Errorf("got %q", groups)
+	}
+}
+
+func TestTheManualOpensWithTheCatalogue(t *testing.T) {
+	manual := string(must(os.ReadFile("../docs/scenarios.md")))
+	table := strings.Split(manual, "\n\n")[1]
+	for _, s := range must(All()) {
+		if row := fmt.Sprintf("| `%s` | %s |", s.Name, s.Summary); !strings.Contains(table, row) {
+			t.Errorf("want the row %s", row)
+		}
 	}
 }

@@ -1,8 +1,8 @@
 package timeline_test
 
 import (
+	"maps"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -10,31 +10,48 @@ import (
 	"podtimeline/watch/timeline"
 )
 
-// startErrors returns how far each run's precise start is from the runtime's record, and counts the runs without one.
-func startErrors(t *testing.T, change func([]timeline.Observation) []timeline.Observation) (errs []time.Duration, unknown int) {
+// realRun is a run of a trace beside the runtime's record of it.
+type realRun struct {
+	container *timeline.Container
+	index     int
+	want      runtimeRun
+}
+
+// realRuns returns the runs of every trace, after a change to its observations.
+func realRuns(t *testing.T, change func([]timeline.Observation) []timeline.Observation) (runs []realRun) {
 	eachTrace(t, func(t *testing.T, path string) {
 		var tl timeline.Timeline
 		for _, o := range change(read(t, path+".jsonl")) {
 			tl.Apply(o)
 		}
-		runs := map[string]*timeline.Run{}
-		for _, p := range tl.Pods {
-			for _, c := range p.Containers {
-				for _, r := range c.Runs.From(0) {
-					runs[strings.TrimPrefix(r.ID, "containerd://")] = r
-				}
-			}
-		}
 		for _, want := range jsonLines[runtimeRun](t, path+".runs.jsonl") {
-			switch got := runs[strings.TrimPrefix(want.ID, "containerd://")]; {
-			case got == nil || want.Started.IsZero():
-			case got.PreciseStart.IsZero():
-				unknown++
-			default:
-				errs = append(errs, got.PreciseStart.Sub(want.Started).Abs())
-			}
+			runs = append(runs, runsWithItsID(&tl, want)...)
 		}
 	})
+	return runs
+}
+
+func runsWithItsID(tl *timeline.Timeline, want runtimeRun) (runs []realRun) {
+	id := "containerd://" + strings.TrimPrefix(want.ID, "containerd://")
+	for _, p := range tl.Pods {
+		if c := p.Container(want.Container); c != nil && c.RunWithID(id) >= 0 {
+			runs = append(runs, realRun{c, c.RunWithID(id), want})
+		}
+	}
+	return runs
+}
+
+// startErrors returns how far each run's precise start is from the runtime's record, and counts the runs without one.
+func startErrors(t *testing.T, change func([]timeline.Observation) []timeline.Observation) (errs []time.Duration, unknown int) {
+	for _, r := range realRuns(t, change) {
+		switch got := r.container.Runs.At(r.index).PreciseStart; {
+		case r.want.Started.IsZero():
+		case got.IsZero():
+			unknown++
+		default:
+			errs = append(errs, got.Sub(r.want.Started).Abs())
+		}
+	}
 	slices.Sort(errs)
 	return errs, unknown
 }
@@ -72,44 +89,50 @@ func TestAPreciseStartIsUnknownRatherThanWrong(t *testing.T) {
 
 func TestTheBoundsOfARunHoldItsRealLength(t *testing.T) {
 	const slack = 100 * time.Millisecond // of the start
-	eachTrace(t, func(t *testing.T, path string) {
-		var tl timeline.Timeline
-		for _, o := range read(t, path+".jsonl") {
-			tl.Apply(o)
+	bounded := 0
+	for _, r := range realRuns(t, slices.Clone) {
+		l, ran := r.container.Length(r.index), r.want.Finished.Sub(r.want.Started)
+		if l.Most == 0 || r.want.Finished.IsZero() {
+			continue
 		}
-		for _, want := range jsonLines[runtimeRun](t, path+".runs.jsonl") {
-			for _, p := range tl.Pods {
-				c := p.Container(want.Container)
-				if c == nil || want.Finished.IsZero() {
-					continue
-				}
-				l, ran := c.Length(c.RunWithID("containerd://"+strings.TrimPrefix(want.ID, "containerd://"))), want.Finished.Sub(want.Started)
-				if l.Most > 0 && (ran < l.Least-slack || ran > l.Most+2*slack) {
-					t.Errorf("run %d of %s lasted %s, outside %+v", want.Attempt, want.Container, ran, l)
-				}
-			}
+		if bounded++; ran < l.Least-slack || ran > l.Most+2*slack {
+			t.Errorf("run %s lasted %s, outside %+v", r.want.ID, ran, l)
 		}
-	})
+	}
+	if bounded < 50 {
+		t.Errorf("only %d runs have bounds", bounded)
+	}
 }
 
-// Each init container of the recording sleeps for 2 s between its two lines.
+// tenthsOfInitSequence returns the stages that have tenths. Each init container sleeps for 2 s between its two lines.
+func tenthsOfInitSequence(t *testing.T, withLogs bool) map[string]string {
+	var tl timeline.Timeline
+	for _, o := range read(t, "../../scenarios/catalogue/init-sequence/recording-1.34.jsonl.gz") {
+		if o.Log == nil || withLogs {
+			tl.Apply(o)
+		}
+	}
+	tenths := map[string]string{}
+	for _, stage := range tl.Pods[0].Startup(tl.Now) {
+		if text := stage.Length.Tenths(); text != "" {
+			tenths[stage.Name] = text
+		}
+	}
+	return tenths
+}
+
 func TestTenthsAreShownOnlyWhereBothEndsEarnThem(t *testing.T) {
-	for _, hasLogs := range []bool{true, false} {
-		var tl timeline.Timeline
-		for _, o := range read(t, "../../scenarios/catalogue/init-sequence/recording-1.34.jsonl.gz") {
-			if o.Log == nil || hasLogs {
-				tl.Apply(o)
-			}
+	tenths := tenthsOfInitSequence(t, true)
+	earned := []string{"app start", "gap before i2", "gap before i3", "init i1", "init i2", "init i3"}
+	if got := slices.Sorted(maps.Keys(tenths)); !slices.Equal(got, earned) {
+		t.Errorf("got %q", tenths)
+	}
+	for _, stage := range earned[3:] {
+		if strings.TrimPrefix(tenths[stage], "≥") != "2.0s" {
+			t.Errorf("%s took %q", stage, tenths[stage])
 		}
-		for _, stage := range tl.Pods[0].Startup(tl.Now) {
-			tenths := stage.Length.Tenths()
-			seconds, _ := strconv.ParseFloat(strings.Trim(tenths, "≥≤s"), 64)
-			switch isInit, isAGap := strings.HasPrefix(stage.Name, "init "), strings.HasPrefix(stage.Name, "gap "); {
-			case !hasLogs && strings.ContainsAny(tenths, "≥≤"), !isInit && !isAGap && stage.Name != "app start" && tenths != "":
-				t.Errorf("%s: nothing earns %q", stage.Name, tenths)
-			case hasLogs && isInit && seconds != 2, hasLogs && isAGap && stage.Name != "gap before i1" && tenths == "":
-				t.Errorf("%s: got %q", stage.Name, tenths)
-			}
-		}
+	}
+	if tenths := tenthsOfInitSequence(t, false); len(tenths) > 0 {
+		t.Errorf("without logs nothing earns %q", tenths)
 	}
 }

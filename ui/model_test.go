@@ -364,3 +364,20 @@ func BenchmarkFrame(b *testing.B) {
 		}
 	}
 }
+
+func BenchmarkFrameOfAThousandPods(b *testing.B) {
+	var seen []timeline.Observation
+	for i := range 1000 {
+		status := timelinetest.Running(0, 1)
+		if i%2 == 0 {
+			status = timelinetest.BackingOff(timelinetest.Ended(3, 40, 41, 1), "40s")
+		}
+		pod := timelinetest.Pod(status)
+		pod.Name, pod.UID = fmt.Sprintf("many-%04d", i), ""
+		seen = append(seen, timelinetest.Seen(50, pod))
+	}
+	m := atEnd(taped(seen), 200, 50)
+	for b.Loop() {
+		m.Update(second{})
+	}
+}

@@ -2,8 +2,10 @@ package ui
 
 import (
 	"io"
+	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -92,4 +94,17 @@ func TestThePickerGroupsScenariosAndPreviewsEach(t *testing.T) {
 		press(p, "down")
 	}
 	shows(t, press(p, "/ probes enter"), "Probes", "liveness", "readiness", "1 of 3")
+}
+
+func TestADemoLeftToPlayStandsAtEachCaption(t *testing.T) {
+	m := atStart("crash", 80, 24)
+	p := m.source.(*player)
+	onScreen := make([]time.Duration, len(p.guide.StepAt))
+	for !p.ended() {
+		p.advance(frameEvery)
+		onScreen[p.guide.Step(p.now.Now)] += frameEvery
+	}
+	if onScreen[0] < firstDwell || slices.Min(onScreen) < stepDwell {
+		t.Errorf("the captions were on screen for %v", onScreen)
+	}
 }

@@ -19,6 +19,8 @@ const (
 	frameEvery = 50 * time.Millisecond
 	// defaultLength is the most that a recording takes at the default speed.
 	defaultLength = 50 * time.Second
+	// A scenario at the default speed stands still at each step, for its caption to be read. The first also has a manifest.
+	stepDwell, firstDwell = 2 * time.Second, 4 * time.Second
 )
 
 var speeds = []float64{0.25, 0.5, 1, 2, 3, 5, 8, 10, 15, 20, 30, 60, 120, 300, 600, 1800, 3600, 1e4, 3e4, 1e5, 3e5, 1e6}
@@ -37,12 +39,15 @@ type player struct {
 	// last is the time of the previous frame, and zero when none is on its way.
 	last  time.Time
 	guide *scenarios.Progress // of what is on screen
+	// dwells means that it stands still at a scenario's steps, and dwellLeft is for how much longer.
+	dwells    bool
+	dwellLeft time.Duration
 }
 
 type frame time.Time
 
 func newPlayer(replay *session.Replay, speed float64) *player {
-	p := &player{replay: replay, speed: speed}
+	p := &player{replay: replay, speed: speed, dwells: speed == 0, dwellLeft: firstDwell}
 	whole := replay.Timeline
 	if speed == 0 {
 		i, _ := slices.BinarySearch(speeds, max(float64(whole.Now.Sub(whole.Start))/float64(defaultLength), 1))
@@ -95,10 +100,29 @@ func (p *player) update(msg tea.Msg) tea.Cmd {
 		return nil
 	}
 	if !p.paused {
-		p.seek(p.now.Now.Add(time.Duration(float64(min(time.Since(p.last), time.Second)) * p.speed)))
+		p.advance(min(time.Since(p.last), time.Second))
 	}
 	p.last = time.Time{}
 	return p.start()
+}
+
+// advance plays for some of the viewer's time.
+func (p *player) advance(elapsed time.Duration) {
+	to := p.now.Now.Add(time.Duration(float64(elapsed) * p.speed))
+	if !p.dwells || p.guide == nil {
+		p.seek(to)
+		return
+	}
+	if p.dwellLeft > 0 {
+		p.dwellLeft -= elapsed
+		return
+	}
+	for _, at := range p.guide.StepAt {
+		if at.After(p.now.Now) && !at.After(to) {
+			to, p.dwellLeft = at, stepDwell
+		}
+	}
+	p.seek(to)
 }
 
 func (p *player) keys() keyMap {
@@ -131,7 +155,7 @@ func (p *player) keys() keyMap {
 func (p *player) switchPause() {
 	if p.paused = !p.paused; p.ended() {
 		p.seek(p.replay.Timeline.Start)
-		p.paused = false
+		p.paused, p.dwellLeft = false, firstDwell
 	}
 }
 

@@ -153,12 +153,27 @@ func (d Difference) SentenceAbout(values Values) string {
 	return d.of.Name() + " had changed: " + d.Brief(values) + "."
 }
 
+var containerOfField = regexp.MustCompile(`^(?:initC|c)ontainers\[([^\]]*)\]\.`)
+
+// list says each thing once. Where one field changed in different ways, it names the containers.
 func (d Difference) list(words func(Change) string) string {
 	const mostListed = 4
 	var items []string
+	containers, ways := map[string][]string{}, map[string]int{}
+	nameOf := map[string]string{}
 	for _, c := range d.Changes {
-		if item := words(c); !slices.Contains(items, item) {
-			items = append(items, item)
+		item := words(c)
+		if !slices.Contains(items, item) {
+			items, nameOf[item] = append(items, item), c.Name()
+			ways[c.Name()]++
+		}
+		if match := containerOfField.FindStringSubmatch(c.Field); match != nil && !slices.Contains(containers[item], match[1]) {
+			containers[item] = append(containers[item], match[1])
+		}
+	}
+	for i, item := range items {
+		if ways[nameOf[item]] > 1 && len(containers[item]) > 0 {
+			items[i] += " in " + strings.Join(containers[item], " and ")
 		}
 	}
 	return listed(items, mostListed)

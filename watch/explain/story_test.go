@@ -302,3 +302,16 @@ func TestTheTaintNamedIsOneThatBarsThePod(t *testing.T) {
 		t.Errorf("got %q", got.Summary)
 	}
 }
+
+func TestAFieldThatChangedInDifferentWaysNamesItsContainers(t *testing.T) {
+	old, now := "old", "new"
+	d := Difference{Changes: []Change{
+		{Field: "containers[app].env[DB_URL]", From: &old, To: &now, Private: true},
+		{Field: "initContainers[migrate].env[DB_URL]", To: &now, Private: true},
+		{Field: "initContainers[proxy].env[DB_URL]", To: &now, Private: true},
+		{Field: "containers[app].image", From: &old, To: &now},
+	}}
+	if got, want := d.Brief(Hide), "env DB_URL in app, env DB_URL added in migrate and proxy, image old → new"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

@@ -56,16 +56,25 @@ func (a *app) demo(ctx context.Context, names ...string) error {
 
 // recordingOf finds "crash" or "crash@1.34".
 func recordingOf(name string) (session.Files, error) {
-	name, kubelet, _ := strings.Cut(name, kubeletMark)
+	name, kubelet, hasMark := strings.Cut(name, kubeletMark)
 	s, err := scenarios.Find(name)
 	if err != nil {
 		return nil, err
 	}
-	in, err := s.RecordingOn(strings.TrimPrefix(kubelet, "v"))
+	if hasMark && kubelet == "" {
+		return nil, usagef("a kubelet's version must follow the %s, as in %s%[1]s%[3]s", kubeletMark, name, s.Kubelets()[0])
+	}
+	in, err := s.RecordingOn(minorVersion(kubelet))
 	if err != nil {
 		return nil, err
 	}
 	return func(yield func(timeline.Observation) bool) ([]string, error) { return saved.Read(in, yield) }, nil
+}
+
+// minorVersion turns "v1.34.3" into "1.34".
+func minorVersion(version string) string {
+	parts := strings.Split(strings.TrimPrefix(version, "v"), ".")
+	return strings.Join(parts[:min(len(parts), 2)], ".")
 }
 
 // completeRecordings offers a scenario's kubelets once its whole name has been typed.

@@ -12,7 +12,7 @@ func TestPublishedFiguresAreMeasuredOnTheRecordings(t *testing.T) {
 	// Times vary from run to run. These are from the recordings' own statuses.
 	timed := map[string]string{
 		"crash waits":                  "1, 14, 24, 42, 81, 167s",
-		"crash restart 6 at":           "335s",
+		"crash run 0 to run 6":         "335s",
 		"crash STATUS mostly":          "Error (73%)",
 		"recreate the new pod's waits": "2, 15, 22s",
 	}

@@ -35,7 +35,10 @@ func (p *podPage) changeLines(g guide, width, height int) []draw.Line {
 		items = []draw.Line{draw.Text(draw.Muted, "nothing in the pod's status")}
 	}
 	label := draw.Text(draw.Muted, "CHANGED ")
-	lines := draw.Flow(slices.Concat([]draw.Line{label.Join(items[0])}, items[1:]), "  ", width)
+	lines := draw.Flow(slices.Concat([]draw.Line{label.Join(items[0])}, items[1:]), "  ", width-draw.Width(" …"))
+	if p.lesson() == closing { // no step follows that could move the picture
+		room = min(len(lines), 2)
+	}
 	return rows(clipped(lines, room, width), room)
 }
 

@@ -32,7 +32,8 @@ func (r *rosterPage) layout(width, height int, drawn *draw.Drawn) []draw.Line {
 		below = (height - len(lines)) * 2 / 5
 	}
 	if g.isFirst() {
-		below = min(len(g.manifest(width)), height/2)
+		const leastPicture = draw.RulerRows + 2
+		below = min(len(g.manifest(width)), height-len(lines)-leastPicture)
 	}
 	lines = append(lines, r.drawPicture(len(lines), width, height-len(lines)-below, drawn)...)
 	if height >= tallFrom {

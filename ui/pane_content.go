@@ -74,7 +74,8 @@ func stateAsYAML(journal *recording.Journal, seq int) (string, error) {
 func yamlLine(line string, width int) []draw.Line {
 	name, value, keyed := strings.Cut(strings.TrimSuffix(line, "\n"), ":")
 	if !keyed || draw.Width(name) > width/2 {
-		return draw.Wrap(draw.Plain, line, width)
+		text := strings.TrimLeft(line, " ")
+		return draw.Hang(draw.Blank(min(len(line)-len(text), width/2)), draw.Plain, strings.TrimSuffix(text, "\n"), width)
 	}
 	lead := draw.Text(draw.Accent, name).Add(draw.Muted, ":")
 	if rest, spaced := strings.CutPrefix(value, " "); spaced {

@@ -18,7 +18,7 @@ var (
 		`[0-9]+(\.[0-9]+)?([A-Za-z]{1,2}|%|\+)?`, // an amount
 		`[0-9]+[dhm][0-9]+[hms]`,                 // a duration
 		`[0-9]+/[0-9]+`,                          // so many of so many
-		`→|·`,
+		`→|·|×`,
 	}, "|") + `)"?\)?$`)
 	// commitPattern is what a forge links to a commit.
 	commitPattern   = regexp.MustCompile(`\b[0-9A-Fa-f]{7,}\b`)

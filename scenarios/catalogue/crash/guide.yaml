@@ -25,6 +25,6 @@ expect:
     when: {container: c, started: 7, phase: Running}
 published: # bigywater.tech, on Kubernetes 1.37.0
   - {say: waits, published: "1, 14, 26, 45, 83, 161s", measure: waits, of: c}
-  - {say: restart 6 at, published: "336s", measure: lastStart, of: c}
+  - {say: run 0 to run 6, published: "336s", measure: lastStart, of: c}
   - {say: STATUS mostly, published: Error, measure: usualStatus}
   - {say: BackOff events, published: "8", measure: eventCount, of: BackOff}

@@ -16,7 +16,7 @@ expect:
   - say: the app starts only then
     when: {container: app, after: flaky}
 published: # bigywater.tech, on Kubernetes 1.37.0
-  - {say: "Init:Error at", published: "1.8s", measure: statusAt, of: "Init:Error"}
-  - {say: "Init:CrashLoopBackOff at", published: "12.8s", measure: statusAt, of: "Init:CrashLoopBackOff"}
-  - {say: Running at, published: "14.1s", measure: statusAt, of: Running}
+  - {say: "Pending to Init:Error", published: "1.8s", measure: statusAt, of: "Init:Error"}
+  - {say: "Pending to Init:CrashLoopBackOff", published: "12.8s", measure: statusAt, of: "Init:CrashLoopBackOff"}
+  - {say: Pending to Running, published: "14.1s", measure: statusAt, of: Running}
   - {say: restarts of flaky, published: "2", measure: restarts, of: flaky}

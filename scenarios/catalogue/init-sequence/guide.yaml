@@ -18,7 +18,7 @@ expect:
   - say: one at a time, in order
     when: {all: [{container: i2, after: i1}, {container: i3, after: i2}, {container: app, after: i3}]}
 published: # bigywater.tech, on Kubernetes 1.37.0
-  - {say: starts, published: "0, 2.96, 5.74, 8.75s", measure: starts}
-  - {say: "Init:1/3 at", published: "3.5s", measure: statusAt, of: "Init:1/3"}
-  - {say: "Init:2/3 at", published: "6.6s", measure: statusAt, of: "Init:2/3"}
-  - {say: Running at, published: "9.4s", measure: statusAt, of: Running}
+  - {say: "starts, from i1's", published: "0, 2.96, 5.74, 8.75s", measure: starts}
+  - {say: "Pending to Init:1/3", published: "3.5s", measure: statusAt, of: "Init:1/3"}
+  - {say: "Pending to Init:2/3", published: "6.6s", measure: statusAt, of: "Init:2/3"}
+  - {say: Pending to Running, published: "9.4s", measure: statusAt, of: Running}

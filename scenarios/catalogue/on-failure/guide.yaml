@@ -8,7 +8,7 @@ steps:
     when: {}
   - say: Failures are restarted in the same pod, with back-off.
     when: {container: c, ended: 2}
-  - say: The success is final, and the status forgets the failures.
+  - say: The success is final. Of the failures, the status keeps only a count.
     when: {phase: Succeeded}
 expect:
   - say: two retries

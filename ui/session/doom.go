@@ -104,7 +104,7 @@ func failedRuns(story *explain.Story, problem explain.Problem, pods []*timeline.
 		}
 		inARow := failuresInARow(p, c)
 		// One that was running again before the watch began may have recovered.
-		if c.Running() && c.LastEnded().To.Before(story.Start) {
+		if c.Running() && finishOf(c.LastEnded()).Before(story.Start) {
 			inARow = 0
 		}
 		if addsUp {

@@ -142,3 +142,17 @@ func TestOnlyACronJobsLatestRunCanDoomIt(t *testing.T) {
 		t.Errorf("stopped after %v with %q", took, verdict)
 	}
 }
+
+func TestACrashThatIsOnlyDrawnAfterTheWatchBeganDoesNotCount(t *testing.T) {
+	started := Event(9, 1, "Started", "Started container c").Event
+	started.Name = fmt.Sprintf("p.%x", At(9).Add(900*time.Millisecond).UnixNano())
+	started.FirstTimestamp = Stamp(9)
+	began := At(10).Add(500 * time.Millisecond)
+	var tl timeline.Timeline
+	tl.Apply(timeline.Observation{At: began, Type: timeline.Added, Pod: Pod(Ended(0, 9, 10, 1))})
+	tl.Apply(timeline.Observation{At: began, Type: timeline.Added, Event: started})
+	p := tl.Pods[0]
+	if r := p.Containers[0].LastEnded(); r.PreciseStart.IsZero() || crashedSince(p, At(10).Add(200*time.Millisecond)) {
+		t.Errorf("a run that may have ended before the watch counts: %+v", r.Span)
+	}
+}

@@ -158,9 +158,17 @@ func crashedSince(p *timeline.Pod, start time.Time) bool {
 		if r == nil || !r.Crashed() || c.Kind == timeline.Ephemeral {
 			return false
 		}
-		seenToEnd := r.Observed().After(p.Seen) && !r.To.Before(start.Truncate(time.Second))
-		return seenToEnd || r.To.After(start)
+		seenToEnd := r.Observed().After(p.Seen) && !finishOf(r).Before(start.Truncate(time.Second))
+		return seenToEnd || finishOf(r).After(start)
 	})
+}
+
+// finishOf is the earliest that a run can have ended. On the axis it may end later in that second.
+func finishOf(r *timeline.Run) time.Time {
+	if !r.Finished.IsZero() && r.Finished.Before(r.To) {
+		return r.Finished
+	}
+	return r.To
 }
 
 func allDone(t *timeline.Timeline) bool {

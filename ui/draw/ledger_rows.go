@@ -45,7 +45,19 @@ func (l Ledger) runRow(p *timeline.Pod, c *timeline.Container, i int) ledgerRow 
 	default:
 		row.waited = "?"
 	}
+	// Beside tenths, a start that is cut to the second would not add up.
+	if c.Length(i).Tenths() != "" || timeline.Between(lastRunBefore(p, c, i), r).Tenths() != "" {
+		row.started = clock.Tell(r.PreciseStart.Round(time.Second))
+	}
 	return row
+}
+
+// lastRunBefore returns the run that run i waited for: its container's, or that of the init container before it. It may be nil.
+func lastRunBefore(p *timeline.Pod, c *timeline.Container, i int) *timeline.Run {
+	if k := slices.Index(p.Containers, c); i == 0 && k > 0 && p.Containers[k-1].Kind == timeline.Init {
+		return p.Containers[k-1].Runs.Last()
+	}
+	return c.Runs.At(i - 1)
 }
 
 // firstRunAfter returns that of the container which starts once an init container has passed, or nil.

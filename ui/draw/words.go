@@ -103,7 +103,8 @@ func (s Subject) unexplainedRestart() string {
 	const recent = 10 * time.Minute
 	for _, c := range s.Pod.Containers {
 		if r := c.Runs.Last(); c.Running() && r.Skipped > 0 && c.LastEnded() == nil && s.Timeline.Now.Sub(r.From) < recent {
-			return fmt.Sprintf("%s restarted %s ago; its status does not say why.", c.Name, timeline.Brief(s.Timeline.Now.Sub(r.From)))
+			ago := timeline.Brief(s.Timeline.Now.Sub(r.From))
+			return fmt.Sprintf("%s restarted %s ago; its status does not say why.", timeline.AsSubject(c.Name), ago)
 		}
 	}
 	return ""

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"html"
 	"strings"
@@ -24,25 +25,26 @@ func (c *canvas) tooltips(podOf podOfRow, row draw.Row, a axisBox) {
 			continue
 		}
 		known := life.End(pod.Timeline.Known())
-		for _, r := range container.Runs.From(container.Runs.Len() - mostTooltips) {
+		for i, r := range container.Runs.From(container.Runs.Len() - mostTooltips) {
 			end := r.End(known)
 			if end.Before(a.From) {
 				continue
 			}
 			fmt.Fprintf(&c.body, `<rect x="%.1f" y="%.1f" width="%.1f" height="%d" opacity="0"><title>%s</title></rect>`+"\n",
-				a.x(r.From), c.y, max(a.x(end)-a.x(r.From), 0)+reach, row.Height*cellHeight, tooltip(container.Name, r, known, pod.Clock()))
+				a.x(r.From), c.y, max(a.x(end)-a.x(r.From), 0)+reach, row.Height*cellHeight, tooltip(container, i, known, pod.Clock()))
 		}
 	}
 }
 
 // tooltip is escaped for XML.
-func tooltip(container string, r *timeline.Run, known time.Time, clock draw.Clock) string {
-	lines := []string{fmt.Sprintf("%s, run %d", container, r.Number)}
+func tooltip(c *timeline.Container, i int, known time.Time, clock draw.Clock) string {
+	r := c.Runs.At(i)
+	lines := []string{fmt.Sprintf("%s, run %d", c.Name, r.Number)}
 	if !r.Started.IsZero() && !r.NeverStarted() {
 		lines = append(lines, "Started "+fullTime(r.Started, clock))
 	}
 	if ran, timed := r.Ran(known); timed {
-		lines = append(lines, "Ran for "+timeline.Brief(ran))
+		lines = append(lines, "Ran for "+cmp.Or(c.Length(i).Tenths(), timeline.Brief(ran)))
 	}
 	if r.Ended {
 		lines = append(lines, "Ended: "+r.Ending())

@@ -62,11 +62,10 @@ func (l Length) Tenths() string {
 		return ""
 	case l.Most-l.Least <= tenth:
 		return write((l.Least + l.Most) / 2)
-	// A precise start is itself a little late, which makes a run shorter and the wait before it longer.
 	case l.near == atLeast && l.Least >= tenth:
-		return "≥" + write((l.Least + startedLag).Truncate(tenth))
+		return "≥" + write(l.Least)
 	case l.near == atMost:
-		return "≤" + write((l.Most - startedLag/4 + tenth).Truncate(tenth))
+		return "≤" + write(l.Most)
 	}
 	return ""
 }

@@ -136,3 +136,16 @@ func TestTenthsAreShownOnlyWhereBothEndsEarnThem(t *testing.T) {
 		t.Errorf("without logs nothing earns %q", tenths)
 	}
 }
+
+func TestAStartInTheSecondOfReadinessIsNotCutShort(t *testing.T) {
+	var tl timeline.Timeline
+	for _, o := range read(t, "../../scenarios/catalogue/init-retry/recording-1.36.jsonl.gz") {
+		tl.Apply(o)
+	}
+	p := tl.Pods[0]
+	stages := p.Startup(tl.Now)
+	i := slices.IndexFunc(stages, func(s timeline.Stage) bool { return s.Name == "app start" })
+	if started := p.Container("app").Runs.At(0).PreciseStart; started.IsZero() || !stages[i].To.Equal(started) {
+		t.Errorf("the app started at %s, and its stage is %+v", started, stages[i])
+	}
+}

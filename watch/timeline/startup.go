@@ -86,7 +86,7 @@ func (p *Pod) Startup(now time.Time) Stages {
 	if !p.startupIsDated() {
 		return nil
 	}
-	s := stager{at: p.Created, end: earliest(p.firstReady, now)}
+	s := stager{at: p.Created, end: earliest(p.readyAfterItsStarts(), now)}
 	s.until("scheduling", p.scheduled())
 	for i, c := range p.Containers {
 		if c.Kind == Ephemeral {
@@ -104,6 +104,17 @@ func (p *Pod) Startup(now time.Time) Stages {
 	}
 	s.until("readiness", p.firstReady)
 	return s.stages
+}
+
+// readyAfterItsStarts is when the pod was first ready: not before a start that is dated later in that second.
+func (p *Pod) readyAfterItsStarts() time.Time {
+	ready := p.firstReady
+	for _, c := range p.Containers {
+		if r := c.Runs.At(c.runInSecond(p.firstReady)); r != nil && c.Kind != Ephemeral && !ready.IsZero() {
+			ready = latest(ready, r.From)
+		}
+	}
+	return ready
 }
 
 func (p *Pod) startupIsDated() bool {

@@ -15,12 +15,13 @@ import (
 type Figure struct {
 	Say       string  `json:"say"`
 	Published string  `json:"published"`
-	Measure   measure `json:"measure"`
+	Measure   Measure `json:"measure"`
 	// Of is the container, STATUS, event reason or log line that the measure asks about.
 	Of string `json:"of"`
 }
 
-type measure string
+// Measure names one of podMeasures or containerMeasures.
+type Measure string
 
 // notYet stands for a figure that the timeline does not have.
 const notYet = "none yet"
@@ -37,7 +38,7 @@ func (f Figure) Measured(t *timeline.Timeline, p *timeline.Pod) string {
 	return cmp.Or(of(p, c), notYet)
 }
 
-var podMeasures = map[measure]func(t *timeline.Timeline, p *timeline.Pod, of string) string{
+var podMeasures = map[Measure]func(t *timeline.Timeline, p *timeline.Pod, of string) string{
 	"phase":       func(_ *timeline.Timeline, p *timeline.Pod, _ string) string { return string(p.Object.Status.Phase) },
 	"ready":       func(_ *timeline.Timeline, p *timeline.Pod, _ string) string { return p.Columns.Ready() },
 	"status":      func(_ *timeline.Timeline, p *timeline.Pod, _ string) string { return p.Columns.Status },
@@ -49,7 +50,7 @@ var podMeasures = map[measure]func(t *timeline.Timeline, p *timeline.Pod, of str
 	"logLines":    logLines,
 }
 
-var containerMeasures = map[measure]func(p *timeline.Pod, c *timeline.Container) string{
+var containerMeasures = map[Measure]func(p *timeline.Pod, c *timeline.Container) string{
 	"restarts": func(_ *timeline.Pod, c *timeline.Container) string { return strconv.Itoa(c.Restarts) },
 	"runs": func(_ *timeline.Pod, c *timeline.Container) string {
 		return strconv.Itoa(c.Runs.Len() + c.UnseenRuns())

@@ -79,15 +79,16 @@ func changedFields(before, after *corev1.Pod) (items []draw.Line) {
 
 // podChanges remembers the last two states compared, by their numbers in the journal.
 type podChanges struct {
+	journal  *recording.Journal
 	from, to int
 	items    []draw.Line
 }
 
 func (c *podChanges) between(journal *recording.Journal, from, to int) []draw.Line {
-	if c.from == from && c.to == to {
+	if c.journal == journal && c.from == from && c.to == to {
 		return c.items
 	}
-	*c = podChanges{from: from, to: to}
+	*c = podChanges{journal: journal, from: from, to: to}
 	before, errBefore := journal.At(from)
 	after, errAfter := journal.At(to)
 	if err := cmp.Or(errBefore, errAfter); err != nil {

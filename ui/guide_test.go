@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -11,6 +12,9 @@ import (
 
 	"podtimeline/scenarios"
 	"podtimeline/ui/draw"
+	"podtimeline/ui/session"
+	"podtimeline/watch"
+	"podtimeline/watch/timeline/timelinetest"
 )
 
 func atStart(name string, width, height int) *model {
@@ -107,4 +111,35 @@ func TestADemoLeftToPlayStandsAtEachCaption(t *testing.T) {
 	if onScreen[0] < firstDwell || slices.Min(onScreen) < stepDwell {
 		t.Errorf("the captions were on screen for %v", onScreen)
 	}
+}
+
+func TestThePickersPodsScrollOnlyWhenTheCursorLeavesTheView(t *testing.T) {
+	p := testPicker(t)
+	p.Problem = nil
+	p.Cluster = &watch.Cluster{}
+	for i := range 30 {
+		pod := timelinetest.Pod(timelinetest.Running(0, 0))
+		pod.Name, pod.UID = fmt.Sprintf("pod-%02d", i), ""
+		p.pods.Apply(timelinetest.Seen(1, pod))
+	}
+	p.all = draw.Subjects(&p.pods)
+	shows(t, press(p, "tab down down"), "pod-00", "▸pod-02")
+}
+
+func TestEachSideOfAComparisonShowsItsOwnPod(t *testing.T) {
+	sides := []session.Side{{Label: "a", Replay: demo("init-requests")}, {Label: "b", Replay: demo("init-requests-fit")}}
+	m := newModel(Terminal{Out: io.Discard}, newComparison(sides, 0))
+	m.Update(tea.WindowSizeMsg{Width: 160, Height: 45})
+	for _, side := range sides {
+		press(m, "enter y")
+		if name := side.Timeline.Pods[0].Name.Name; !strings.Contains(m.yaml.text, "name: "+name) {
+			t.Errorf("want %s in\n%s", name, m.yaml.text)
+		}
+		press(m, "esc esc down")
+	}
+}
+
+func TestTheLedgerAddsUpWhereItHasTenths(t *testing.T) {
+	// Their Started events are 1.5, 3.9, 7.0 and 10.0 s after the pod's creation time.
+	shows(t, atEnd(demo("init-sequence"), 80, 24).View(), "i1 0 +1s", "i2 0 +4s", "i3 0 +7s", "app 0 +10s")
 }

@@ -28,22 +28,23 @@ func eventLines(m moment, width int) (lines []draw.Line) {
 
 // yamlText remembers the last state turned into YAML.
 type yamlText struct {
-	seq   int
-	text  string
-	width int
-	laid  []draw.Line
+	journal *recording.Journal
+	seq     int
+	text    string
+	width   int
+	laid    []draw.Line
 }
 
 var yamlConditions = regexp.MustCompile(`(?m)^  conditions:\n(  [- ] .*\n)+`)
 
 // lines returns one state of a pod. The containers' statuses come first, since they are what changes.
 func (y *yamlText) lines(journal *recording.Journal, seq, width int) []draw.Line {
-	if y.text == "" || y.seq != seq {
+	if y.journal != journal || y.seq != seq {
 		text, err := stateAsYAML(journal, seq)
 		if err != nil {
 			return draw.Wrap(draw.Muted, "(this state cannot be shown: "+err.Error()+")", width)
 		}
-		*y = yamlText{seq: seq, text: text}
+		*y = yamlText{journal: journal, seq: seq, text: text}
 	}
 	if y.width != width {
 		y.width, y.laid = width, nil

@@ -18,7 +18,7 @@ func (p *picker) layout() []draw.Line {
 	room := p.height - fixed
 	shown := p.previewLines(l, room)
 	room -= len(shown)
-	podRows := min(max(len(p.all), len(p.podList(l, 0))-1), room/2)
+	podRows := min(max(len(p.all), len(p.podNotes(l))), room/2)
 	scenarioRows := min(len(catalogueRows(p.Scenarios)), room-podRows)
 	header := draw.Text(draw.Strong, "podtimeline").Add(draw.Muted, " · a pod's whole life").Join(p.filter.label())
 	footer := p.keys().footer(p.width)
@@ -143,6 +143,14 @@ func (p *picker) podList(l listing, height int) []draw.Line {
 		title += ", loading…"
 	}
 	lines := p.podsInView(title, l, height)
+	if p.terminal.prompt(p.width) != nil {
+		lines = lines[:1]
+	}
+	return append(lines, p.podNotes(l)...)
+}
+
+// podNotes say why no pod is listed, or pass on a plugin's prompt.
+func (p *picker) podNotes(l listing) []draw.Line {
 	var empty string
 	switch {
 	case errors.Is(p.Problem, watch.ErrNoKubeconfig):
@@ -157,9 +165,9 @@ func (p *picker) podList(l listing, height int) []draw.Line {
 		empty = "None. -n chooses another namespace."
 	}
 	if prompt := p.terminal.prompt(p.width); prompt != nil {
-		return append(lines[:1], prompt...)
+		return prompt
 	}
-	return append(lines, draw.Hang(draw.Blank(1), draw.Muted, empty, p.width)...)
+	return draw.Hang(draw.Blank(1), draw.Muted, empty, p.width)
 }
 
 // words say what enter will do, or what is wrong with the pod under the cursor.

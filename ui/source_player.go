@@ -255,7 +255,11 @@ func (p *player) withLog(pod *timeline.Pod, c *timeline.Container, run int) *tim
 		}
 		if later := life.Container(c.Name).Runs.At(run); later != nil && later.ID == r.ID && later.Log.Read {
 			isToCome := func(line timeline.LogLine) bool { return !r.Ended && line.At.After(p.now.Now) }
-			r.Log = timeline.Log{Read: true, Cut: later.Log.Cut, Lines: slices.DeleteFunc(slices.Clone(later.Log.Lines), isToCome)}
+			r.Log = later.Log
+			r.Log.Lines = slices.DeleteFunc(slices.Clone(r.Log.Lines), isToCome)
+			if !r.Ended {
+				r.Log.Lost, r.Log.Earlier = "", timeline.LogLine{}
+			}
 			return &r
 		}
 	}

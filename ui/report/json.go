@@ -160,8 +160,8 @@ func expectationsJSON(progress *scenarios.Progress, now time.Time) (all []jsonEx
 
 func stageJSON(p *timeline.Pod, stage timeline.Stage) jsonStage {
 	// Most stages have an end that is known only to the second.
-	inWholeSeconds := stage.To.Truncate(time.Second).Sub(stage.From.Truncate(time.Second))
-	return jsonStage{stage.Name, inWholeSeconds.Seconds(), draw.StageNote(p, stage)}
+	took := stage.To.Truncate(time.Second).Sub(stage.From.Truncate(time.Second))
+	return jsonStage{stage.Name, took.Seconds(), draw.StageNote(p, stage)}
 }
 
 func changeJSON(change *timeline.StatusChange) jsonChange {

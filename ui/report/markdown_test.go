@@ -116,7 +116,8 @@ func TestAnIncidentFitsOneScreenInOrder(t *testing.T) {
 	rest := markdown
 	for _, want := range []string{
 		"rev 6 is failing", "FATAL cannot resolve", "Changed since rev 5", "kubectl rollout undo", "Sequence", "left out",
-		"64Mi → 12Mi", "OOMKilled", "a rollback to rev 1", "registry.invalid/shop:2", "Failed to pull", "rev 6 began", "exit 1", "```text", "revision",
+		"64Mi → 12Mi", "OOMKilled", "a rollback to rev 1", "registry.invalid/shop:2", "Failed to pull",
+		"rev 6 began", "exit 1", "```text", "revision",
 	} {
 		var found bool
 		if _, rest, found = strings.Cut(rest, want); !found {

@@ -63,7 +63,7 @@ func gatherFor(pods int, backlog bool) time.Duration {
 	if backlog {
 		return 0
 	}
-	return min(time.Duration(pods/10)*time.Millisecond, 100*time.Millisecond)
+	return min(time.Duration(pods/4)*time.Millisecond, 250*time.Millisecond)
 }
 
 // gathered passes on the observations that are waiting, for as long as keys can wait.

@@ -32,7 +32,7 @@ type group struct {
 // takes goes by the fatal line. A log that was not read may have said the same as any.
 func (g *group) takes(f timeline.Finding) bool {
 	if g.Owner == "" && f.Alike == 0 {
-		return fatal.Masked(f.Message) == fatal.Masked(g.finding.Message)
+		return f.Message == g.finding.Message || fatal.Masked(f.Message) == fatal.Masked(g.finding.Message)
 	}
 	return !f.HasLog || !g.finding.HasLog || f.Likeness == g.finding.Likeness
 }

@@ -1,7 +1,6 @@
 package timeline
 
 import (
-	"slices"
 	"strings"
 	"time"
 )
@@ -20,8 +19,14 @@ func found(code Code, form form, facts Facts) Finding {
 	return Finding{Code: code, form: form, Facts: facts}
 }
 
-func withoutNothing(findings ...Finding) []Finding {
-	return slices.DeleteFunc(findings, func(f Finding) bool { return f.Code == "" })
+// withoutNothing copies, so that its many large arguments stay off the heap: it runs for every pod in every frame.
+func withoutNothing(findings ...Finding) (some []Finding) {
+	for i := range findings {
+		if findings[i].Code != "" {
+			some = append(some, findings[i])
+		}
+	}
+	return some
 }
 
 func (p *Pod) containerFindings(c *Container, now time.Time) []Finding {

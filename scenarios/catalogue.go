@@ -113,10 +113,15 @@ const StockImage = "busybox:1.36"
 
 // Manifest returns the scenario's pod or workload as YAML, with image, if given, in place of busybox.
 func (s *Scenario) Manifest(image string) ([]byte, error) {
-	manifest, err := s.file("pod.yaml")
+	manifest, err := s.manifestIn("pod.yaml", image)
 	if errors.Is(err, fs.ErrNotExist) {
-		manifest, err = s.file("workload.yaml")
+		return s.manifestIn("workload.yaml", image)
 	}
+	return manifest, err
+}
+
+func (s *Scenario) manifestIn(file, image string) ([]byte, error) {
+	manifest, err := s.file(file)
 	if err != nil || image == "" {
 		return manifest, err
 	}
@@ -128,6 +133,19 @@ func (s *Scenario) object(image string) (timeline.Object, error) {
 	if err != nil {
 		return nil, err
 	}
+	return decode(manifest)
+}
+
+// objectUnderQuota returns what to create if a quota refuses the scenario's own pod, or nil.
+func (s *Scenario) objectUnderQuota(image string) (timeline.Object, error) {
+	manifest, err := s.manifestIn("pod-under-quota.yaml", image)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	return decode(manifest)
+}
+
+func decode(manifest []byte) (timeline.Object, error) {
 	var kind metav1.TypeMeta
 	if err := yaml.Unmarshal(manifest, &kind); err != nil {
 		return nil, err

@@ -9,7 +9,7 @@ import (
 	"k8s.io/pod-security-admission/api"
 	"k8s.io/pod-security-admission/policy"
 
-	"podtimeline/watch/recording"
+	"podtimeline/watch/saved"
 	"podtimeline/watch/timeline"
 )
 
@@ -69,7 +69,7 @@ func play(t *testing.T, recorded *Scenario, guide string) (*Progress, *timeline.
 	}
 	var tl timeline.Timeline
 	guides := Guides{}
-	warnings, err := recording.Read(in, func(o timeline.Observation) bool {
+	warnings, err := saved.Read(in, func(o timeline.Observation) bool {
 		if o.Pod != nil {
 			o.Pod.Labels[scenarioLabel] = guide
 		}

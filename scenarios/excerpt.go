@@ -6,8 +6,13 @@ import (
 )
 
 // boilerplate matches the lines that every manifest has, so that it is admitted anywhere and stops by itself.
-var boilerplate = regexp.MustCompile(`^ *(securityContext:|automountServiceAccountToken:|volumeMounts:|selector:|metadata: \{labels:|` +
-	`image: ` + regexp.QuoteMeta(StockImage) + `$|activeDeadlineSeconds: 3600$|terminationGracePeriodSeconds: 1$|trap 'exit 0' TERM$)`)
+var boilerplate = regexp.MustCompile(`^ *(` + strings.Join([]string{
+	`securityContext:`, `automountServiceAccountToken:`, `volumeMounts:`, `selector:`, `nodeSelector: \{kubernetes.io/os`,
+	`metadata:$`, `labels:`, `annotations:`,
+	`resources: \{`, `requests: \{cpu: 10m, memory: 16Mi\}$`, `limits: \{cpu: \w+, memory: 128Mi\}$`,
+	`image: ` + regexp.QuoteMeta(StockImage) + `$`,
+	`activeDeadlineSeconds: 3600$`, `terminationGracePeriodSeconds: 1$`, `trap 'exit 0' TERM$`,
+}, "|") + `)`)
 
 var (
 	shellCommand = regexp.MustCompile(`command:\n *- sh\n *- -c\n *- \|`)

@@ -38,6 +38,10 @@ type Launch struct {
 	id       string
 	objects  []timeline.Object
 	warnings []string
+	// ofScenarios is false for a user's own pod, which is created as it was written.
+	ofScenarios bool
+	// underQuota has, by name, what to create if a quota refuses one of objects.
+	underQuota map[string]timeline.Object
 
 	acting  sync.Map // the names of pods being deleted or recreated
 	deleted sync.Map // the UIDs of objects that this launch has asked to delete
@@ -49,17 +53,30 @@ type Launch struct {
 // Plan prepares to launch scenarios, each under a name of its own.
 func Plan(c *watch.Cluster, chosen []*Scenario, image string) (*Launch, error) {
 	l := newLaunch(c)
+	l.ofScenarios = true
 	for _, s := range chosen {
 		o, err := s.object(image)
 		if err != nil {
 			return nil, err
 		}
-		o.SetName("")
-		o.SetGenerateName(s.Name + "-")
-		o.SetLabels(map[string]string{scenarioLabel: s.Name})
-		l.add(o)
+		underQuota, err := s.objectUnderQuota(image)
+		if err != nil {
+			return nil, err
+		}
+		name := s.Name + "-" + rand.String(5)
+		l.objects = append(l.objects, l.markScenario(o, s, name))
+		if underQuota != nil {
+			l.underQuota[name] = l.markScenario(underQuota, s, name)
+		}
 	}
 	return l, nil
+}
+
+func (l *Launch) markScenario(o timeline.Object, s *Scenario, name string) timeline.Object {
+	o.SetName(name)
+	o.SetLabels(labels.Merge(o.GetLabels(), labels.Set{scenarioLabel: s.Name}))
+	l.mark(o)
+	return o
 }
 
 // PlanPod prepares to launch a user's own pod.
@@ -69,16 +86,17 @@ func PlanPod(c *watch.Cluster, pod *corev1.Pod) (*Launch, error) {
 	}
 	l := newLaunch(c)
 	delete(pod.Labels, scenarioLabel)
-	l.add(pod)
+	l.mark(pod)
+	l.objects = append(l.objects, pod)
 	return l, nil
 }
 
 func newLaunch(c *watch.Cluster) *Launch {
-	return &Launch{cluster: c, id: rand.String(10), made: map[string]types.UID{}}
+	return &Launch{cluster: c, id: rand.String(10), made: map[string]types.UID{}, underQuota: map[string]timeline.Object{}}
 }
 
-// add names the object here, not on the server, so that it can be watched before it exists.
-func (l *Launch) add(o timeline.Object) {
+// mark makes an object ours. It names it here, not on the server, so that it can be watched before it exists.
+func (l *Launch) mark(o timeline.Object) {
 	o.SetName(cmp.Or(o.GetName(), o.GetGenerateName()+rand.String(5)))
 	o.SetNamespace(cmp.Or(o.GetNamespace(), l.cluster.Namespace))
 	o.SetGenerateName("")
@@ -86,12 +104,11 @@ func (l *Launch) add(o timeline.Object) {
 	o.SetAnnotations(labels.Merge(o.GetAnnotations(), labels.Set{madeAsAnnotation: fullName(o).String()}))
 	own := labels.Set{workloadLabel: o.GetName()}
 	if template := timeline.TemplateOf(o); template != nil {
-		template.Labels = labels.Merge(o.GetLabels(), own)
+		template.Labels = labels.Merge(template.Labels, labels.Merge(o.GetLabels(), own))
 	}
 	if deployment, ok := o.(*appsv1.Deployment); ok {
 		deployment.Spec.Selector = metav1.SetAsLabelSelector(own)
 	}
-	l.objects = append(l.objects, o)
 }
 
 func (l *Launch) pods() (pods []*corev1.Pod) {
@@ -129,7 +146,7 @@ func (l *Launch) Target() watch.Target {
 		return watch.Target{Namespace: first.GetNamespace(), Selector: launchLabel + "=" + l.id, Title: fmt.Sprintf("%d scenarios", l.Len())}
 	}
 	if l.HasWorkload() {
-		target, _ := watch.TargetOf(first) // add gave it a selector
+		target, _ := watch.TargetOf(first) // mark gave it a selector
 		return target
 	}
 	return watch.Target{Namespace: first.GetNamespace(), Name: first.GetName()}
@@ -140,8 +157,11 @@ func (l *Launch) Create(ctx context.Context) error {
 	if err := l.avoidAdoption(ctx); err != nil {
 		return err
 	}
-	for _, o := range l.objects {
-		if err := l.create(ctx, o); apierrors.IsAlreadyExists(err) {
+	if l.ofScenarios {
+		l.runAsTheNamespacesUser(ctx)
+	}
+	for i, o := range l.objects {
+		if err := l.createWithinQuota(ctx, i); apierrors.IsAlreadyExists(err) {
 			const taken = "%s %q already exists and was left alone: watch it with `podtimeline attach %[2]s -n %s`, or change the name"
 			return fmt.Errorf(taken, noun(o), madeOf(o).title(), o.GetNamespace())
 		} else if err != nil {

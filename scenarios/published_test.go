@@ -43,7 +43,7 @@ func TestAnExcerptKeepsWhatSetsAScenarioApart(t *testing.T) {
 		"never":         {"restartPolicy: Never"},
 		"init-deadline": {"activeDeadlineSeconds: 15"},
 		"slow-stop":     {"terminationGracePeriodSeconds: 10"},
-		"init-requests": {`    resources: {requests: {cpu: "100"}}`},
+		"init-requests": {"      requests: {cpu: 10k, memory: 8Mi}"},
 	} {
 		got := must(Find(name)).Excerpt()
 		for _, line := range want {

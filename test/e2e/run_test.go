@@ -18,7 +18,7 @@ import (
 // minutes run only with PODTIMELINE_E2E_LONG set.
 func TestScenariosMeetTheirExpectations(t *testing.T) {
 	w := parallelWorld(t)
-	w.kubectl("label", "namespace", w.namespace, "pod-security.kubernetes.io/enforce=restricted")
+	w.guard()
 	all, err := scenarios.All()
 	if err != nil {
 		t.Fatal(err)
@@ -34,6 +34,30 @@ func TestScenariosMeetTheirExpectations(t *testing.T) {
 		w.contains(p.exits(0).stdout.String(), "Expectations\n✓")
 	}
 	w.eventually("the pods go", func() bool { return w.pods() == "" })
+}
+
+// guard enforces the restricted Pod Security level, and a quota on CPU and memory.
+func (w *world) guard() {
+	w.kubectl("label", "namespace", w.namespace, "pod-security.kubernetes.io/enforce=restricted")
+	w.kubectl("create", "quota", "q", "--hard", "requests.cpu=2,requests.memory=2Gi,limits.cpu=16,limits.memory=8Gi")
+	w.eventually("the quota", func() bool { return w.kubectl("get", "quota", "q", "-o", "jsonpath={.status.used}") != "" })
+}
+
+func TestInitRequestsLacksCPUUnlessAQuotaRefusesThat(t *testing.T) {
+	w := parallelWorld(t)
+	w.contains(w.start("run", "init-requests").exits(0).stdout.String(), "Insufficient cpu")
+	w.guard()
+	w.contains(w.start("run", "init-requests").exits(0, "instead").stdout.String(), "Insufficient ephemeral-storage")
+}
+
+func TestScenariosRunAsTheUserThatOpenShiftGivesTheNamespace(t *testing.T) {
+	w := parallelWorld(t)
+	w.kubectl("annotate", "namespace", w.namespace, "openshift.io/sa.scc.uid-range=1000680000/10000")
+	w.start("run", "never", "job-retries", "--keep", "--until", "crash").exits(0)
+	users := w.kubectl("get", "pods", "-o", "jsonpath={.items[*].spec.securityContext.runAsUser}")
+	if users != "1000680000 1000680000" {
+		t.Errorf("they run as %s", users)
+	}
 }
 
 func TestAFailedExpectationExits3(t *testing.T) {

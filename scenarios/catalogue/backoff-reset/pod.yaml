@@ -2,6 +2,8 @@ apiVersion: v1
 kind: Pod
 metadata:
   name: backoff-reset
+  labels: {sidecar.istio.io/inject: "false"}
+  annotations: {linkerd.io/inject: disabled}
 spec:
   containers:
     - name: c
@@ -15,9 +17,11 @@ spec:
           if [ $n -eq 4 ]; then sleep 620 & wait; fi
           sleep 1; exit 1
       volumeMounts: [{name: work, mountPath: /work}]
+      resources: {requests: {cpu: 10m, memory: 16Mi}, limits: {cpu: 250m, memory: 128Mi}}
       securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}
   volumes: [{name: work, emptyDir: {}}]
   terminationGracePeriodSeconds: 1
   activeDeadlineSeconds: 3600
+  nodeSelector: {kubernetes.io/os: linux}
   automountServiceAccountToken: false
   securityContext: {runAsNonRoot: true, runAsUser: 65534, seccompProfile: {type: RuntimeDefault}}

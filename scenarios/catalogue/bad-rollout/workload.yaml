@@ -7,7 +7,9 @@ spec:
   strategy: {rollingUpdate: {maxSurge: 1, maxUnavailable: 1}}
   selector: {matchLabels: {app: bad-rollout}}
   template:
-    metadata: {labels: {app: bad-rollout}}
+    metadata:
+      labels: {app: bad-rollout, sidecar.istio.io/inject: "false"}
+      annotations: {linkerd.io/inject: disabled}
     spec:
       containers:
         - name: app
@@ -23,7 +25,9 @@ spec:
               httpd -p 8080 -h /etc; echo listening
               while :; do sleep 1; done
           readinessProbe: {tcpSocket: {port: 8080}, initialDelaySeconds: 2, periodSeconds: 2}
+          resources: {requests: {cpu: 10m, memory: 16Mi}, limits: {cpu: 250m, memory: 128Mi}}
           securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}
       terminationGracePeriodSeconds: 3
+      nodeSelector: {kubernetes.io/os: linux}
       automountServiceAccountToken: false
       securityContext: {runAsNonRoot: true, runAsUser: 65534, seccompProfile: {type: RuntimeDefault}}

@@ -2,6 +2,8 @@ apiVersion: v1
 kind: Pod
 metadata:
   name: init-deadline
+  labels: {sidecar.istio.io/inject: "false"}
+  annotations: {linkerd.io/inject: disabled}
 spec:
   initContainers:
     - name: setup
@@ -11,6 +13,7 @@ spec:
         - -c
         - |
           echo waiting for the database; sleep 600
+      resources: {requests: {cpu: 10m, memory: 16Mi}, limits: {cpu: 250m, memory: 128Mi}}
       securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}
   containers:
     - name: app
@@ -20,8 +23,10 @@ spec:
         - -c
         - |
           trap 'exit 0' TERM; echo serving; while :; do sleep 1; done
+      resources: {requests: {cpu: 10m, memory: 16Mi}, limits: {cpu: 250m, memory: 128Mi}}
       securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}
   terminationGracePeriodSeconds: 1
   activeDeadlineSeconds: 15
+  nodeSelector: {kubernetes.io/os: linux}
   automountServiceAccountToken: false
   securityContext: {runAsNonRoot: true, runAsUser: 65534, seccompProfile: {type: RuntimeDefault}}

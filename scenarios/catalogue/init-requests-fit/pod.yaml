@@ -2,6 +2,8 @@ apiVersion: v1
 kind: Pod
 metadata:
   name: init-requests-fit
+  labels: {sidecar.istio.io/inject: "false"}
+  annotations: {linkerd.io/inject: disabled}
 spec:
   initContainers:
     - name: setup
@@ -11,7 +13,9 @@ spec:
         - -c
         - |
           echo setup done
-      resources: {requests: {cpu: 10m}}
+      resources:
+        requests: {cpu: 10m, memory: 8Mi}
+        limits: {cpu: 250m, memory: 128Mi}
       securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}
   containers:
     - name: app
@@ -21,9 +25,12 @@ spec:
         - -c
         - |
           trap 'exit 0' TERM; echo serving; while :; do sleep 1; done
-      resources: {requests: {cpu: 100m}}
+      resources:
+        requests: {cpu: 100m, memory: 8Mi}
+        limits: {cpu: 250m, memory: 128Mi}
       securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}
   terminationGracePeriodSeconds: 1
   activeDeadlineSeconds: 3600
+  nodeSelector: {kubernetes.io/os: linux}
   automountServiceAccountToken: false
   securityContext: {runAsNonRoot: true, runAsUser: 65534, seccompProfile: {type: RuntimeDefault}}

@@ -4,7 +4,7 @@ summary: A huge init request keeps the whole pod unscheduled
 timeout: 3m
 end: {finding: unschedulable, age: 8s}
 steps:
-  - say: Init requests 100 CPUs and the app only 100m.
+  - say: Init requests more than any machine has, and the app very little.
     when: {}
   - say: The scheduler reserves the larger, however briefly init runs.
     when: {finding: unschedulable}

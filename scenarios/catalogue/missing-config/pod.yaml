@@ -2,6 +2,8 @@ apiVersion: v1
 kind: Pod
 metadata:
   name: missing-config
+  labels: {sidecar.istio.io/inject: "false"}
+  annotations: {linkerd.io/inject: disabled}
 spec:
   containers:
     - name: c
@@ -12,8 +14,10 @@ spec:
         - |
           trap 'exit 0' TERM; echo serving; while :; do sleep 1; done
       envFrom: [{configMapRef: {name: podtimeline-absent}}]
+      resources: {requests: {cpu: 10m, memory: 16Mi}, limits: {cpu: 250m, memory: 128Mi}}
       securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}
   terminationGracePeriodSeconds: 1
   activeDeadlineSeconds: 3600
+  nodeSelector: {kubernetes.io/os: linux}
   automountServiceAccountToken: false
   securityContext: {runAsNonRoot: true, runAsUser: 65534, seccompProfile: {type: RuntimeDefault}}

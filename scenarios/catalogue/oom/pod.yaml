@@ -2,6 +2,8 @@ apiVersion: v1
 kind: Pod
 metadata:
   name: oom
+  labels: {sidecar.istio.io/inject: "false"}
+  annotations: {linkerd.io/inject: disabled}
 spec:
   containers:
     - name: c
@@ -11,9 +13,12 @@ spec:
         - -c
         - |
           echo allocating; sleep 1; exec tail /dev/zero
-      resources: {limits: {memory: 32Mi}}
+      resources:
+        requests: {cpu: 10m, memory: 16Mi}
+        limits: {cpu: 250m, memory: 32Mi}
       securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}
   terminationGracePeriodSeconds: 1
   activeDeadlineSeconds: 3600
+  nodeSelector: {kubernetes.io/os: linux}
   automountServiceAccountToken: false
   securityContext: {runAsNonRoot: true, runAsUser: 65534, seccompProfile: {type: RuntimeDefault}}

@@ -2,6 +2,8 @@ apiVersion: v1
 kind: Pod
 metadata:
   name: readiness
+  labels: {sidecar.istio.io/inject: "false"}
+  annotations: {linkerd.io/inject: disabled}
 spec:
   containers:
     - name: c
@@ -20,9 +22,11 @@ spec:
         periodSeconds: 2
         failureThreshold: 1
       volumeMounts: [{name: work, mountPath: /work}]
+      resources: {requests: {cpu: 10m, memory: 16Mi}, limits: {cpu: 250m, memory: 128Mi}}
       securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}
   volumes: [{name: work, emptyDir: {}}]
   terminationGracePeriodSeconds: 1
   activeDeadlineSeconds: 3600
+  nodeSelector: {kubernetes.io/os: linux}
   automountServiceAccountToken: false
   securityContext: {runAsNonRoot: true, runAsUser: 65534, seccompProfile: {type: RuntimeDefault}}

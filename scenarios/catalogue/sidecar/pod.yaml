@@ -2,6 +2,8 @@ apiVersion: v1
 kind: Pod
 metadata:
   name: sidecar
+  labels: {sidecar.istio.io/inject: "false"}
+  annotations: {linkerd.io/inject: disabled}
 spec:
   initContainers:
     - name: proxy
@@ -12,6 +14,7 @@ spec:
         - |
           trap 'exit 0' TERM; echo proxying; sleep 8 & wait; echo lost upstream; exit 1
       restartPolicy: Always
+      resources: {requests: {cpu: 10m, memory: 16Mi}, limits: {cpu: 250m, memory: 128Mi}}
       securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}
     - name: setup
       image: busybox:1.36
@@ -20,6 +23,7 @@ spec:
         - -c
         - |
           echo setup done
+      resources: {requests: {cpu: 10m, memory: 16Mi}, limits: {cpu: 250m, memory: 128Mi}}
       securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}
   containers:
     - name: app
@@ -29,8 +33,10 @@ spec:
         - -c
         - |
           trap 'exit 0' TERM; echo serving; while :; do sleep 1; done
+      resources: {requests: {cpu: 10m, memory: 16Mi}, limits: {cpu: 250m, memory: 128Mi}}
       securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}
   terminationGracePeriodSeconds: 1
   activeDeadlineSeconds: 3600
+  nodeSelector: {kubernetes.io/os: linux}
   automountServiceAccountToken: false
   securityContext: {runAsNonRoot: true, runAsUser: 65534, seccompProfile: {type: RuntimeDefault}}

@@ -50,7 +50,7 @@ func atEnd(replay *session.Replay, width, height int) *model {
 
 func load(in io.Reader) *session.Replay {
 	replay := session.NewPlayback(session.Stop{})
-	must(0, replay.Read(in, func(timeline.Observation, *timeline.Pod) error { return nil }))
+	must(0, replay.Read(session.FilesIn(in), func(timeline.Observation, *timeline.Pod) error { return nil }))
 	return replay
 }
 
@@ -202,7 +202,7 @@ func TestTheFirstScreenSaysWhatIsWrong(t *testing.T) {
 		"mixed":           "bad keeps crashing",
 		"never":           "will not be restarted",
 		"init-never":      "the app never starts",
-		"init-requests":   "100 cpu, set by init container setup",
+		"init-requests":   "10k cpu, set by init container setup",
 		"oom":             "too much memory (limit 32Mi)",
 		"liveness":        "liveness probe 4 times: unhealthy",
 		"startup-probe":   "startup probe",

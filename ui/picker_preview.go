@@ -20,7 +20,7 @@ func previewOf(s *scenarios.Scenario) preview {
 	replay := session.NewReplay(session.Stop{})
 	in, err := s.Recording()
 	if err == nil {
-		err = replay.Read(in, func(timeline.Observation, *timeline.Pod) error { return nil })
+		err = replay.Read(session.FilesIn(in), func(timeline.Observation, *timeline.Pod) error { return nil })
 	}
 	if err != nil {
 		return preview{name: s.Name, err: err}

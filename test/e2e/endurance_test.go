@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"podtimeline/watch/recording"
+	"podtimeline/watch/saved"
 	"podtimeline/watch/timeline"
 )
 
@@ -133,7 +133,7 @@ func (w *world) checkCaptured(name string, logs map[string][]string, started []s
 	}
 	defer func() { _ = file.Close() }()
 	captured := 0
-	_, err = recording.Read(file, func(o timeline.Observation) bool {
+	_, err = saved.Read(file, func(o timeline.Observation) bool {
 		if o.Log == nil || !slices.Contains(started, o.Log.Run) {
 			return true
 		}

@@ -24,7 +24,7 @@ func (a *app) align(ctx context.Context, labels []string, recordings []session.F
 	var sides []session.Side
 	for i, label := range numberRepeats(labels) {
 		side := session.Side{Replay: a.newReplay(), Label: label}
-		if err := side.ReadFiles(recordings[i], func(timeline.Observation, *timeline.Pod) error { return nil }); err != nil {
+		if err := side.Read(recordings[i], func(timeline.Observation, *timeline.Pod) error { return nil }); err != nil {
 			return fmt.Errorf("cannot replay %s: %w", label, err)
 		}
 		for _, warning := range side.Warnings {

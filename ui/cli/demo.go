@@ -8,8 +8,6 @@ import (
 
 	"podtimeline/scenarios"
 	"podtimeline/ui/session"
-	"podtimeline/watch/saved"
-	"podtimeline/watch/timeline"
 )
 
 // kubeletMark parts a scenario's name from the version of the kubelet that it was recorded on: "crash@1.34".
@@ -68,7 +66,7 @@ func recordingOf(name string) (session.Files, error) {
 	if err != nil {
 		return nil, err
 	}
-	return func(yield func(timeline.Observation) bool) ([]string, error) { return saved.Read(in, yield) }, nil
+	return session.FilesIn(in), nil
 }
 
 // minorVersion turns "v1.34.3" into "1.34".

@@ -117,7 +117,7 @@ func (a *app) replay(ctx context.Context, name string, files session.Files) erro
 		}
 	})
 	hasLogs := false
-	err = r.ReadFiles(files, func(o timeline.Observation, p *timeline.Pod) error {
+	err = r.Read(files, func(o timeline.Observation, p *timeline.Pod) error {
 		hasLogs = hasLogs || o.Log != nil
 		return errors.Join(record.Write(o), out.change(o, p))
 	})

@@ -95,9 +95,6 @@ func (r Roster) name(s Subject) string {
 	return name
 }
 
-// Gutter returns the width of the columns before the lanes.
-func (r Roster) Gutter() int { return r.heading().Width() }
-
 func (r Roster) columns(name, status Line, ready, restarts string, role Role) Line {
 	line := name.Fit(r.revisionWidth + r.nameWidth + 3).Join(status.Fit(r.statusWidth))
 	return line.Join(Text(role, ready).Right(r.readyWidth)).Join(Text(role, restarts).Right(4)).Add(Plain, " ")

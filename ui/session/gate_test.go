@@ -114,7 +114,7 @@ func replay(t *testing.T, stop Stop, all seen) (took time.Duration, verdict stri
 	text, failure := os.ReadFile(path)
 	r := NewReplay(stop)
 	ignore := func(timeline.Observation, *timeline.Pod) error { return nil }
-	if err := errors.Join(err, failure, r.Read(bytes.NewReader(text), ignore)); err != nil {
+	if err := errors.Join(err, failure, r.Read(FilesIn(bytes.NewReader(text)), ignore)); err != nil {
 		t.Fatal(err)
 	}
 	if err := r.Verdict(); err != nil {

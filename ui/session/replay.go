@@ -6,6 +6,7 @@ import (
 
 	"podtimeline/scenarios"
 	"podtimeline/watch/recording"
+	"podtimeline/watch/saved"
 	"podtimeline/watch/timeline"
 )
 
@@ -35,16 +36,16 @@ func NewPlayback(stop Stop) *Replay {
 	return r
 }
 
-// Read folds in the file.
-func (r *Replay) Read(in io.Reader, each Each) error {
-	return r.ReadFiles(func(yield func(timeline.Observation) bool) ([]string, error) { return recording.Read(in, yield) }, each)
-}
-
 // Files passes observations to yield until that returns false, and then says what was wrong with the files.
 type Files func(yield func(timeline.Observation) bool) (warnings []string, err error)
 
-// ReadFiles folds in any files.
-func (r *Replay) ReadFiles(files Files, each Each) error {
+// FilesIn returns what one file or archive holds.
+func FilesIn(in io.Reader) Files {
+	return func(yield func(timeline.Observation) bool) ([]string, error) { return saved.Read(in, yield) }
+}
+
+// Read folds in the files.
+func (r *Replay) Read(files Files, each Each) error {
 	var failure error
 	warnings, err := files(func(o timeline.Observation) bool {
 		end, stops := r.endBefore(o)

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"podtimeline/watch/recording"
+	"podtimeline/watch/saved"
 	"podtimeline/watch/timeline"
 )
 
@@ -20,7 +20,7 @@ func recorded(t *testing.T, name string, each func(*Story)) *Story {
 	}
 	defer func() { _ = file.Close() }()
 	var tl timeline.Timeline
-	if _, err := recording.Read(file, func(o timeline.Observation) bool {
+	if _, err := saved.Read(file, func(o timeline.Observation) bool {
 		tl.Apply(o)
 		each(Of(&tl))
 		return true

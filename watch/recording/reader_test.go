@@ -12,6 +12,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"sigs.k8s.io/yaml"
 
+	"podtimeline/watch/saved"
 	"podtimeline/watch/timeline"
 )
 
@@ -25,7 +26,7 @@ func must[T any](value T, err error) T {
 func file(name string) string { return string(must(os.ReadFile("../../testdata/" + name))) }
 
 func readAll(text string) (observations []timeline.Observation, warnings []string, err error) {
-	warnings, err = Read(strings.NewReader(text), func(o timeline.Observation) bool {
+	warnings, err = saved.Read(strings.NewReader(text), func(o timeline.Observation) bool {
 		observations = append(observations, o)
 		return true
 	})

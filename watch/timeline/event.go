@@ -61,10 +61,7 @@ func (e *Event) follows(other *Event) bool {
 }
 
 func (p *Pod) addEvent(object sightedEvent, now time.Time) {
-	// A pod cannot embed its History: programs may name its two fields in a literal.
-	h := History{p.Events, p.Marks, p.eventsDropped}
-	dated := h.add(object, now)
-	p.Events, p.Marks, p.eventsDropped = h.Events, h.Marks, h.dropped
+	dated := p.add(object, now)
 	p.timeEvent(object, dated, now)
 	for _, o := range dated {
 		p.learnFrom(o.Event, o.n)

@@ -2,7 +2,6 @@ package timeline
 
 import (
 	"maps"
-	"slices"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -33,25 +32,22 @@ type Pod struct {
 	Containers []*Container
 	Statuses   List[StatusChange]
 	Versions   List[Version]
-	// Events has the latest state of each event, by its last occurrence.
-	// Marks has every occurrence that is dated, in order.
-	Events []Event
-	Marks  List[Event]
+	History
 
-	rebuilt              Rebuilt
-	key, previous        types.UID
-	aliases              []types.UID
-	kubelet              kubelet
-	grace                time.Duration // of the first deletion request
-	delay                delay
-	statusTime           map[string]time.Duration
-	statusSince          time.Time
-	firstReady           time.Time
-	sampledSince         time.Time // when its memory could first be sampled
-	restartedAll         bool      // a restart rule has restarted all its containers
-	readyDoubtful        bool      // it may have been ready before firstReady
-	saved, eventsDropped bool
-	logBytes             int
+	rebuilt       Rebuilt
+	key, previous types.UID
+	aliases       []types.UID
+	kubelet       kubelet
+	grace         time.Duration // of the first deletion request
+	delay         delay
+	statusTime    map[string]time.Duration
+	statusSince   time.Time
+	firstReady    time.Time
+	sampledSince  time.Time // when its memory could first be sampled
+	restartedAll  bool      // a restart rule has restarted all its containers
+	readyDoubtful bool      // it may have been ready before firstReady
+	saved         bool
+	logBytes      int
 }
 
 // StatusChange is the moment a new STATUS was observed.
@@ -217,13 +213,13 @@ func (p *Pod) settle() {
 }
 
 func (p *Pod) trimmed() bool {
-	return p.Versions.Dropped()+p.Marks.Dropped() > 0 || p.eventsDropped
+	return p.Versions.Dropped()+p.Marks.Dropped() > 0 || p.dropped
 }
 
 func (p *Pod) clone() *Pod {
 	c := *p
-	c.Statuses, c.Versions, c.Marks = p.Statuses.clone(), p.Versions.clone(), p.Marks.clone()
-	c.Events, c.statusTime = slices.Clone(p.Events), maps.Clone(p.statusTime)
+	c.Statuses, c.Versions, c.History = p.Statuses.clone(), p.Versions.clone(), p.History.clone()
+	c.statusTime = maps.Clone(p.statusTime)
 	c.Containers = make([]*Container, len(p.Containers))
 	for i, container := range p.Containers {
 		c.Containers[i] = container.clone()

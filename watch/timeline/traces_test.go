@@ -14,7 +14,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	"podtimeline/watch/recording"
+	"podtimeline/watch/saved"
 	"podtimeline/watch/timeline"
 	"podtimeline/watch/timeline/timelinetest"
 )
@@ -25,7 +25,7 @@ func read(t *testing.T, path string) (observations []timeline.Observation) {
 	t.Helper()
 	data, err := os.ReadFile(path)
 	if err == nil {
-		_, err = recording.Read(bytes.NewReader(data), func(o timeline.Observation) bool {
+		_, err = saved.Read(bytes.NewReader(data), func(o timeline.Observation) bool {
 			observations = append(observations, o)
 			return true
 		})

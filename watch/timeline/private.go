@@ -9,6 +9,9 @@ import (
 // Omitted begins what a recording holds in place of a private value.
 const Omitted = "(omitted"
 
+// Masked begins what stands for a credential: "[masked:3]".
+const Masked = "[masked:"
+
 // ChangeCauseAnnotation is where people and kubectl say why they changed a workload.
 const ChangeCauseAnnotation = "kubernetes.io/change-cause"
 

@@ -2,6 +2,7 @@ package timeline
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"podtimeline/watch/fatal"
@@ -100,7 +101,10 @@ func joinReads(a, b []LogLine) (parts [][]LogLine, overlap bool) {
 	return [][]LogLine{a, b}, false
 }
 
-func (l LogLine) equal(other LogLine) bool { return l.At.Equal(other.At) && l.Text == other.Text }
+// equal allows for a credential that one of two reads was too early to know.
+func (l LogLine) equal(other LogLine) bool {
+	return l.At.Equal(other.At) && (l.Text == other.Text || strings.Contains(l.Text, Masked) || strings.Contains(other.Text, Masked))
+}
 
 // Tail returns the last lines that fit in keep lines (0 for any number) and MaxRunBytes.
 func Tail(lines []LogLine, keep int) []LogLine {

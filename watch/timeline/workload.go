@@ -9,6 +9,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/utils/ptr"
 )
 
@@ -56,6 +57,12 @@ func TemplateOf(o Object) *corev1.PodTemplateSpec {
 		}
 	}
 	return nil
+}
+
+// SetTemplate replaces a ControllerRevision's data with a template.
+func SetTemplate(revision *appsv1.ControllerRevision, template *corev1.PodTemplateSpec) {
+	patch, _ := json.Marshal(map[string]any{"spec": map[string]any{"template": template}}) // the API's own types always encode
+	revision.Data = runtime.RawExtension{Raw: patch}
 }
 
 // ReplicasOf returns how many pods a workload wants, and how many are ready.

@@ -4,7 +4,6 @@ import (
 	"crypto/hmac"
 	"crypto/rand"
 	"crypto/sha256"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"strings"
@@ -14,7 +13,6 @@ import (
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
 
 	"podtimeline/watch/timeline"
 )
@@ -62,8 +60,7 @@ func redactObject(o timeline.Object) {
 	case *batchv1.CronJob:
 		o.Spec.JobTemplate.Annotations = nil
 	case *appsv1.ControllerRevision:
-		patch, _ := json.Marshal(map[string]any{"spec": map[string]any{"template": template}}) // it was decoded from JSON
-		o.Data = runtime.RawExtension{Raw: patch}
+		timeline.SetTemplate(o, template)
 	case *corev1.ConfigMap:
 		for key, value := range o.Data {
 			o.Data[key] = omit(key, value)

@@ -17,6 +17,7 @@ import (
 	"k8s.io/klog/v2"
 
 	"podtimeline/watch/internal/link"
+	"podtimeline/watch/redact"
 )
 
 // Cluster is a connection to an API server.
@@ -41,14 +42,14 @@ func Connect(path string, overrides *clientcmd.ConfigOverrides) (*Cluster, error
 	if err != nil {
 		return nil, kubeconfigError(err)
 	}
-	c := &Cluster{Server: config.Host}
+	c := &Cluster{Server: redact.New(false).Text(config.Host)}
 	if c.Namespace, c.NamespaceChosen, err = loader.Namespace(); err != nil {
 		return nil, kubeconfigError(err)
 	}
 	if raw, err := loader.RawConfig(); err == nil {
 		c.Context = cmp.Or(overrides.CurrentContext, raw.CurrentContext)
 	}
-	c.Context = cmp.Or(c.Context, config.Host)
+	c.Context = cmp.Or(c.Context, c.Server)
 	if err := c.open(config); err != nil {
 		return nil, kubeconfigError(err)
 	}

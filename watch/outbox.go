@@ -9,6 +9,7 @@ import (
 
 	"podtimeline/watch/internal/feed"
 	"podtimeline/watch/internal/link"
+	"podtimeline/watch/redact"
 	"podtimeline/watch/timeline"
 )
 
@@ -19,11 +20,12 @@ const (
 	pauseAfter = 2500 * time.Millisecond
 )
 
-// outbox dates observations, puts them in one order, and marks the gaps among them.
+// outbox dates and masks observations, puts them in one order, and marks the gaps among them.
 type outbox struct {
-	ctx  context.Context
-	link *link.Link
-	out  chan timeline.Observation
+	ctx    context.Context
+	link   *link.Link
+	out    chan timeline.Observation
+	masker *redact.Masker
 	// onPause and onOnline are called under the lock, so they must not block or send.
 	onPause  func()
 	onOnline func(bool)
@@ -41,9 +43,9 @@ type outbox struct {
 	notes   map[string]string // by topic
 }
 
-func newOutbox(ctx context.Context, l *link.Link) *outbox {
+func newOutbox(ctx context.Context, l *link.Link, masker *redact.Masker) *outbox {
 	o := &outbox{
-		ctx: ctx, link: l,
+		ctx: ctx, link: l, masker: masker,
 		out:   make(chan timeline.Observation, 2*feed.PageSize),
 		turn:  make(chan struct{}, 1),
 		notes: map[string]string{},
@@ -96,7 +98,7 @@ func (o *outbox) put(observation timeline.Observation) {
 	}
 	observation.At = o.link.Now()
 	select {
-	case o.out <- observation:
+	case o.out <- o.masker.Observation(observation):
 		o.sent.Add(1)
 	case <-o.ctx.Done():
 	}

@@ -8,6 +8,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/types"
 
+	"podtimeline/watch/redact"
 	"podtimeline/watch/timeline"
 )
 
@@ -19,6 +20,8 @@ type Options struct {
 	Tail int
 	// PodsOnly leaves out the pods' owners, ConfigMaps, nodes and metrics.
 	PodsOnly bool
+	// ShowSecrets leaves credentials unmasked.
+	ShowSecrets bool
 }
 
 // Stream is a watch in progress. It lasts until the context given to Watch ends.
@@ -86,7 +89,7 @@ func (c *Cluster) Watch(ctx context.Context, t Target, options Options) (*Stream
 }
 
 func (c *Cluster) newStream(ctx context.Context, t Target, options Options) *Stream {
-	out := newOutbox(ctx, c.link)
+	out := newOutbox(ctx, c.link, redact.New(options.ShowSecrets))
 	s := &Stream{
 		C: out.out, ctx: ctx, cluster: c, target: t, outbox: out,
 		feeds:     newFeedSet(),

@@ -4,7 +4,9 @@ package e2e
 
 import (
 	"os"
+	"path/filepath"
 	"regexp"
+	"strings"
 	"testing"
 )
 
@@ -53,4 +55,25 @@ func TestMemoryThatLeaksIsSeenBeforeTheKill(t *testing.T) {
 	if !regexp.MustCompile(`"peakMemoryBytes": [3-6]\d{7}\b`).MatchString(replayed) {
 		t.Error("no run has a sample near its limit")
 	}
+}
+
+// Every credential here is made up and holds "madeup".
+const leaky = `{apiVersion: apps/v1, kind: Deployment, metadata: {name: web}, spec: {selector: {matchLabels: {app: web}}, template: {
+  metadata: {labels: {app: web}, annotations: {example.com/dsn: "mysql://sync:madeup-one@db:3306/shop"}},
+  spec: {terminationGracePeriodSeconds: 1, containers: [{name: app, image: "busybox:1.36", args: [--token=madeup-three],
+    terminationMessagePolicy: FallbackToLogsOnError, env: [{name: DB_PASSWORD, value: madeup-two}],
+    command: [sh, -c, 'echo "sent ${0#*=} and $DB_PASSWORD"; echo "FATAL cannot reach postgres://sync:$DB_PASSWORD@db"; exit 1']}]}}}}`
+
+func TestNoOutputHoldsACredential(t *testing.T) {
+	w := parallelWorld(t)
+	w.apply(leaky)
+	w.start("attach", "deploy/web", "--until", "restarts=1").exits(0)
+	w.apply(strings.Replace(leaky, "madeup-three", "madeup-four", 1))
+	for _, format := range []string{"text", "markdown", "json", "svg", "logs"} {
+		p := w.start("attach", "deploy/web", "--fail-fast=2", "-o", format, "--record", format).exits(3, "postgres://sync:[masked:", "→ --token=")
+		if all := p.stdout.String() + p.stderr.String() + w.output("", "cat", filepath.Join(w.dir, format)); strings.Contains(all, "madeup") {
+			t.Errorf("-o %s leaks:\n%s", format, all)
+		}
+	}
+	w.start("attach", "deploy/web", "--fail-fast=2", "--show-secrets").exits(3, "postgres://sync:madeup-two@db")
 }

@@ -101,7 +101,7 @@ func (a *app) parseTarget(args []string) (kind watch.Kind, name string, err erro
 func (a *app) watch(ctx context.Context, c *watch.Cluster, target watch.Target, wait bool, launch *scenarios.Launch) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	options := watch.Options{Wait: wait, Tail: a.tail}
+	options := watch.Options{Wait: wait, Tail: a.tail, ShowSecrets: a.showSecrets}
 	if a.noLogs {
 		options.Tail = 0
 	}

@@ -18,6 +18,7 @@ import (
 	"podtimeline/ui/draw"
 	"podtimeline/ui/session"
 	"podtimeline/watch"
+	"podtimeline/watch/redact"
 )
 
 // The exit codes.
@@ -96,7 +97,7 @@ func (a *app) outputClosed(err error) bool {
 // say writes to standard error. The text may quote a cluster or a file.
 func (a *app) say(format string, args ...any) {
 	text := strings.ReplaceAll(fmt.Sprintf(format, args...), "`podtimeline ", "`"+a.name+" ")
-	for line := range strings.SplitSeq(text, "\n") {
+	for line := range strings.SplitSeq(redact.New(a.showSecrets).Text(text), "\n") {
 		_, _ = fmt.Fprintln(a.Err, draw.Clean(line)) // there is nowhere left to report to
 	}
 }

@@ -37,6 +37,7 @@ type flags struct {
 	record        string
 	force, noLogs bool
 	tail          int
+	showSecrets   bool
 
 	selector, only      string
 	allNamespaces, wait bool
@@ -117,6 +118,7 @@ func (a *app) addOutputFlags(cmd *cobra.Command) {
 	set.StringVar(&a.record, "record", "", "Write every observation to this `file` as it arrives")
 	set.BoolVar(&a.force, "force", false, "Let --record replace a file that exists")
 	set.BoolVar(&a.noLogs, "no-logs", false, "Leave logs out: read none, record none")
+	set.BoolVar(&a.showSecrets, "show-secrets", false, "Do not mask credentials")
 }
 
 func (a *app) addWatchFlags(cmd *cobra.Command) {

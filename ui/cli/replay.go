@@ -69,7 +69,10 @@ func (a *app) replayPaths(ctx context.Context, paths []string) error {
 }
 
 func (a *app) filesAt(ctx context.Context, paths []string, choice saved.Choice) session.Files {
-	input := saved.Input{Paths: paths, Choice: choice, OpenPipe: func(path string) (io.ReadCloser, error) { return a.open(ctx, path) }}
+	input := saved.Input{
+		Paths: paths, Choice: choice, ShowSecrets: a.showSecrets,
+		OpenPipe: func(path string) (io.ReadCloser, error) { return a.open(ctx, path) },
+	}
 	return func(yield func(timeline.Observation) bool) ([]string, error) { return input.Read(ctx, yield) }
 }
 

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"podtimeline/watch/redact"
 	"podtimeline/watch/saved/internal/audit"
 	"podtimeline/watch/saved/internal/unpack"
 	"podtimeline/watch/timeline"
@@ -57,9 +58,9 @@ type gatherer struct {
 	inputName            string
 }
 
-func newGatherer(choice Choice, yield func(timeline.Observation) bool) *gatherer {
-	out := newOutput(choice, yield)
-	return &gatherer{choice: choice, out: out, linker: newLinker(choice, out.logged)}
+func newGatherer(in Input, yield func(timeline.Observation) bool) *gatherer {
+	out := newOutput(in.Choice, redact.New(in.ShowSecrets), yield)
+	return &gatherer{choice: in.Choice, out: out, linker: newLinker(in.Choice, out.logged)}
 }
 
 func (g *gatherer) fail(name string, err error) {
@@ -184,7 +185,7 @@ func (g *gatherer) warnings() (warnings []string) {
 		if f.name != "" && !g.isItself(f.name) {
 			text = f.name + ": " + text
 		}
-		warnings = append(warnings, text)
+		warnings = append(warnings, g.out.masker.Text(text))
 	}
 	if more := len(g.faults) - mostTold; more > 0 {
 		warnings = append(warnings, fmt.Sprintf("%s like these.", timeline.Plural(more, "more warning")))

@@ -6,13 +6,15 @@ import (
 
 	"k8s.io/apimachinery/pkg/types"
 
+	"podtimeline/watch/redact"
 	"podtimeline/watch/timeline"
 )
 
-// output narrows observations and passes them on.
+// output narrows observations, masks them and passes them on.
 type output struct {
 	yield   func(timeline.Observation) bool
 	chooser *chooser
+	masker  *redact.Masker
 	// now is the latest time read, and sent the latest passed on.
 	now, sent time.Time
 	// header waits for the first observation that is chosen.
@@ -33,8 +35,11 @@ type podStates struct {
 	epoch    int
 }
 
-func newOutput(choice Choice, yield func(timeline.Observation) bool) *output {
-	return &output{yield: yield, chooser: newChooser(choice), pods: map[types.NamespacedName]*podStates{}, logged: map[string]bool{}}
+func newOutput(choice Choice, masker *redact.Masker, yield func(timeline.Observation) bool) *output {
+	return &output{
+		yield: yield, chooser: newChooser(choice), masker: masker,
+		pods: map[types.NamespacedName]*podStates{}, logged: map[string]bool{},
+	}
 }
 
 // begin gives the header of what has none of its own.
@@ -78,7 +83,7 @@ func (out *output) send(o timeline.Observation) {
 		o.Source = out.chooser.describe(*o.Source)
 	}
 	out.sent = o.At
-	out.stopped = out.stopped || !out.yield(o)
+	out.stopped = out.stopped || !out.yield(out.masker.Observation(o))
 }
 
 // end moves the timeline on to the end of the files, if their last observation came earlier.

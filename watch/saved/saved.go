@@ -25,6 +25,8 @@ type Input struct {
 	// Paths are files, folders and archives, or "-".
 	Paths []string
 	Choice
+	// ShowSecrets leaves credentials unmasked.
+	ShowSecrets bool
 	// OpenPipe opens "-", and any other path that is neither a regular file nor a folder.
 	OpenPipe func(path string) (io.ReadCloser, error)
 }
@@ -32,7 +34,7 @@ type Input struct {
 // Read passes each observation in one file or archive to yield, until that returns false.
 // The warnings say what was wrong with input that could be read all the same.
 func Read(r io.Reader, yield func(timeline.Observation) bool) (warnings []string, err error) {
-	g := newGatherer(Choice{}, yield)
+	g := newGatherer(Input{}, yield)
 	g.isOneInput = true
 	g.read("", r)
 	return g.finish()
@@ -40,7 +42,7 @@ func Read(r io.Reader, yield func(timeline.Observation) bool) (warnings []string
 
 // Read is the package's Read for any number of paths. When ctx ends, so does every file.
 func (in Input) Read(ctx context.Context, yield func(timeline.Observation) bool) (warnings []string, err error) {
-	g := newGatherer(in.Choice, yield)
+	g := newGatherer(in, yield)
 	defer g.close()
 	for _, path := range in.Paths {
 		info, err := os.Stat(path)

@@ -139,3 +139,21 @@ func TestACopyKeepsTheLinesOfALaterRelease(t *testing.T) {
 		t.Errorf("got %q, %v and\n%s", warnings, err, &copied)
 	}
 }
+
+func TestADamagedCompressedRecordingOpensUpToTheDamage(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "r.gz")
+	w := must(Create(path, false))
+	var sizes []int
+	for o := range CrashLoop(40) {
+		must(0, w.Write(o))
+		sizes = append(sizes, int(must(os.Stat(path)).Size()))
+	}
+	must(0, w.End(At(100000)))
+	for whole := 1; whole < len(sizes); whole += 7 {
+		data := must(os.ReadFile(path))
+		copy(data[sizes[whole-1]+whole%5:], "damage in the middle")
+		if got, warnings, err := readAll(string(data)); err != nil || len(got) < whole || len(warnings) != 1 {
+			t.Errorf("after line %d: got %d observations, %q, %v", whole, len(got), warnings, err)
+		}
+	}
+}

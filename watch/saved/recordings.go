@@ -10,6 +10,7 @@ import (
 
 	"podtimeline/watch/internal/codec"
 	"podtimeline/watch/limits"
+	"podtimeline/watch/saved/internal/unpack"
 	"podtimeline/watch/timeline"
 )
 
@@ -37,10 +38,15 @@ func readRecording(in *lines, yield func(timeline.Observation) bool) (warnings [
 			}
 		}
 	}
-	if err := in.err(); err != nil {
+	switch err := in.err(); {
+	case err == nil:
+		return found.verdict()
+	case errors.Is(err, unpack.ErrDamaged) && (found.began || found.pods):
+		const damaged = "The recording is damaged: it ends at line %d, and its last lines may be wrong (%v)."
+		return []string{fmt.Sprintf(damaged, found.lastGood, err)}, nil
+	default:
 		return nil, fmt.Errorf("after line %d: %w", in.number, err)
 	}
-	return found.verdict()
 }
 
 // contents is what a recording's lines have been.

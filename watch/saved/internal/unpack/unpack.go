@@ -84,7 +84,7 @@ func (w walk) unpack(name string, r io.Reader, depth int, inArchive bool) {
 		err = w.zip(name, in, depth)
 	default:
 		if r, err = decompress(format, in); err == nil {
-			w.unpack(name, unpackedReader{r, w.budget}, depth+1, inArchive)
+			w.unpack(name, unpackedReader{&decompressed{Reader: r}, w.budget}, depth+1, inArchive)
 		}
 	}
 	if err != nil && w.budget.err == nil {
@@ -182,4 +182,23 @@ func (w walk) openZip(in io.Reader, depth int) (*zip.Reader, error) {
 		return nil, fmt.Errorf("a zip file in a pipe or an archive may be %d MiB: name it by itself", maxHeldZip>>20)
 	}
 	return zip.NewReader(bytes.NewReader(whole), int64(len(whole)))
+}
+
+// ErrDamaged is in the error of a compressed file that cannot be read any further.
+var ErrDamaged = errors.New("it cannot be decompressed")
+
+// decompressed repeats its error, which a look ahead would otherwise use up.
+type decompressed struct {
+	io.Reader
+	err error
+}
+
+func (d *decompressed) Read(into []byte) (n int, err error) {
+	if d.err != nil {
+		return 0, d.err
+	}
+	if n, d.err = d.Reader.Read(into); d.err != nil && !errors.Is(d.err, io.EOF) && !errors.Is(d.err, ErrLimit) {
+		d.err = fmt.Errorf("%w: %w", ErrDamaged, d.err)
+	}
+	return n, d.err
 }

@@ -69,6 +69,9 @@ func loadingRules(path string) *clientcmd.ClientConfigLoadingRules {
 	return rules
 }
 
+// Kubeconfigs returns the files that Connect reads.
+func Kubeconfigs(path string) []string { return loadingRules(path).GetLoadingPrecedence() }
+
 // Contexts returns the names of the kubeconfig's contexts, or none if it cannot be read.
 func Contexts(path string) []string {
 	config, err := loadingRules(path).Load()

@@ -121,6 +121,9 @@ func (a *app) watch(ctx context.Context, c *watch.Cluster, target watch.Target, 
 			a.say("warning: %s", warning)
 		}
 	}
+	if err := record.Keep(); err != nil {
+		return errors.Join(err, record.Abandon())
+	}
 	live := session.NewLive(ctx, stream.C, stream, launch, session.Options{Stop: a.stop, Wait: a.wait, Record: record})
 	out := a.printer(&live.Timeline, live.Guides)
 	if a.output == tuiFormat {

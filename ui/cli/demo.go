@@ -49,7 +49,7 @@ func (a *app) demo(ctx context.Context, names ...string) error {
 	if a.output == textFormat {
 		a.say("This is a recording of scenario %s from a real cluster.", names[0])
 	}
-	return a.replay(ctx, names[0], recordings[0])
+	return a.replay(ctx, names[0], recordings[0], false)
 }
 
 // recordingOf finds "crash" or "crash@1.34".

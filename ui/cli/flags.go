@@ -151,6 +151,9 @@ func (a *app) check() error {
 	case a.output == logsFormat && (a.noLogs || a.tail == 0):
 		return usagef("-o logs has nothing to print with --no-logs or --tail 0: drop that")
 	}
+	if err := a.checkRecordIsNoInput(append(watch.Kubeconfigs(a.kubeconfig), a.file)...); err != nil {
+		return err
+	}
 	return a.chooseOutput()
 }
 

@@ -1,14 +1,9 @@
 package cli
 
 import (
-	"errors"
-	"fmt"
-	"io/fs"
-
 	"podtimeline/scenarios"
 	"podtimeline/ui"
 	"podtimeline/ui/report"
-	"podtimeline/watch/recording"
 	"podtimeline/watch/timeline"
 )
 
@@ -64,19 +59,4 @@ func (a *app) terminal() ui.Terminal {
 		t.Plugin = a.cluster
 	}
 	return t
-}
-
-// createRecording opens the file that --record names, if it was given.
-func (a *app) createRecording() (*recording.Writer, error) {
-	if a.record == "" {
-		return nil, nil
-	}
-	w, err := recording.Create(a.record, a.force)
-	switch {
-	case errors.Is(err, fs.ErrExist):
-		return nil, fmt.Errorf("%s exists and was left alone: choose another name, or add --force to replace it", a.record)
-	case err != nil:
-		return nil, fmt.Errorf("cannot record: %w\nChoose a folder that exists and that you can write to", err)
-	}
-	return w, nil
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -50,11 +51,11 @@ func (a *app) replayPaths(ctx context.Context, paths []string) error {
 	if err != nil {
 		return err
 	}
+	if err := a.checkRecordIsNoInput(paths...); err != nil {
+		return err
+	}
 	for _, path := range paths {
 		source, _ := os.Stat(path)
-		if copied, _ := os.Stat(a.record); source != nil && copied != nil && os.SameFile(source, copied) {
-			return usagef("--record names the file being replayed: choose another name")
-		}
 		if _, err := watch.ParseKind(strings.Split(path, "/")[0]); source == nil && err == nil && len(paths) > 1 {
 			return usagef("there is no file %s: to narrow the others, write --only %[1]s", path)
 		}
@@ -65,7 +66,7 @@ func (a *app) replayPaths(ctx context.Context, paths []string) error {
 	} else if name == "-" {
 		name = "standard input"
 	}
-	return a.replay(ctx, name, a.filesAt(ctx, paths, choice))
+	return a.replay(ctx, name, a.filesAt(ctx, paths, choice), slices.ContainsFunc(paths, isAPipe))
 }
 
 func (a *app) filesAt(ctx context.Context, paths []string, choice saved.Choice) session.Files {
@@ -107,7 +108,8 @@ func (a *app) newReplay() *session.Replay {
 	return r
 }
 
-func (a *app) replay(ctx context.Context, name string, files session.Files) error {
+// replay keeps its recording only once all has been read, unless what a pipe brought would then be lost.
+func (a *app) replay(ctx context.Context, name string, files session.Files, fromAPipe bool) error {
 	r := a.newReplay()
 	record, err := a.createRecording()
 	if err != nil {
@@ -122,7 +124,11 @@ func (a *app) replay(ctx context.Context, name string, files session.Files) erro
 	hasLogs := false
 	err = r.Read(files, func(o timeline.Observation, p *timeline.Pod) error {
 		hasLogs = hasLogs || o.Log != nil
-		return errors.Join(record.Write(o), out.change(o, p))
+		err := errors.Join(record.Write(o), out.change(o, p))
+		if fromAPipe && p != nil && err == nil {
+			return record.Keep()
+		}
+		return err
 	})
 	if slow.Stop(); err != nil {
 		return errors.Join(fmt.Errorf("cannot replay %s: %w", name, err), record.Abandon())

@@ -19,19 +19,20 @@ import (
 type Writer struct {
 	file *os.File
 	zip  *gzip.Writer
-	// replaces is the file that this one takes the place of at the first write.
-	replaces                string
-	regular, written, ended bool
+	// replaces is the file that this one takes the place of once it is kept.
+	replaces             string
+	kept, written, ended bool
 }
 
 // Create makes a recording that only its owner can read, compressed if the name
 // ends in .gz. Without replace it fails with fs.ErrExist rather than touch a file.
+// Until Keep or End, a file that it replaces is left as it is.
 func Create(path string, replace bool) (*Writer, error) {
-	w := &Writer{regular: true}
+	w := &Writer{}
 	info, err := os.Stat(path)
 	switch {
 	case err == nil && !info.Mode().IsRegular(): // a pipe or a device holds nothing to lose
-		w.regular = false
+		w.kept = true
 		w.file, err = os.OpenFile(path, os.O_WRONLY, 0)
 	case err == nil && replace:
 		w.replaces = path
@@ -62,11 +63,6 @@ func (w *Writer) Write(o timeline.Observation) error {
 }
 
 func (w *Writer) write(data []byte) error {
-	if !w.written && w.replaces != "" {
-		if err := os.Rename(w.file.Name(), w.replaces); err != nil {
-			return err
-		}
-	}
 	if w.written = true; w.zip == nil {
 		_, err := w.file.Write(data)
 		return err
@@ -77,6 +73,20 @@ func (w *Writer) write(data []byte) error {
 	return w.zip.Flush()
 }
 
+// Keep makes the recording outlast a failure.
+func (w *Writer) Keep() error {
+	if w == nil || w.kept {
+		return nil
+	}
+	if w.replaces != "" {
+		if err := os.Rename(w.file.Name(), w.replaces); err != nil {
+			return err
+		}
+	}
+	w.kept = true
+	return nil
+}
+
 // End writes the end line, unless that was the last one written, and closes the file.
 func (w *Writer) End(at time.Time) (err error) {
 	if w == nil {
@@ -85,7 +95,10 @@ func (w *Writer) End(at time.Time) (err error) {
 	if !w.ended {
 		err = w.Write(timeline.Observation{At: at, Type: timeline.Ended})
 	}
-	return errors.Join(err, w.close())
+	if err = errors.Join(err, w.close()); err != nil && !w.kept {
+		return errors.Join(err, os.Remove(w.file.Name()))
+	}
+	return errors.Join(err, w.Keep())
 }
 
 func (w *Writer) close() (err error) {
@@ -95,12 +108,12 @@ func (w *Writer) close() (err error) {
 	return errors.Join(err, w.file.Close())
 }
 
-// Abandon closes the file after a failure, and removes it if nothing was written.
+// Abandon closes the file after a failure, and removes it unless it was kept.
 func (w *Writer) Abandon() error {
 	if w == nil {
 		return nil
 	}
-	if err := w.close(); err != nil || !w.regular || w.written {
+	if err := w.close(); err != nil || w.kept {
 		return err
 	}
 	return os.Remove(w.file.Name())

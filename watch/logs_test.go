@@ -191,10 +191,41 @@ func TestAFloodIsSampled(t *testing.T) {
 		if len(log.Lines) != 31 || !log.Cut || len(log.Lines[0].Text) > timeline.MaxLineBytes || !strings.HasSuffix(log.Lines[0].Text, "…") {
 			w.Errorf("got %d lines", len(log.Lines))
 		}
-		if samples := w.count(apiserver.Log, "pods"); samples != 3 {
+		if samples := w.count(apiserver.Log, "pods"); samples < 5 || samples > 11 {
 			w.Errorf("got %d samples in 5 s", samples)
 		}
 	}, Pod(Running(0, 0)))
+}
+
+// burstThenRotation prints a burst and one more line, and has rotated the log by the next request.
+func burstThenRotation(mebibytes int) http.HandlerFunc {
+	return func(rw http.ResponseWriter, r *http.Request) {
+		if time.Now().Equal(At(0)) {
+			for n := 0; n < mebibytes<<8 && r.Context().Err() == nil; n++ {
+				printLine(rw, At(0).Add(time.Duration(n)), strings.Repeat("x", 4<<10))
+			}
+			printLine(rw, after(0, 500), "FATAL the reason")
+		}
+		if rw.(http.Flusher).Flush(); asks(r, "follow") {
+			time.Sleep(time.Until(after(5, 500)))
+		}
+	}
+}
+
+func TestTheLineAfterABurstIsKeptOrSaidToBeLost(t *testing.T) {
+	for mebibytes, isKept := range map[int]bool{11: true, 40: false} {
+		inWorld(t, func(w *world) {
+			w.SetLogs(burstThenRotation(mebibytes))
+			w.watch(onePod, 10)
+			w.pass(4 * time.Second)
+			w.Set(Pod(Ended(0, 0, 5, 1)))
+			w.pass(5 * time.Second)
+			log := w.runs().At(0).Log
+			if slices.Contains(texts(log), "FATAL the reason") != isKept || (log.Lost == "") != isKept {
+				w.Errorf("after %d MiB: got %d lines, lost %q", mebibytes, len(log.Lines), log.Lost)
+			}
+		}, Pod(Running(0, 0)))
+	}
 }
 
 func TestARotatedLogKeepsTheLinesThatWereFollowed(t *testing.T) {

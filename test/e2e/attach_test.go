@@ -5,6 +5,7 @@ package e2e
 import (
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -126,7 +127,7 @@ func TestARotatedLogKeepsItsLastLines(t *testing.T) {
 	script := `yes $(head -c 1000 /dev/zero | tr "\0" x) | head -11000; echo FATAL the reason; sleep 25; exit 1`
 	manifest := strings.Replace(labelledPod("rotate", script), "spec: {", "spec: {restartPolicy: Never, ", 1)
 	got := w.start("run", "-f", w.write("pod.yaml", manifest), "-o", "json").exits(0).report()
-	if log := got.Pods[0].Containers[0].Runs[0].Log; len(log) == 0 {
-		t.Error("no line was kept")
+	if run := got.Pods[0].Containers[0].Runs[0]; !slices.Contains(run.Log, "FATAL the reason") && run.LogLost == "" {
+		t.Errorf("the last line is not among the %d kept, and nothing says so", len(run.Log))
 	}
 }

@@ -202,9 +202,10 @@ type report struct {
 		Containers          []struct {
 			RestartCount, UnseenRuns int
 			Runs                     []struct {
-				ID     string
-				Number int
-				Log    []string
+				ID      string
+				Number  int
+				Log     []string
+				LogLost string
 			}
 		}
 	}

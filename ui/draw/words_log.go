@@ -1,8 +1,6 @@
 package draw
 
 import (
-	"time"
-
 	"podtimeline/watch/fatal"
 	"podtimeline/watch/timeline"
 )
@@ -30,25 +28,22 @@ func LogLines(r *timeline.Run, count int) (lines []Line) {
 	return lines
 }
 
-// rotationCheck is how often the kubelet looks for logs to rotate.
-const rotationCheck = 10 * time.Second
-
 // LogNote says why a run's log is empty or incomplete, or nothing.
 func LogNote(r *timeline.Run) string {
 	switch log := r.Log; {
 	case r.NeverStarted():
 		return "(no log: the process never started)"
 	case log.Lost != "" && log.Read && !r.Ended:
-		return "(newer lines cannot be read: " + log.Lost + ")"
+		return "(newer lines may be missing: " + log.Lost + ")"
 	case log.Lost != "" && log.Read:
-		return "(the end of the log was lost: " + log.Lost + ")"
+		return "(the end of the log may be lost: " + log.Lost + ")"
 	case log.Lost != "":
 		return "(log lost: " + log.Lost + ")"
 	case !r.Ended && log.Read && len(log.Lines) == 0:
 		return "(nothing printed so far)"
 	case !log.Read:
 		return "(no log read)"
-	case len(log.Lines) == 0 && r.To.Sub(r.From) > rotationCheck:
+	case r.MayHaveBeenRotatedAway():
 		return "(its log is empty: the kubelet may have rotated it)"
 	case len(log.Lines) == 0:
 		return "(its log is empty)"

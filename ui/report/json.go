@@ -177,7 +177,7 @@ func runJSON(c *timeline.Container, i int) jsonRun {
 	run := jsonRun{
 		ID: orNull(r.ID), Number: r.Number, Started: dateOf(r.Started), Finished: dateOf(r.Finished), Reason: orNull(r.Reason),
 		Precise: preciseDateOf(r.PreciseStart),
-		Message: r.Message, Cause: orNull(r.Cause), WaitBefore: seconds(c.WaitBefore(i)), LogLost: r.Log.Lost,
+		Message: r.Message, Cause: orNull(r.Cause), WaitBefore: seconds(c.WaitBefore(i)), LogLost: logLost(r),
 		LogHasHole: r.Log.HasHole(), FatalLine: orNull(r.Fatal.Text), PeakMemory: orNull(r.PeakMemory),
 	}
 	if r.Exited {
@@ -260,4 +260,11 @@ func seconds(d time.Duration, known bool) *float64 {
 		return nil
 	}
 	return new(d.Seconds())
+}
+
+func logLost(r *timeline.Run) string {
+	if r.MayHaveBeenRotatedAway() {
+		return "it is empty, and the kubelet may have rotated it"
+	}
+	return r.Log.Lost
 }

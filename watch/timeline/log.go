@@ -38,6 +38,12 @@ type Log struct {
 
 func (l Log) hasItsEnd() bool { return l.Read && l.Lost == "" }
 
+// MayHaveBeenRotatedAway reports whether a run's log is empty, and it ran for long enough for that to be the kubelet's doing.
+func (r *Run) MayHaveBeenRotatedAway() bool {
+	const rotationCheck = 10 * time.Second
+	return r.Log.hasItsEnd() && len(r.Log.Lines) == 0 && r.Ended && r.To.Sub(r.From) > rotationCheck
+}
+
 // HasHole reports whether lines may be missing between two that are held.
 func (l Log) HasHole() bool { return len(l.Lines) > 0 && l.Lines[0].At.Before(l.rejoined) }
 

@@ -23,7 +23,7 @@ const (
 
 var (
 	errNotOwn  = errors.New("a restart came between the status and the request")
-	errEmptied = errors.New("the kubelet had rotated it")
+	errEmptied = errors.New("the kubelet rotated it between two reads")
 )
 
 // fetch reads the log of a run that has ended, and sends it or the reason it is lost.

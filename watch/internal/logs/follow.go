@@ -14,9 +14,13 @@ import (
 const (
 	// batchEvery is how often a followed log's new lines are sent.
 	batchEvery = 200 * time.Millisecond
-	// A log that brings more than floodBytes in one batch is not followed but sampled:
-	// its last lines are read every refollowEvery.
-	floodBytes    = 128 << 10
+	// More than floodBytes in one batch is a flood. It is read through for burstBytes, so that the lines after a burst
+	// are seen before the kubelet rotates them away. Past that it is sampled, until there has been none for calmFor.
+	floodBytes  = 128 << 10
+	burstBytes  = 32 << 20
+	sampleEvery = 500 * time.Millisecond
+	calmFor     = 10 * time.Second
+	// refollowEvery is the pause after a stream that ended for any other reason.
 	refollowEvery = 2 * time.Second
 )
 
@@ -46,6 +50,9 @@ type follower struct {
 	// These belong to its goroutine.
 	sighting sighting
 	hasSent  bool // lines, or that there are none so far
+	// burst is the bytes of the floods up to the one at lastFlood.
+	burst     int
+	lastFlood time.Time
 }
 
 // startFollowers follows a pod's running containers, as far as the bound allows.
@@ -89,7 +96,7 @@ func (c *Capture) stopFollower(r *run, patience time.Duration) (followedToEnd bo
 func (c *Capture) followedToEnd(r *run) bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return r.follower != nil && r.follower.readUntil.After(r.finished)
+	return r.follower != nil && r.follower.readUntil.After(r.finished) && !errors.Is(r.lost, errEmptied)
 }
 
 // keepFollowing opens one stream after another for as long as the run goes on.
@@ -106,6 +113,8 @@ func (f *follower) keepFollowing(ctx context.Context) {
 		pause := refollowEvery
 		if kubeletIsAway := err != nil && link.Answered(err); kubeletIsAway {
 			pause = pauses.Step()
+		} else if errors.Is(err, errFlood) {
+			pause = sampleEvery
 		}
 		resting, cancel := context.WithTimeout(ctx, pause)
 		f.capture.await(resting, f.runIsOver)

@@ -22,7 +22,7 @@ func (s *stream) relay(lines <-chan timeline.LogLine, ended <-chan error) error 
 	for due := time.After(batchEvery); ; {
 		select {
 		case line := <-lines:
-			if s.add(line); s.flooded() {
+			if s.add(line); s.outlastsABurst() {
 				return cmp.Or(s.flush(), errFlood)
 			}
 			if due == nil {
@@ -57,14 +57,30 @@ func (s *stream) add(line timeline.LogLine) {
 	s.count++
 }
 
-// flooded is never true of the lines that were there before the request.
-func (s *stream) flooded() bool { return s.bytes > floodBytes && s.count > s.capture.tail }
+// flooding is never true of the lines that were there before the request.
+func (s *stream) flooding() bool { return s.bytes > floodBytes && s.count > s.capture.tail }
+
+func (s *stream) outlastsABurst() bool { return s.flooding() && s.burst+s.bytes > burstBytes }
+
+// endBatch returns its lines, and counts it towards the burst if it was a flood.
+func (s *stream) endBatch() []timeline.LogLine {
+	if s.flooding() {
+		s.burst, s.lastFlood = s.burst+s.bytes, time.Now()
+	} else if time.Since(s.lastFlood) > calmFor {
+		s.burst = 0
+	}
+	s.bytes = 0
+	return s.batch.take()
+}
 
 // flush sends the batch, unless the stream turns out to be another run's.
 func (s *stream) flush() error {
-	c, lines := s.capture, s.batch.take()
-	s.bytes = 0
+	c, lines := s.capture, s.endBatch()
 	if len(lines) == 0 && s.hasSent {
+		// A new stream begins with the last lines. Without them, what was printed since the last stream is gone.
+		if !s.isOwn && c.hasLines(s.run) {
+			c.sendLost(s.run, errEmptied)
+		}
 		return nil
 	}
 	continues := s.isOwn

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -76,4 +77,20 @@ func TestALeakHasItsMemoryLaneOnTheSmallestScreen(t *testing.T) {
 	screen := atEnd(demo("memory-leak"), 80, 24).View()
 	checkFrame(t, screen, 80, 24)
 	shows(t, screen, "grown steadily", "memory sample", "64Mi", "exit 137 OOMKilled")
+}
+
+func TestASavedLogSaysWhatIsMissing(t *testing.T) {
+	line := func(second int) timeline.LogLine { return timeline.LogLine{At: At(second), Text: fmt.Sprint(second)} }
+	r := &timeline.Run{Started: At(0), Ended: true, Log: timeline.Log{Read: true, Cut: true, Lines: []timeline.LogLine{line(20), line(30)}}}
+	marks := regexp.MustCompile(`\[podtimeline: .*\]`)
+	for got, want := range map[string]string{
+		wholeLog(r, []timeline.LogLine{line(0), line(20), line(30)}):  "0 20 30",
+		wholeLog(r, []timeline.LogLine{line(10), line(20), line(30)}): "? 10 20 30",
+		wholeLog(r, []timeline.LogLine{line(30), line(40)}):           "? 20 ? 30 40",
+		heldLog(r, "the pod had been deleted"):                        "? 20 30",
+	} {
+		if strings.Join(strings.Fields(marks.ReplaceAllString(got, "?")), " ") != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
 }

@@ -1,15 +1,8 @@
 package ui
 
 import (
-	"errors"
-	"fmt"
-	"io"
-	"os"
 	"slices"
 	"strings"
-
-	tea "github.com/charmbracelet/bubbletea"
-	"github.com/charmbracelet/x/ansi"
 
 	"podtimeline/ui/draw"
 	"podtimeline/watch/fatal"
@@ -127,11 +120,15 @@ func (m moment) otherRun() *timeline.Run {
 
 // plainLog returns a run's log as text that is safe to paste or to print.
 func plainLog(r *timeline.Run) string {
-	var text strings.Builder
 	if r.Fatal.Text != "" && !slices.Contains(r.Log.Lines, r.Fatal) {
-		text.WriteString(draw.Clean(r.Fatal.Text) + "\n…\n")
+		return draw.Clean(r.Fatal.Text) + "\n…\n" + plainLines(r.Log.Lines)
 	}
-	for _, line := range r.Log.Lines {
+	return plainLines(r.Log.Lines)
+}
+
+func plainLines(lines []timeline.LogLine) string {
+	var text strings.Builder
+	for _, line := range lines {
 		text.WriteString(draw.Clean(line.Text) + "\n")
 	}
 	return text.String()
@@ -189,37 +186,4 @@ func (p *panePage) jumpToError(direction int) {
 	i = (i + len(rows)) % len(rows)
 	p.errorRow, p.notice = rows[i], draw.Line{}.Addf(draw.Accent, "Error %d of %d.", i+1, len(rows))
 	p.text.scrollTo(p.errorRow - contextRows)
-}
-
-// withLog does something with the log of the run at the cursor, and says how that went.
-func (p *panePage) withLog(do func(m moment, text string) (done string, err error)) tea.Cmd {
-	m := p.moment()
-	if m.run == nil || plainLog(m.run) == "" {
-		return notify(draw.Warn, "This run has no lines.")
-	}
-	done, err := do(m, plainLog(m.run))
-	if err != nil {
-		return notify(draw.Alarm, "That failed: "+err.Error())
-	}
-	return notify(draw.Good, done)
-}
-
-// copyLog asks the terminal, which does not say whether it has.
-func (p *panePage) copyLog() tea.Cmd {
-	return p.withLog(func(_ moment, text string) (string, error) {
-		_, err := io.WriteString(p.terminal.Out, ansi.SetSystemClipboard(text))
-		return "Sent " + timeline.Plural(strings.Count(text, "\n"), "line") + " to the terminal's clipboard (OSC 52).", err
-	})
-}
-
-func (p *panePage) saveLog() tea.Cmd {
-	return p.withLog(func(m moment, text string) (string, error) {
-		path := newFileName(fmt.Sprintf("%s-%s-run%d", m.life.Name.Name, m.container.Name, m.run.Number), "log")
-		file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
-		if err != nil {
-			return "", err
-		}
-		_, err = file.WriteString(text)
-		return "Saved to " + path, errors.Join(err, file.Close())
-	})
 }

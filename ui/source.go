@@ -2,6 +2,7 @@ package ui
 
 import (
 	tea "github.com/charmbracelet/bubbletea"
+	"k8s.io/apimachinery/pkg/types"
 
 	"podtimeline/scenarios"
 	"podtimeline/ui/draw"
@@ -30,6 +31,8 @@ type source interface {
 	warnings() []string
 	// withLog returns a container's run, with what it had printed by now if that was read only later.
 	withLog(p *timeline.Pod, c *timeline.Container, run int) *timeline.Run
+	// wholeLog asks for all of a run's log. It blocks, and may be called from any goroutine.
+	wholeLog(pod types.UID, run string) ([]timeline.LogLine, error)
 	// recreate returns what recreates the pod, or nil if it may not be.
 	recreate(*timeline.Pod) func()
 }

@@ -175,3 +175,10 @@ func (s *liveSource) recreate(p *timeline.Pod) func() {
 func (*liveSource) withLog(_ *timeline.Pod, c *timeline.Container, run int) *timeline.Run {
 	return c.Runs.At(run)
 }
+
+func (s *liveSource) wholeLog(pod types.UID, run string) ([]timeline.LogLine, error) {
+	const patience = time.Minute
+	ctx, cancel := context.WithTimeout(s.ctx, patience)
+	defer cancel()
+	return s.live.Stream.WholeLog(ctx, pod, run)
+}

@@ -2,11 +2,13 @@ package ui
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
+	"k8s.io/apimachinery/pkg/types"
 
 	"podtimeline/scenarios"
 	"podtimeline/ui/draw"
@@ -269,3 +271,7 @@ func (p *player) withLog(pod *timeline.Pod, c *timeline.Container, run int) *tim
 func (*player) recreate(*timeline.Pod) func() { return nil }
 
 func (*player) loading() bool { return false }
+
+func (*player) wholeLog(types.UID, string) ([]timeline.LogLine, error) {
+	return nil, errors.New("a replay has no more")
+}

@@ -10,17 +10,19 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
 
+	"podtimeline/watch/internal/link"
 	"podtimeline/watch/internal/logs"
 	"podtimeline/watch/timeline"
 )
 
-// logCapture is all that a Stream knows of logs. None of it blocks.
+// logCapture is all that a Stream knows of logs. Only Whole blocks.
 type logCapture interface {
 	Observe(pod *corev1.Pod, deleted bool)
 	Started(pod types.UID, container string)
 	Focus(pod types.UID)
 	SetOnline(online bool)
 	Busy() bool
+	Whole(ctx context.Context, pod types.UID, run string) ([]timeline.LogLine, error)
 }
 
 func (c *Cluster) captureLogs(ctx context.Context, out *outbox, tail int) logCapture {
@@ -37,6 +39,20 @@ func (noLogs) Started(types.UID, string) {}
 func (noLogs) Focus(types.UID)           {}
 func (noLogs) SetOnline(bool)            {}
 func (noLogs) Busy() bool                { return false }
+
+func (noLogs) Whole(context.Context, types.UID, string) ([]timeline.LogLine, error) {
+	return nil, errors.New("logs are turned off")
+}
+
+// WholeLog reads all that the kubelet has of a run's log. It is masked as observations are.
+func (s *Stream) WholeLog(ctx context.Context, pod types.UID, run string) ([]timeline.LogLine, error) {
+	lines, err := s.logs.Whole(ctx, pod, run)
+	if err != nil {
+		return nil, errors.New(s.outbox.masker.Text(link.Brief(err)))
+	}
+	whole := timeline.Observation{Log: &timeline.LogChunk{Pod: pod, Run: run, Lines: lines}}
+	return s.outbox.masker.Observation(whole).Log.Lines, nil
+}
 
 type logSource struct{ *Cluster }
 

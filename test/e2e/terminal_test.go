@@ -171,3 +171,14 @@ func TestCtrlZSuspendsAndLeavesAGap(t *testing.T) {
 		t.Error("the mouse was not taken back")
 	}
 }
+
+func TestSSavesTheWholeLogMasked(t *testing.T) {
+	w := parallelWorld(t)
+	w.apply(labelledPod("web", "echo password=madeup; seq 1001; "+serve))
+	w.terminal("attach", "web").shows("serving").press("o", "S").shows("Saved to").quits()
+	saved, _ := filepath.Glob(filepath.Join(w.dir, "*.log"))
+	text := w.output("", "cat", saved...)
+	if strings.Contains(text, "madeup") || !strings.Contains(text, "password=[masked:1]\n1\n2\n") || !strings.HasSuffix(text, "1001\nserving") {
+		t.Errorf("saved %q", text)
+	}
+}

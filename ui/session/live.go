@@ -28,6 +28,7 @@ type Stream interface {
 	Listing() bool
 	Busy() bool
 	Focus(pod types.UID)
+	WholeLog(ctx context.Context, pod types.UID, run string) ([]timeline.LogLine, error)
 }
 
 // Live is a watch in progress. It belongs to one goroutine.

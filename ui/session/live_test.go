@@ -17,7 +17,10 @@ import (
 )
 
 // stream tells the time from the pods' creation.
-type stream struct{ began time.Time }
+type stream struct {
+	Stream
+	began time.Time
+}
 
 func (s stream) Now() time.Time { return At(0).Add(time.Since(s.began)) }
 func (stream) Listing() bool    { return false }
@@ -99,7 +102,7 @@ func TestWhenALiveSessionStops(t *testing.T) {
 // follow runs a session on observations that each arrive at their time.
 func follow(t *testing.T, options Options, run bool, seen []timeline.Observation) (took time.Duration, verdict string) {
 	t.Helper()
-	observations, s := make(chan timeline.Observation, len(seen)), stream{time.Now()}
+	observations, s := make(chan timeline.Observation, len(seen)), stream{began: time.Now()}
 	for _, o := range seen {
 		time.AfterFunc(o.At.Sub(At(0)), func() { observations <- o })
 	}

@@ -164,7 +164,7 @@ func (f *follower) follow(ctx context.Context) error {
 	}
 	lines, ended := make(chan timeline.LogLine), make(chan error, 1)
 	go func() {
-		err := readLines(body, options.Follow, func(line timeline.LogLine) bool {
+		err := readLines(body, options.Follow, timeline.MaxLineBytes, func(line timeline.LogLine) bool {
 			select {
 			case lines <- line:
 				return true

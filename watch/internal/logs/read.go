@@ -38,13 +38,13 @@ func (c *Capture) read(ctx context.Context, r *run, options corev1.PodLogOptions
 	if err != nil {
 		return err
 	}
-	return readLines(body, options.Follow, yield)
+	return readLines(body, options.Follow, timeline.MaxLineBytes, yield)
 }
 
 // readLines closes the body when it is done.
-func readLines(body io.ReadCloser, followed bool, yield func(timeline.LogLine) bool) error {
+func readLines(body io.ReadCloser, followed bool, longestLine int, yield func(timeline.LogLine) bool) error {
 	defer func() { _ = body.Close() }()
-	in := bufio.NewReaderSize(body, timeline.MaxLineBytes)
+	in := bufio.NewReaderSize(body, longestLine)
 	for {
 		text, err := readLine(in)
 		// A log can end without a newline. But a followed stream also ends cleanly when

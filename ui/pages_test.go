@@ -204,6 +204,8 @@ type fakeConsole struct{ raw *int }
 func (c fakeConsole) makeRaw() error { *c.raw++; return nil }
 func (c fakeConsole) restore() error { *c.raw--; return nil }
 
+func (c fakeConsole) suspend() bool { return *c.raw == 0 }
+
 func TestThePainterWritesOnlyWhatChangedAndHandsTheMouseBack(t *testing.T) {
 	var out bytes.Buffer
 	raw := 0
@@ -223,19 +225,10 @@ func TestThePainterWritesOnlyWhatChangedAndHandsTheMouseBack(t *testing.T) {
 	if text := written(pressM); !strings.Contains(text, mouseOff) || strings.Contains(text, "STATUS") {
 		t.Errorf("m wrote %q", text)
 	}
-	must(0, p.leave())
-	if text := written(tea.ResumeMsg{}); strings.Contains(text, mouseOn) || strings.Count(text, "keeps crashing") != 1 || raw != 1 {
-		t.Errorf("on resuming it wrote %q", text)
-	}
-}
-
-func TestSuspendingTwiceAtOnceSuspendsOnce(t *testing.T) {
-	raw := 0
-	p := &painter{Model: atEnd(demo("crash"), 80, 24), out: io.Discard, console: fakeConsole{&raw}}
-	must(0, p.enter())
+	out.Reset()
 	p.Update(suspendMsg{})
-	if _, again := p.Update(suspendMsg{}); again != nil {
-		t.Errorf("the second gave %T", again())
+	if text := out.String(); strings.Contains(text, mouseOn) || strings.Count(text, "keeps crashing") != 1 || raw != 1 {
+		t.Errorf("on resuming it wrote %q", text)
 	}
 }
 

@@ -8,6 +8,8 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/x/ansi"
+
+	"podtimeline/ui/draw"
 )
 
 // mouseGiver is a model that can give the mouse to the terminal.
@@ -66,6 +68,8 @@ type painter struct {
 type console interface {
 	makeRaw() error
 	restore() error
+	// suspend returns once the program has been continued, or is found not to have stopped.
+	suspend() (wasStopped bool)
 }
 
 const (
@@ -179,14 +183,7 @@ func (p *painter) update(msg tea.Msg) (cmd tea.Cmd) {
 	case panicked:
 		panic(msg)
 	case suspendMsg:
-		if alreadyLeaving := !p.entered; !canSuspend || alreadyLeaving {
-			return nil
-		}
-		p.err = p.leave()
-		return tea.Suspend
-	case tea.ResumeMsg:
-		p.err = p.enter()
-		return func() tea.Msg { return sizeOf(p.out) }
+		return p.suspend()
 	case tea.WindowSizeMsg:
 		p.painted = nil
 	}
@@ -194,6 +191,19 @@ func (p *painter) update(msg tea.Msg) (cmd tea.Cmd) {
 	p.paint()
 	p.announce()
 	return tea.Batch(cmd, p.followMouse())
+}
+
+// suspend does without tea.Suspend, which waits for ever to be continued where nothing can stop it.
+func (p *painter) suspend() tea.Cmd {
+	if p.err = p.leave(); p.err != nil {
+		return nil
+	}
+	wasStopped := p.console.suspend()
+	p.err = p.enter()
+	if !wasStopped {
+		return notify(draw.Warn, "It cannot be suspended here, with no shell to go back to.")
+	}
+	return func() tea.Msg { return sizeOf(p.out) }
 }
 
 // View gives Bubble Tea nothing to draw.

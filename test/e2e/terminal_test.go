@@ -182,3 +182,9 @@ func TestSSavesTheWholeLogMasked(t *testing.T) {
 		t.Errorf("saved %q", text)
 	}
 }
+
+func TestCtrlZWithoutJobControlGoesOn(t *testing.T) {
+	w := parallelWorld(t)
+	w.terminal("run", "init-requests").shows("● live").press("C-z").shows("cannot be suspended", "● live").quits()
+	w.eventually("the pod go", func() bool { return w.pods() == "" })
+}

@@ -6,6 +6,7 @@ package watch
 import (
 	"cmp"
 	"context"
+	"errors"
 	"maps"
 	"slices"
 	"sync"
@@ -42,6 +43,9 @@ func Connect(path string, overrides *clientcmd.ConfigOverrides) (*Cluster, error
 	if err != nil {
 		return nil, kubeconfigError(err)
 	}
+	if err := applyInAPod(config, overrides); err != nil {
+		return nil, err
+	}
 	c := &Cluster{Server: redact.New(false).Text(config.Host)}
 	if c.Namespace, c.NamespaceChosen, err = loader.Namespace(); err != nil {
 		return nil, kubeconfigError(err)
@@ -54,6 +58,24 @@ func Connect(path string, overrides *clientcmd.ConfigOverrides) (*Cluster, error
 		return nil, kubeconfigError(err)
 	}
 	return c, nil
+}
+
+// applyInAPod applies the flags that client-go drops when it falls back to the pod's service account.
+// To a config from a kubeconfig it has applied them already.
+func applyInAPod(config *rest.Config, overrides *clientcmd.ConfigOverrides) (err error) {
+	if as := overrides.AuthInfo; as.Impersonate != "" && config.Impersonate.UserName == "" {
+		config.Impersonate = rest.ImpersonationConfig{
+			UserName: as.Impersonate, UID: as.ImpersonateUID, Groups: as.ImpersonateGroups, Extra: as.ImpersonateUserExtra,
+		}
+	}
+	if len(overrides.AuthInfo.ImpersonateGroups) > 0 && config.Impersonate.UserName == "" {
+		return errors.New("--as-group needs a user: add --as")
+	}
+	config.ServerName = cmp.Or(overrides.ClusterInfo.TLSServerName, config.ServerName)
+	if overrides.Timeout != "" {
+		config.Timeout, err = clientcmd.ParseTimeout(overrides.Timeout)
+	}
+	return err
 }
 
 func (c *Cluster) open(config *rest.Config) (err error) {

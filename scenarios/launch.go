@@ -19,6 +19,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/rand"
 
 	"podtimeline/watch"
+	"podtimeline/watch/quote"
 	"podtimeline/watch/timeline"
 )
 
@@ -162,8 +163,8 @@ func (l *Launch) Create(ctx context.Context) error {
 	}
 	for i, o := range l.objects {
 		if err := l.createWithinQuota(ctx, i); apierrors.IsAlreadyExists(err) {
-			const taken = "%s %q already exists and was left alone: watch it with `podtimeline attach %[2]s -n %s`, or change the name"
-			return fmt.Errorf(taken, noun(o), madeOf(o).title(), o.GetNamespace())
+			attach := quote.Command("podtimeline attach %s -n %s", madeOf(o).title(), o.GetNamespace())
+			return fmt.Errorf("%s %q already exists and was left alone: watch it with `%s`, or change the name", noun(o), o.GetName(), attach)
 		} else if err != nil {
 			return err
 		}

@@ -20,7 +20,10 @@ import (
 )
 
 // handStream is a stream whose first list ends when the test says so.
-type handStream struct{ listing bool }
+type handStream struct {
+	session.Stream
+	listing bool
+}
 
 func (*handStream) Now() time.Time  { return tt.At(0) }
 func (s *handStream) Listing() bool { return s.listing }

@@ -10,6 +10,7 @@ import (
 	"podtimeline/ui"
 	"podtimeline/ui/report"
 	"podtimeline/ui/session"
+	"podtimeline/watch/quote"
 	"podtimeline/watch/timeline"
 )
 
@@ -25,7 +26,7 @@ func (a *app) align(ctx context.Context, labels []string, recordings []session.F
 	for i, label := range numberRepeats(labels) {
 		side := session.Side{Replay: a.newReplay(), Label: label}
 		if err := side.Read(recordings[i], func(timeline.Observation, *timeline.Pod) error { return nil }); err != nil {
-			return fmt.Errorf("cannot replay %s: %w", label, err)
+			return fmt.Errorf("cannot replay %s: %w", quote.Line(label), err)
 		}
 		for _, warning := range side.Warnings {
 			a.say("warning: %s: %s", label, warning)
@@ -38,7 +39,7 @@ func (a *app) align(ctx context.Context, labels []string, recordings []session.F
 	var verdicts []error
 	for _, side := range sides {
 		if err := side.Verdict(); err != nil {
-			verdicts = append(verdicts, fmt.Errorf("%s: %w", side.Label, err))
+			verdicts = append(verdicts, fmt.Errorf("%s: %w", quote.Line(side.Label), err))
 		}
 	}
 	return errors.Join(verdicts...)

@@ -18,6 +18,7 @@ import (
 	"podtimeline/ui/draw"
 	"podtimeline/ui/session"
 	"podtimeline/watch"
+	"podtimeline/watch/quote"
 	"podtimeline/watch/redact"
 )
 
@@ -94,8 +95,13 @@ func (a *app) outputClosed(err error) bool {
 	return isFile && errors.As(err, &failure) && failure.Path == out.Name() && errors.Is(failure, syscall.EPIPE)
 }
 
-// say writes to standard error. The text may quote a cluster or a file.
+// say writes to standard error. Its arguments may quote a cluster or a file, so only the format and an error can begin a new line.
 func (a *app) say(format string, args ...any) {
+	for i, arg := range args {
+		if text, isText := arg.(string); isText {
+			args[i] = quote.Line(text)
+		}
+	}
 	text := strings.ReplaceAll(fmt.Sprintf(format, args...), "`podtimeline ", "`"+a.name+" ")
 	for line := range strings.SplitSeq(redact.New(a.showSecrets).Text(text), "\n") {
 		_, _ = fmt.Fprintln(a.Err, draw.Clean(line)) // there is nowhere left to report to

@@ -10,6 +10,7 @@ import (
 	"podtimeline/scenarios"
 	"podtimeline/ui"
 	"podtimeline/watch"
+	"podtimeline/watch/quote"
 )
 
 // bare is the command without a name: the picker, or short for attach.
@@ -26,7 +27,7 @@ func (a *app) bare(cmd *cobra.Command, args []string) error {
 	}
 	// A file, a mistyped command and a scenario all look like a pod's name.
 	if isFile(args[0]) {
-		return fmt.Errorf("%w\nFor the file, use `podtimeline replay %s`", err, args[0])
+		return fmt.Errorf("%w\nFor the file, use `%s`", err, quote.Command("podtimeline replay %s", args[0]))
 	}
 	if !errors.Is(err, watch.ErrNoPod) && !errors.Is(err, watch.ErrNoKubeconfig) {
 		return err

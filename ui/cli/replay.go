@@ -15,6 +15,7 @@ import (
 	"podtimeline/ui"
 	"podtimeline/ui/session"
 	"podtimeline/watch"
+	"podtimeline/watch/quote"
 	"podtimeline/watch/saved"
 	"podtimeline/watch/timeline"
 )
@@ -57,10 +58,10 @@ func (a *app) replayPaths(ctx context.Context, paths []string) error {
 	for _, path := range paths {
 		source, _ := os.Stat(path)
 		if _, err := watch.ParseKind(strings.Split(path, "/")[0]); source == nil && err == nil && len(paths) > 1 {
-			return usagef("there is no file %s: to narrow the others, write --only %[1]s", path)
+			return usagef("there is no file %q: to narrow the others, write %s", path, quote.Command("--only %s", path))
 		}
 	}
-	name := paths[0]
+	name := quote.Line(paths[0])
 	if len(paths) > 1 {
 		name = "these files"
 	} else if name == "-" {

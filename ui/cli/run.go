@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 	"time"
 
@@ -15,6 +14,7 @@ import (
 	"podtimeline/scenarios"
 	"podtimeline/ui"
 	"podtimeline/watch"
+	"podtimeline/watch/quote"
 	"podtimeline/watch/saved"
 )
 
@@ -67,7 +67,7 @@ func (a *app) plan(ctx context.Context, names []string) (c *watch.Cluster, launc
 	chosen := make([]*scenarios.Scenario, len(names))
 	for i, name := range names {
 		if chosen[i], err = scenarios.Find(name); err != nil && isFile(name) {
-			return nil, nil, fmt.Errorf("%w\nFor the file, use `podtimeline run -f %s`", err, name)
+			return nil, nil, fmt.Errorf("%w\nFor the file, use `%s`", err, quote.Command("podtimeline run -f %s", name))
 		} else if err != nil {
 			return nil, nil, err
 		}
@@ -75,7 +75,7 @@ func (a *app) plan(ctx context.Context, names []string) (c *watch.Cluster, launc
 	var pod *corev1.Pod
 	if a.file != "" {
 		if pod, err = a.readPod(ctx); err != nil {
-			return nil, nil, fmt.Errorf("cannot run %s: %w", a.file, err)
+			return nil, nil, fmt.Errorf("cannot run %s: %w", quote.Line(a.file), err)
 		}
 	}
 	if c, err = a.connect(); err != nil {
@@ -112,14 +112,14 @@ func (a *app) readPod(ctx context.Context) (*corev1.Pod, error) {
 func (a *app) remove(ctx context.Context, c *watch.Cluster, launch *scenarios.Launch) error {
 	made := launch.Made()
 	command := func(names []string) string {
-		words := []string{"kubectl delete", typed(names), "-n", launch.Target().Namespace}
+		words := []string{"kubectl delete", typed(names), quote.Command("-n %s", launch.Target().Namespace)}
 		flags := [][2]string{
 			{"kubeconfig", a.kubeconfig}, {"context", strings.TrimSuffix(c.Context, c.Server)}, {"cluster", a.overrides.Context.Cluster},
 			{"server", a.overrides.ClusterInfo.Server}, {"user", a.overrides.Context.AuthInfo}, {"as", a.overrides.AuthInfo.Impersonate},
 		}
 		for _, flag := range flags {
 			if flag[1] != "" {
-				words = append(words, "--"+flag[0], shellWord(flag[1]))
+				words = append(words, quote.Command("--"+flag[0]+" %s", flag[1]))
 			}
 		}
 		return strings.Join(words, " ")
@@ -131,7 +131,7 @@ func (a *app) remove(ctx context.Context, c *watch.Cluster, launch *scenarios.La
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), removeWithin+time.Duration(len(made))*100*time.Millisecond)
 	defer cancel()
 	if left, err := launch.Remove(ctx); err != nil {
-		return fmt.Errorf("cannot delete what was created: %s\nOnce the server allows it, run:\n  %s", err.Error(), command(left))
+		return fmt.Errorf("cannot delete what was created: %s\nOnce the server allows it, run:\n  %s", quote.Line(err.Error()), command(left))
 	}
 	if held := launch.Finalizers(); len(held) > 0 && len(made) > 0 {
 		a.say("warning: pod %s stays until its finalizer %s is removed.", made[0], strings.Join(held, ", "))
@@ -141,21 +141,16 @@ func (a *app) remove(ctx context.Context, c *watch.Cluster, launch *scenarios.La
 
 // typed lists pods and workloads as kubectl takes them: all with a type, or all after one.
 func typed(names []string) string {
-	if !strings.Contains(strings.Join(names, ""), "/") {
-		return "pod " + strings.Join(names, " ")
+	allArePods := !strings.Contains(strings.Join(names, ""), "/")
+	var words []string
+	if allArePods {
+		words = []string{"pod"}
 	}
-	words := slices.Clone(names)
-	for i, name := range words {
-		if !strings.Contains(name, "/") {
-			words[i] = "pod/" + name
+	for _, name := range names {
+		if !allArePods && !strings.Contains(name, "/") {
+			name = "pod/" + name
 		}
+		words = append(words, quote.Command("%s", name))
 	}
 	return strings.Join(words, " ")
-}
-
-func shellWord(word string) string {
-	if !strings.ContainsAny(word, " \t'\"$`&|;<>()*?#!\\") {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }

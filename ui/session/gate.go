@@ -2,9 +2,11 @@ package session
 
 import (
 	"fmt"
+	"strings"
 	"time"
 
 	"podtimeline/watch/explain"
+	"podtimeline/watch/quote"
 	"podtimeline/watch/timeline"
 )
 
@@ -123,13 +125,14 @@ func (e UnmetError) Error() string { return e.Reason }
 
 // unmet follows a reason with the first problem or, without one, how the workload stands.
 func unmet(t *timeline.Timeline, reason string) error {
-	story := explain.Of(t)
+	story, lines := explain.Of(t), []string{reason}
 	if len(story.Problems) > 0 {
-		for _, sentence := range story.Problems[0].Sentences() {
-			reason += "\n" + sentence
-		}
+		lines = append(lines, story.Problems[0].Sentences()...)
 	} else if w := story.Target(); w != nil {
-		reason += "\n" + w.Standing()
+		lines = append(lines, w.Standing())
 	}
-	return UnmetError{reason}
+	for i, line := range lines {
+		lines[i] = quote.Line(line)
+	}
+	return UnmetError{strings.Join(lines, "\n")}
 }

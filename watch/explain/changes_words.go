@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"podtimeline/watch/timeline"
@@ -216,7 +217,7 @@ func (d Difference) wayBack(from timeline.Code) string {
 	case inTemplate && d.of == w.Newest() && w.isPaused():
 		return "It is paused, and cannot be rolled back until: " + w.kubectl("rollout resume %s", w.Title())
 	case inTemplate && d.of == w.Newest():
-		return w.kubectl("rollout undo %s --to-revision=%d", w.Title(), d.Since.Number)
+		return w.kubectl("rollout undo %s --to-revision=%s", w.Title(), strconv.FormatInt(d.Since.Number, 10))
 	case inConfig && !inTemplate && !from.Blocks(): // whose own advice names what is missing
 		return "To go back, undo the ConfigMap's change: a rollback does not restore it."
 	}

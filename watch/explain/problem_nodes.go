@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"podtimeline/watch/quote"
 	"podtimeline/watch/timeline"
 )
 
@@ -37,7 +38,9 @@ func (s *Story) nodeProblems() (problems []Problem, victims map[*timeline.Pod]bo
 	return problems, victims
 }
 
-func checkNode(name string) string { return "Check the node: kubectl describe node " + name }
+func checkNode(name string) string {
+	return quote.Command("Check the node: kubectl describe node %s", name)
+}
 
 // troubleFromNode returns the code of what the pod's node has done to it, or nothing.
 func (s *Story) troubleFromNode(p *timeline.Pod) timeline.Code {

@@ -9,6 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
 
+	"podtimeline/watch/quote"
 	"podtimeline/watch/timeline"
 )
 
@@ -79,7 +80,7 @@ func (s *Story) makersProblem(kind string, maker *timeline.Departed, scaled scal
 	last := maker.Events[len(maker.Events)-1]
 	if kind == "Job" && last.Warning && strings.HasSuffix(last.Reason, "Exceeded") {
 		p.Code, p.Summary = JobFailed, fmt.Sprintf("Job %s failed (%s).", maker.Name.Name, last.Reason)
-		p.Next = "Its pods say why: kubectl describe pods -l job-name=" + maker.Name.Name
+		p.Next = quote.Command("Its pods say why: kubectl describe pods -l %s", "job-name="+maker.Name.Name)
 		return p, true
 	}
 	r := refusalInEvents(&maker.History)

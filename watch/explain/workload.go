@@ -2,7 +2,6 @@ package explain
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -10,6 +9,7 @@ import (
 	batchv1 "k8s.io/api/batch/v1"
 	"k8s.io/utils/ptr"
 
+	"podtimeline/watch/quote"
 	"podtimeline/watch/timeline"
 )
 
@@ -156,10 +156,13 @@ func (w *Workload) WarningsOfGonePods() (warnings int) {
 }
 
 // kubectl returns a command that writes, so it says where: the context watched may not be the current one.
-func (w *Workload) kubectl(format string, args ...any) string {
-	command := "kubectl " + fmt.Sprintf(format, args...) + " -n " + w.Name.Namespace
+func (w *Workload) kubectl(format string, values ...string) string {
+	command := quote.Command("kubectl "+format, values...)
+	if w.Name.Namespace != "" {
+		command += quote.Command(" -n %s", w.Name.Namespace)
+	}
 	if context := w.story.Source.Context; context != "" && !strings.Contains(context, "://") { // a server's address stands in for none
-		command += " --context " + context
+		command += quote.Command(" --context %s", context)
 	}
 	return command
 }

@@ -13,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/types"
 
+	"podtimeline/watch/quote"
 	"podtimeline/watch/timeline"
 )
 
@@ -279,7 +280,7 @@ func (c *chooser) unmet() error {
 	list := func(set map[string]bool) string {
 		const mostListed = 12
 		names := slices.Sorted(maps.Keys(set))
-		return strings.Join(names[:min(len(names), mostListed)], ", ")
+		return quote.Line(strings.Join(names[:min(len(names), mostListed)], ", "))
 	}
 	switch {
 	case c.hasMatched, c.Namespace == "" && !c.picksPods():

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"podtimeline/watch/quote"
 	"podtimeline/watch/redact"
 	"podtimeline/watch/saved/internal/audit"
 	"podtimeline/watch/saved/internal/unpack"
@@ -151,7 +152,7 @@ func (g *gatherer) verdict() error {
 		case g.isItself(f.name) && (!g.out.hasRead || errors.As(f.err, new(fatalError))):
 			return f.err
 		default:
-			failures = append(failures, fmt.Errorf("%s: %w", f.name, f.err))
+			failures = append(failures, fmt.Errorf("%s: %w", quote.Line(f.name), f.err))
 		}
 	}
 	const mostTold = 5
@@ -185,7 +186,7 @@ func (g *gatherer) warnings() (warnings []string) {
 		if f.name != "" && !g.isItself(f.name) {
 			text = f.name + ": " + text
 		}
-		warnings = append(warnings, g.out.masker.Text(text))
+		warnings = append(warnings, quote.Line(g.out.masker.Text(text)))
 	}
 	if more := len(g.faults) - mostTold; more > 0 {
 		warnings = append(warnings, fmt.Sprintf("%s like these.", timeline.Plural(more, "more warning")))

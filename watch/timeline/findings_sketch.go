@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"podtimeline/watch/quote"
 )
 
 // sketchFindings is for a pod whose status no file holds. Events say more than a STATUS does, but
@@ -72,9 +74,9 @@ func (p *Pod) describeCommand() string {
 	case p.Name.Name == Unnamed:
 		return "kubectl describe pod"
 	case p.Name.Namespace == "":
-		return "kubectl describe pod " + p.Name.Name
+		return quote.Command("kubectl describe pod %s", p.Name.Name)
 	}
-	return "kubectl describe pod " + p.Name.Name + " -n " + p.Name.Namespace
+	return quote.Command("kubectl describe pod %s -n %s", p.Name.Name, p.Name.Namespace)
 }
 
 // Unnamed stands for the name of a pod or a container that a fragment leaves out.

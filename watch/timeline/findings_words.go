@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strings"
 	"time"
+
+	"podtimeline/watch/quote"
 )
 
 // form tells apart the findings that share a code and are worded differently.
@@ -81,7 +83,7 @@ func (f Finding) podWords() (summary, next string) {
 	switch f.Code {
 	case CodeNodeLost:
 		return "Node " + f.Names + " stopped reporting, so the containers' state may be out of date.",
-			"Check the node: kubectl describe node " + f.Names
+			quote.Command("Check the node: kubectl describe node %s", f.Names)
 	case CodeFinalizer:
 		lead := "Its deletion"
 		if f.form == afterWork {

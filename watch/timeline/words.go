@@ -47,8 +47,8 @@ func Plural(n int, noun string) string {
 	return fmt.Sprintf("%d %ss", n, noun)
 }
 
-// quote shortens a message from the cluster to fit in a sentence.
-func quote(message string) string {
+// shortened makes a message from the cluster fit in a sentence.
+func shortened(message string) string {
 	const most = 300
 	text := []rune(strings.TrimRight(strings.Join(strings.Fields(message), " "), ". "))
 	if len(text) > most {
@@ -59,7 +59,7 @@ func quote(message string) string {
 
 // because appends a message to a clause and ends the sentence.
 func because(clause, message string) string {
-	if message = quote(message); message != "" {
+	if message = shortened(message); message != "" {
 		return clause + ": " + message + "."
 	}
 	return clause + "."

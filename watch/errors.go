@@ -69,7 +69,7 @@ func (c *Cluster) unreachable(cause error) error {
 // notFound says that the target's pod is not there, and offers near names.
 func (c *Cluster) notFound(ctx context.Context, t Target) error {
 	if t.Name == "" {
-		return fmt.Errorf("no pod matches %s in %s: check it with `kubectl get pods --show-labels`, or add --wait", t, t.Scope())
+		return fmt.Errorf("no pod or workload matches %s in %s: check it with `kubectl get pods --show-labels`, or add --wait", t, t.Scope())
 	}
 	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
 	defer cancel()

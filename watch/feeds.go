@@ -60,10 +60,11 @@ func (s *feedSet) remove(key feedKey) {
 	delete(s.failing, key)
 }
 
-func (s *feedSet) has(key feedKey) bool {
+// get returns nil for a feed that is not there.
+func (s *feedSet) get(key feedKey) *feed.Feed {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.byKey[key] != nil
+	return s.byKey[key]
 }
 
 func (s *feedSet) of(kind *watched) []*feed.Feed {

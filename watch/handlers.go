@@ -6,6 +6,7 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/labels"
 	apiwatch "k8s.io/apimachinery/pkg/watch"
 
 	"podtimeline/watch/internal/feed"
@@ -59,9 +60,14 @@ type optionalHandler struct {
 }
 
 func (h *optionalHandler) Changed(change apiwatch.EventType, o feed.Object) {
-	if event, ok := o.(*corev1.Event); ok {
-		h.stream.observeEvent(change, event)
-	} else {
+	switch o := o.(type) {
+	case *corev1.Event:
+		h.stream.observeEvent(change, o)
+	case *corev1.Pod:
+		if comesByTheTarget := h.stream.selector.Matches(labels.Set(o.Labels)); !comesByTheTarget {
+			h.stream.observePod(change, o)
+		}
+	default:
 		h.stream.observeRelative(h.feedKey, change, o)
 	}
 }
@@ -103,7 +109,11 @@ func (h *optionalHandler) without() string {
 
 func (h *optionalHandler) note(text string) {
 	topic := fmt.Sprint(h.kind.Resource, h.query)
-	if h.kind.quiet {
+	isOfTheScope := h.stream.target.isScopeFeed(h.feedKey)
+	if isOfTheScope && text != "" {
+		text = withoutWorkloads
+	}
+	if h.kind.quiet || isOfTheScope {
 		h.stream.outbox.quietNote(topic, text)
 	} else {
 		h.stream.outbox.note(topic, text)

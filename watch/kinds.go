@@ -29,7 +29,7 @@ type watched struct {
 
 const (
 	podsResource = "pods"
-	// bySubject indexes events by the object that they are about, and byController pods by their controller's UID.
+	// bySubject indexes events by the object that they are about, and byController objects by their controller's UID.
 	bySubject    = "subject"
 	byController = "controller"
 
@@ -40,10 +40,12 @@ const (
 
 // Events carry their own times, so a break in their feed loses nothing that it does not bring later.
 var (
-	pods       = &watched{Kind: kindOf[corev1.Pod, corev1.PodList]("", podsResource).Indexed(byController, controllerOf), most: 1}
-	eventKind  = kindOf[corev1.Event, corev1.EventList]("", "events").Indexed(bySubject, subjectOfEvent)
-	events     = &watched{Kind: eventKind, most: 32, without: "probe kills and mount failures cannot be told"}
-	nodeEvents = &watched{Kind: eventKind, most: 1, without: "a node's earlier reboots cannot be told", quiet: true}
+	pods = &watched{Kind: kindOf[corev1.Pod, corev1.PodList]("", podsResource).Indexed(byController, controllerOf), most: 1}
+	// unlabelledPods are those of a workload that matches a selector which they do not.
+	unlabelledPods = &watched{Kind: pods.Kind, most: 32, without: "some workloads are judged by their status alone"}
+	eventKind      = kindOf[corev1.Event, corev1.EventList]("", "events").Indexed(bySubject, subjectOfEvent)
+	events         = &watched{Kind: eventKind, most: 32, without: "probe kills and mount failures cannot be told"}
+	nodeEvents     = &watched{Kind: eventKind, most: 1, without: "a node's earlier reboots cannot be told", quiet: true}
 
 	nodes = &watched{
 		Kind: kindOf[corev1.Node, corev1.NodeList]("", "nodes").Trimmed(trimNode),
@@ -84,7 +86,7 @@ func kindOf[T, L any](group, resource string) feed.Kind {
 }
 
 func controller[T, L any](group, resource, without string, children *watched) *watched {
-	return &watched{Kind: kindOf[T, L](group, resource), most: 12, without: without, children: children}
+	return &watched{Kind: kindOf[T, L](group, resource).Indexed(byController, controllerOf), most: 12, without: without, children: children}
 }
 
 func controllerOf(o feed.Object) string {

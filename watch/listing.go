@@ -11,6 +11,8 @@ import (
 // to others, as a pod's does to its owner's, and each holds it open before the last lets go.
 type listing struct {
 	outbox *outbox
+	// done is closed once all has been sent.
+	done chan struct{}
 
 	mu     sync.Mutex
 	holds  int
@@ -31,6 +33,7 @@ func (l *listing) hold() (release func()) {
 		if l.releaseOne() {
 			l.outbox.send(timeline.Observation{Type: timeline.Listed})
 			l.end.Store(l.outbox.sent.Load())
+			close(l.done)
 		}
 	})
 }

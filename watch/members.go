@@ -80,6 +80,10 @@ func (s *Stream) isAboutADeparted(event *corev1.Event) bool {
 func (s *Stream) makeDoWithout(key feedKey) {
 	s.feeds.setFailing(key, true)
 	switch workload := s.target.workload; {
+	case s.target.isScopeFeed(key):
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.followOwnersByName(key.kind)
 	case workload.kind == nil:
 	case key == workload.feed():
 		s.polling.Do(func() { go s.pollWorkload(s.readWorkload(nil)) })

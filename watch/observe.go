@@ -56,7 +56,7 @@ func (s *Stream) followRelativesOf(pod *corev1.Pod) {
 		return c.Type == corev1.PodReady && c.Status == corev1.ConditionTrue
 	})
 	s.nodes.find(pod.Spec.NodeName, isWell)
-	if wasChosen := s.target.Name != "" || s.target.Selector != ""; !wasChosen && isWell {
+	if !s.target.isChosen() && isWell {
 		return
 	}
 	if s.target.workload.kind == nil {

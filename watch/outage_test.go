@@ -220,7 +220,8 @@ func TestABusyServerAndRefusedCredentialsGetFewRequests(t *testing.T) {
 			w.Cut()
 			w.pass(12 * time.Second)
 			tooSoon := w.since(began.Add(time.Millisecond)) - w.since(began.Add(max(c.quiet, time.Millisecond)))
-			if sent := w.since(began); sent > 6 || tooSoon > 0 || w.Down() == nil {
+			// Each feed may ask once before the first refusal is heard.
+			if sent := w.since(began.Add(time.Millisecond)); sent > 5 || tooSoon > 0 || w.Down() == nil {
 				w.Errorf("%s: %d requests in 12 s, %d of them too soon; gaps %v", name, sent, tooSoon, w.Gaps)
 			}
 			w.SetFault(nil)

@@ -46,7 +46,7 @@ type relative struct {
 
 func (s *Stream) followByName(r reference) {
 	s.follow(r.feed())
-	if s.feeds.has(r.feed()) {
+	if s.feeds.get(r.feed()) != nil {
 		s.followed[r] = true
 	}
 }
@@ -60,8 +60,13 @@ func (s *Stream) letGo(r reference) {
 }
 
 func (s *Stream) followOwner(o feed.Object) {
-	_, comesWithItsSiblings := s.relatives[controllerOf(o)]
-	if owner := ownerOf(o); owner.kind != nil && !comesWithItsSiblings {
+	owner := ownerOf(o)
+	if _, wasSent := s.relatives[controllerOf(o)]; owner.kind == nil || wasSent {
+		return
+	}
+	if s.scopeHas(owner.kind) {
+		s.chooseOwner(owner)
+	} else {
 		s.followByName(owner)
 	}
 }
@@ -100,6 +105,9 @@ func childrenFeed(workload reference, selector string) feedKey {
 
 // followEvents takes those of every object of the kind where names come and go, since events have no labels.
 func (s *Stream) followEvents(r reference) {
+	if s.target.isWide() { // which has them all
+		return
+	}
 	selector := fields.OneTermEqualSelector("involvedObject.kind", r.kind.Name)
 	if r.kind != replicaSets && r.kind != jobs {
 		selector = fields.AndSelectors(selector, fields.OneTermEqualSelector("involvedObject.name", r.name))
@@ -107,9 +115,14 @@ func (s *Stream) followEvents(r reference) {
 	s.follow(feedKey{events, feed.Query{Namespace: r.namespace, Fields: selector.String()}})
 }
 
-// takes lets one feed speak for each object, or their versions would interleave. Its siblings' takes
-// over from its own, and a ReplicaSet or a Job that is deleted needs neither.
-func (s *Stream) takes(from feedKey, r relative, change apiwatch.EventType) bool {
+// takes lets one feed speak for each object, or their versions would interleave. A selector's feed
+// replaces the by-name feed, and a ReplicaSet or a Job that is deleted needs neither.
+func (s *Stream) takes(from feedKey, r relative, change apiwatch.EventType, o feed.Object) bool {
+	if s.target.isScopeFeed(from) {
+		isTaken := s.followed[r.reference] || s.scopeTakes(r, o)
+		s.letGo(r.reference)
+		return isTaken
+	}
 	if from == r.feed() {
 		isFollowed := s.followed[r.reference]
 		if change == apiwatch.Deleted && (r.kind == replicaSets || r.kind == jobs) {
@@ -130,19 +143,27 @@ func (s *Stream) takes(from feedKey, r relative, change apiwatch.EventType) bool
 func (s *Stream) observeRelative(from feedKey, change apiwatch.EventType, o feed.Object) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	s.sendRelative(from, change, o)
+}
+
+func (s *Stream) sendRelative(from feedKey, change apiwatch.EventType, o feed.Object) {
 	now := relative{reference{from.kind, o.GetNamespace(), o.GetName()}, ownerOf(o), o.GetResourceVersion()}
 	before, wasSent := s.relatives[subjectOf(o)]
 	isRepeat := wasSent && before.version == now.version && change != apiwatch.Deleted
-	if !s.takes(from, now, change) || isRepeat {
+	if !s.takes(from, now, change, o) || isRepeat {
 		return
+	}
+	if from.kind.isController() {
+		s.meetWorkload()
 	}
 	s.outbox.send(timeline.Observation{Type: timeline.Type(change), Object: o})
 	if change == apiwatch.Deleted {
 		delete(s.relatives, subjectOf(o))
+		delete(s.owners, now.reference)
 		return
 	}
 	s.relatives[subjectOf(o)] = now
-	if template := timeline.TemplateOf(o); template != nil && now.owner.kind == nil {
+	if template := timeline.TemplateOf(o); template != nil && now.owner.kind == nil && s.target.isChosen() {
 		s.followConfigMaps(now.namespace, &template.Spec)
 	}
 	if !wasSent {
@@ -161,8 +182,15 @@ func (s *Stream) meet(r relative, o feed.Object) {
 	}
 	s.followOwner(o)
 	s.followEvents(r.reference)
-	if selector, usable := selectorOf(o); r.kind.children != nil && usable {
+	switch selector, usable := selectorOf(o); {
+	case r.kind.children == nil:
+	case s.scopeHas(r.kind.children):
+		s.sendChildren(r.reference, o)
+	case usable:
 		s.follow(childrenFeed(r.reference, selector))
+	}
+	if s.target.isWide() {
+		s.followUnlabelledPods(r, o)
 	}
 	if s.target.includes(r) {
 		s.sendHeldPods(s.feeds.of(pods)[0].ByIndex(byController, string(o.GetUID())))

@@ -178,24 +178,6 @@ func TestAWorkloadThatCannotBeWatchedIsAskedFor(t *testing.T) {
 	}, deployment)
 }
 
-func TestTheFeedsOfManyWorkloadsAreBounded(t *testing.T) {
-	var objects []apiserver.Object
-	for i := range 100 {
-		deployment := Deployment(fmt.Sprint("app", i), 1, Template("DB", "db"))
-		set := ReplicaSet(deployment, 1, 0)
-		objects = append(objects, deployment, set, PodOf(set, "bcdfg", Ended(0, 0, 1, 1)))
-	}
-	inWorld(t, func(w *world) {
-		w.watch(allPods, 0)
-		if watches := len(w.Requests(func(r apiserver.Request) bool { return r.Verb == apiserver.Watch })); watches > 60 {
-			w.Errorf("%d watches", watches)
-		}
-		if len(w.Pods) != 100 || !strings.Contains(strings.Join(w.Notes, " "), "too many") {
-			w.Errorf("got %d pods and notes %q", len(w.Pods), w.Notes)
-		}
-	}, objects...)
-}
-
 func TestAJobThatIsDeletedMakesRoomForAnother(t *testing.T) {
 	inWorld(t, func(w *world) {
 		w.watch(allPods, 0)

@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/types"
 
 	"podtimeline/watch/redact"
@@ -41,6 +42,10 @@ type Stream struct {
 	polling  sync.Once
 	focus    atomic.Value // the UID of the pod that is open
 	podsOnly bool
+	selector labels.Selector
+	// firstWorkload ends when one is about to be sent.
+	firstWorkload context.Context
+	meetWorkload  func()
 
 	// mu keeps an object's events from being sent before it, and a pod before its owner.
 	mu sync.Mutex
@@ -50,17 +55,24 @@ type Stream struct {
 	// followed are the objects asked for by name, and relatives all that were sent, by subjectOf.
 	followed  map[reference]bool
 	relatives map[string]relative
+	// owners are those that what was sent names, under a wide target.
+	owners map[reference]bool
 }
 
 // Watch starts watching the target. It returns once the watch on pods is open, or a
 // long list is under way. Whatever is created afterwards is seen from its first moment.
 func (c *Cluster) Watch(ctx context.Context, t Target, options Options) (*Stream, error) {
+	selector, err := labels.Parse(t.Selector)
+	if err != nil {
+		return nil, err
+	}
 	server, err := c.link.Version(ctx)
 	if err != nil {
 		return nil, c.Explain(err)
 	}
 	running, stop := context.WithCancel(ctx)
 	s := c.newStream(running, t, options)
+	s.selector = selector
 	s.opening = newOpening(func() {
 		source := timeline.Source{Context: c.Context, Server: server, Target: t.String(), Workload: t.Name == "", Lists: true}
 		if t.workload.kind != nil {
@@ -71,20 +83,20 @@ func (c *Cluster) Watch(ctx context.Context, t Target, options Options) (*Stream
 	go s.outbox.keepPulse()
 	endListing := s.listing.hold()
 	s.follow(feedKey{pods, t.podQuery()})
-	switch found, err := s.opening.await(ctx); {
-	case err != nil:
+	found, err := s.opening.await(ctx)
+	if err != nil {
 		stop()
 		return nil, c.Explain(err)
-	case !found && !options.Wait:
+	}
+	mustFindMore := !found && !options.Wait
+	if !mustFindMore || t.isWide() {
+		s.followTarget(endListing)
+	}
+	if mustFindMore && (!t.isWide() || !s.awaitWorkload(ctx)) {
 		stop()
 		return nil, c.notFound(ctx, t)
 	}
 	context.AfterFunc(ctx, stop)
-	s.followTarget()
-	if !options.PodsOnly {
-		go (&sampler{stream: s}).run(s.listing.hold())
-	}
-	go s.nodes.run(endListing)
 	return s, nil
 }
 
@@ -97,25 +109,33 @@ func (c *Cluster) newStream(ctx context.Context, t Target, options Options) *Str
 		pods:      map[types.UID]bool{},
 		followed:  map[reference]bool{},
 		relatives: map[string]relative{},
+		owners:    map[reference]bool{},
+		listing:   listing{outbox: out, done: make(chan struct{})},
 	}
-	s.nodes, s.listing.outbox, s.podsOnly = newNodeFinder(s), out, options.PodsOnly
+	s.nodes, s.podsOnly = newNodeFinder(s), options.PodsOnly
+	s.firstWorkload, s.meetWorkload = context.WithCancel(context.Background())
 	out.onOnline, out.onPause = s.logs.SetOnline, s.feeds.restart
 	return s
 }
 
-// followTarget starts the optional feeds that need no pod to lead to them.
-func (s *Stream) followTarget() {
+// followTarget starts all that needs no pod to lead to it.
+func (s *Stream) followTarget(endListing func()) {
 	s.follow(feedKey{events, s.target.eventQuery()})
-	workload := s.target.workload
-	if workload.kind == nil {
-		return
-	}
 	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.followByName(workload)
-	if workload.kind.children != nil {
-		s.follow(childrenFeed(workload, s.target.Selector))
+	switch workload := s.target.workload; {
+	case workload.kind != nil:
+		s.followByName(workload)
+		if workload.kind.children != nil {
+			s.follow(childrenFeed(workload, s.target.Selector))
+		}
+	case s.target.isWide() && !s.podsOnly:
+		s.followScope()
 	}
+	s.mu.Unlock()
+	if !s.podsOnly {
+		go (&sampler{stream: s}).run(s.listing.hold())
+	}
+	go s.nodes.run(endListing)
 }
 
 // Now returns the time on the cluster's clock.

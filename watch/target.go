@@ -31,6 +31,20 @@ func (t Target) Scope() string {
 	return fmt.Sprintf("namespace %q", t.Namespace)
 }
 
+// isWide reports whether it can have the pods of many workloads.
+func (t Target) isWide() bool { return t.Name == "" && t.workload.kind == nil }
+
+// isChosen is false of all the pods of a namespace or a cluster.
+func (t Target) isChosen() bool { return t.Name != "" || t.Selector != "" }
+
+func (t Target) scopeFeed(kind *watched) feedKey {
+	return feedKey{kind, feed.Query{Namespace: t.Namespace}}
+}
+
+func (t Target) isScopeFeed(key feedKey) bool {
+	return t.isWide() && key == t.scopeFeed(key.kind) && (key.kind.isController() || key.kind == revisions)
+}
+
 // includes reports whether a relative is the target's workload, or was made by it.
 func (t Target) includes(r relative) bool {
 	return t.workload.kind != nil && (r.reference == t.workload || r.owner == t.workload)
@@ -47,6 +61,9 @@ func (t Target) podQuery() feed.Query {
 // eventQuery selects by name, not UID, to cover every life of a pod. Events
 // have no labels, so for many pods it takes the namespace's.
 func (t Target) eventQuery() feed.Query {
+	if t.isWide() {
+		return feed.Query{Namespace: t.Namespace}
+	}
 	selector := fields.OneTermEqualSelector("involvedObject.kind", "Pod")
 	if t.Name != "" {
 		selector = fields.AndSelectors(selector, fields.OneTermEqualSelector("involvedObject.name", t.Name))

@@ -11,6 +11,8 @@ import (
 	"sync"
 	"time"
 
+	"k8s.io/client-go/tools/cache"
+
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -101,6 +103,11 @@ func (f *Feed) Restart() {
 	if f.interrupt != nil {
 		f.interrupt(ErrPaused)
 	}
+}
+
+// Named returns the object held under a name, or nil.
+func (f *Feed) Named(namespace, name string) Object {
+	return f.store.named(cache.NewObjectName(namespace, name))
 }
 
 // ByIndex returns the objects held under a value of one of the kind's indexes.

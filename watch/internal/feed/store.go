@@ -70,8 +70,10 @@ func (s *store) put(change watch.EventType, o Object) {
 }
 
 // held returns the object that has o's name, or nil.
-func (s *store) held(o Object) Object {
-	found, _, _ := s.informer.GetStore().GetByKey(cache.MetaObjectToName(o).String()) // a store in memory cannot fail
+func (s *store) held(o Object) Object { return s.named(cache.MetaObjectToName(o)) }
+
+func (s *store) named(name cache.ObjectName) Object {
+	found, _, _ := s.informer.GetStore().GetByKey(name.String()) // a store in memory cannot fail
 	held, _ := found.(Object)
 	return held
 }

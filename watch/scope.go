@@ -1,0 +1,94 @@
+package watch
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/labels"
+	apiwatch "k8s.io/apimachinery/pkg/watch"
+
+	"podtimeline/watch/internal/feed"
+	"podtimeline/watch/timeline"
+)
+
+// A target of many pods and no one workload has one feed for each kind of workload, over its namespace or
+// all of them. It takes from those the workloads that match it or own one of its pods, and what they made.
+// Where such a feed is refused, the pods' owners are followed by name. The methods here hold Stream.mu.
+
+const withoutWorkloads = "Not every kind of workload can be watched: one that has no pods may be missed."
+
+func (s *Stream) followScope() {
+	for _, kind := range append(slices.Clone(controllers), revisions) {
+		s.follow(s.target.scopeFeed(kind))
+	}
+}
+
+// scopeHas reports whether the objects of a kind come by the scope's feed.
+func (s *Stream) scopeHas(kind *watched) bool {
+	return s.target.isWide() && !s.feeds.isFailing(s.target.scopeFeed(kind))
+}
+
+// chooseOwner takes a workload that owns something which was sent.
+func (s *Stream) chooseOwner(owner reference) {
+	s.owners[owner] = true
+	key := s.target.scopeFeed(owner.kind)
+	if f := s.feeds.get(key); f != nil {
+		if o := f.Named(owner.namespace, owner.name); o != nil {
+			s.sendRelative(key, apiwatch.Added, o)
+		}
+	}
+}
+
+func (s *Stream) sendChildren(r reference, o feed.Object) {
+	key := s.target.scopeFeed(r.kind.children)
+	if f := s.feeds.get(key); f != nil {
+		children := f.ByIndex(byController, string(o.GetUID()))
+		slices.SortFunc(children, func(a, b feed.Object) int { return strings.Compare(a.GetName(), b.GetName()) })
+		for _, child := range children {
+			s.sendRelative(key, apiwatch.Added, child)
+		}
+	}
+}
+
+func (s *Stream) scopeTakes(r relative, o feed.Object) bool {
+	_, wasSent := s.relatives[subjectOf(o)]
+	_, ownerWasSent := s.relatives[controllerOf(o)]
+	return wasSent || ownerWasSent || s.owners[r.reference] || s.matches(r, o)
+}
+
+// matches is true of a workload with the selector's labels, or whose pods will have them. An old revision does not count.
+func (s *Stream) matches(r relative, o feed.Object) bool {
+	desired, _, hasReplicas := timeline.ReplicasOf(o)
+	if isOld := r.owner.kind != nil && hasReplicas && desired == 0; isOld || r.kind == revisions {
+		return false
+	}
+	return s.selector.Matches(labels.Set(o.GetLabels())) || s.selector.Matches(labels.Set(timeline.TemplateOf(o).Labels))
+}
+
+// followUnlabelledPods follows the pods of a workload that has the selector's labels itself and does not pass them on.
+func (s *Stream) followUnlabelledPods(r relative, o feed.Object) {
+	onlyItMatches := s.selector.Matches(labels.Set(o.GetLabels())) && !s.selector.Matches(labels.Set(timeline.TemplateOf(o).Labels))
+	if selector, usable := selectorOf(o); onlyItMatches && usable && r.owner.kind == nil && r.kind != cronJobs {
+		s.follow(feedKey{unlabelledPods, feed.Query{Namespace: r.namespace, Labels: selector}})
+	}
+}
+
+// followOwnersByName is for a user who may not list a kind, and may yet have the right to some names.
+func (s *Stream) followOwnersByName(kind *watched) {
+	for owner := range s.owners {
+		if owner.kind == kind {
+			s.followByName(owner)
+		}
+	}
+}
+
+// awaitWorkload reports whether a target that has no pods has a workload. It does not hold Stream.mu.
+func (s *Stream) awaitWorkload(ctx context.Context) bool {
+	select {
+	case <-s.firstWorkload.Done():
+	case <-s.listing.done:
+	case <-ctx.Done():
+	}
+	return s.firstWorkload.Err() != nil
+}

@@ -63,7 +63,8 @@ func TestALogIsCopiedAndSavedAsPlainText(t *testing.T) {
 	var terminal bytes.Buffer
 	m := twoDeaths()
 	m.terminal.Out = &terminal
-	press(m, "o Y S")
+	press(m, "o Y")
+	m.top().(*panePage).saveLog()()
 	saved := must(os.ReadFile(must(filepath.Glob("podtimeline-p-c-run1-*.log"))[0]))
 	if want := "\x1b]52;c;" + base64.StdEncoding.EncodeToString(saved) + "\a"; terminal.String() != want {
 		t.Errorf("the terminal got %q", &terminal)

@@ -189,3 +189,36 @@ func TestRolloutsThatCrashOnceReadyAreNotStable(t *testing.T) {
 	w.rollOut(plain)
 	w.start("attach", "deploy/web", "--until", "ready", "--stable", "5s", "--fail-fast").exits(0)
 }
+
+func TestRolloutsOfASelectorIncludeWorkloadsWithoutPods(t *testing.T) {
+	w := parallelWorld(t)
+	gate := strings.Fields("attach -l app=web --for 2m " + failFast)
+	refused := deployment(workload{pod: "serviceAccountName: absent"})
+	w.apply(refused.String())
+	w.start(gate...).exits(3, "deployment/web: rev 1 cannot create its pods")
+	w.rollOut(plain)
+	w.start(gate...).exits(0)
+	w.apply(refused.String())
+	w.start(gate...).exits(3, "deployment/web: rev 3 cannot create its pods")
+}
+
+func TestRolloutsThatHaveCrashedTwiceDoNotPassAtTheNextStart(t *testing.T) {
+	w := parallelWorld(t)
+	probed := deployment(workload{script: "sleep 4; " + crash}).String()
+	w.apply(strings.Replace(probed, ", readinessProbe: {tcpSocket: {port: 8080}, periodSeconds: 1}", "", 1))
+	w.start("attach", "deploy/web", "--until", "restarts=1").exits(0)
+	w.start("attach", "deploy/web", "--until", "crash").exits(0)
+	w.start("attach", "deploy/web", "--until", "ready", "--fail-fast").exits(3, "failed runs")
+}
+
+func TestRolloutsWithOnDeletePassOnceEveryPodIsUpdated(t *testing.T) {
+	w := parallelWorld(t)
+	set := workload{kind: "StatefulSet", spec: "updateStrategy: {type: OnDelete}"}
+	w.apply(set.String())
+	w.start("attach", "sts/web", "--until", "ready").exits(0)
+	set.script = changed.script
+	w.apply(set.String())
+	w.start("attach", "sts/web", "--until", "ready", "--for", "10s").exits(3, "0 of 1 updated")
+	w.kubectl("delete", "pod", "web-0")
+	w.start("attach", "sts/web", "--until", "ready", "--for", "2m").exits(0)
+}

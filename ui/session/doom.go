@@ -56,11 +56,8 @@ func (b blocks) deadlines() (deadlines []time.Time) {
 func (g *gate) doom(story *explain.Story) string {
 	standing := blocks{}
 	defer func() { g.blocks = standing }()
-	for _, problem := range story.Problems {
+	for _, problem := range g.currentProblems(story) {
 		pods := slices.DeleteFunc(slices.Clone(problem.Pods), func(p *timeline.Pod) bool { return !isCurrent(story, p) })
-		if problem.Job != nil && problem.Job != problem.Workload.LatestJob() { // a CronJob's earlier run
-			continue
-		}
 		if problem.Code == explain.JobFailed {
 			return "the Job has failed"
 		}

@@ -2,6 +2,7 @@ package session
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -22,6 +23,8 @@ type gate struct {
 	holdingSince time.Time
 	restarts     int
 	blocks       blocks
+	// awaitsRecovery means that all is ready, and a current revision still has a problem.
+	awaitsRecovery bool
 }
 
 func (g *gate) isDecided() bool { return !g.decided.IsZero() }
@@ -42,6 +45,7 @@ func (g *gate) judge(t *timeline.Timeline) {
 	}
 	story := explain.Of(t)
 	holds, never := g.Until.check(story)
+	g.awaitsRecovery = holds && g.Until.condition == ready && len(g.currentProblems(story)) > 0
 	switch {
 	case g.hasHeld(story, holds):
 		g.decided = t.Now
@@ -56,8 +60,9 @@ func (g *gate) judge(t *timeline.Timeline) {
 
 // hasHeld starts its clock again at each restart. In a gap it cannot know of one, so it waits.
 func (g *gate) hasHeld(story *explain.Story, holds bool) bool {
+	isKnown := story.Down() == nil || g.Until.condition != ready
 	if g.Stable == 0 {
-		return holds
+		return holds && isKnown && !g.awaitsRecovery
 	}
 	before := g.restarts
 	g.restarts = currentRestarts(story)
@@ -67,7 +72,7 @@ func (g *gate) hasHeld(story *explain.Story, holds bool) bool {
 	case g.holdingSince.IsZero(), g.restarts > before:
 		g.holdingSince = story.Now
 	}
-	return holds && story.Down() == nil && story.Now.Sub(g.holdingSince) >= g.Stable
+	return holds && story.Down() == nil && !g.awaitsRecovery && story.Now.Sub(g.holdingSince) >= g.Stable
 }
 
 // currentRestarts counts a crash at once, since its restart can be minutes away.
@@ -85,6 +90,22 @@ func currentRestarts(story *explain.Story) (restarts int) {
 	return restarts
 }
 
+// currentProblems leaves out those of pods that are being replaced, and of a CronJob that was not asked for by name.
+func (g *gate) currentProblems(story *explain.Story) []explain.Problem {
+	staysCurrent := func(p *timeline.Pod) bool {
+		place := story.Place(p)
+		isReplaced := place.Owner != "" && place.Job == nil && (p.Done() || !p.DeleteAsked.IsZero())
+		return isCurrent(story, p) && !isReplaced
+	}
+	return slices.DeleteFunc(slices.Clone(story.Problems), func(p explain.Problem) bool {
+		if w := p.Workload; w != nil && w.Kind == "CronJob" {
+			isOfItsLatestRun := p.Job == nil || p.Job == w.LatestJob()
+			return !isOfItsLatestRun || w != story.Target() && len(g.Until.judged(story)) > 0
+		}
+		return len(p.Pods) > 0 && p.Code != explain.JobFailed && !slices.ContainsFunc(p.Pods, staysCurrent)
+	})
+}
+
 // isCurrent is false only of a pod that its workload is replacing, unless that pod itself was asked for.
 func isCurrent(story *explain.Story, p *timeline.Pod) bool {
 	w := story.Place(p).Workload
@@ -94,6 +115,9 @@ func isCurrent(story *explain.Story, p *timeline.Pod) bool {
 // nextDeadline returns when time alone may decide, or the zero time.
 func (g *gate) nextDeadline(now time.Time) (next time.Time) {
 	deadlines := g.blocks.deadlines()
+	if g.awaitsRecovery {
+		deadlines = append(deadlines, now.Truncate(time.Second).Add(time.Second))
+	}
 	if !g.holdingSince.IsZero() {
 		deadlines = append(deadlines, g.holdingSince.Add(g.Stable))
 	}
@@ -127,12 +151,34 @@ func (e UnmetError) Error() string { return e.Reason }
 func unmet(t *timeline.Timeline, reason string) error {
 	story, lines := explain.Of(t), []string{reason}
 	if len(story.Problems) > 0 {
-		lines = append(lines, story.Problems[0].Sentences()...)
+		lines = append(lines, inItsWorkload(story, story.Problems[0])...)
 	} else if w := story.Target(); w != nil {
 		lines = append(lines, w.Standing())
+	} else if !story.IsOfOnePod() {
+		lines = append(lines, unfinished(story)...)
 	}
 	for i, line := range lines {
 		lines[i] = quote.Line(line)
 	}
 	return UnmetError{strings.Join(lines, "\n")}
+}
+
+// unfinished says how the first few workloads stand that have yet to roll out or complete.
+func unfinished(story *explain.Story) (lines []string) {
+	const mostTold = 5
+	for _, w := range story.Workloads {
+		if w.Outcome != explain.Complete && w.Kind != "CronJob" && w.Gone.IsZero() && len(lines) < mostTold {
+			lines = append(lines, w.Title()+": "+w.Standing())
+		}
+	}
+	return lines
+}
+
+// inItsWorkload names a problem's workload where there may be several.
+func inItsWorkload(story *explain.Story, p explain.Problem) []string {
+	sentences := p.Sentences()
+	if p.Revision != nil && story.Target() == nil && !story.IsOfOnePod() {
+		sentences[0] = p.Owner + ": " + sentences[0]
+	}
+	return sentences
 }

@@ -65,7 +65,10 @@ func TestALiveWatchAndItsReplayStopAlike(t *testing.T) {
 		verdict string
 	}{
 		"a ready pod is not a rollout": {Stop{Until: ready}, seen{r.pod(10, Running(0, 10)), r.complete(30)}, 30, ""},
-		"two failures and a recovery":  {Stop{Until: ready, FailFast: 3}, append(slices.Clone(twoFailures), r.complete(40)), 40, ""},
+		"two failures and a recovery":  {Stop{Until: ready, FailFast: 3}, append(slices.Clone(twoFailures), r.pod(20, Running(2, 20)), r.complete(40)), 40, ""},
+		"ready at its third start is not recovered": {
+			Stop{Until: ready}, append(slices.Clone(twoFailures), r.pod(25, After(Ended(1, 11, 12, 1), Running(2, 25))), r.complete(26)), 40, "",
+		},
 		"a third failure": {
 			Stop{Until: ready, FailFast: 3}, append(slices.Clone(twoFailures), r.pod(25, Ended(2, 24, 25, 1))), 25, "Read that run",
 		},
@@ -73,7 +76,7 @@ func TestALiveWatchAndItsReplayStopAlike(t *testing.T) {
 		"a block that ends":  {Stop{FailFast: 3, For: time.Minute}, seen{r.pod(10, noImage), r.pod(24, Running(0, 24))}, 60, ""},
 		"stable from the last restart": {
 			Stop{Until: ready, Stable: 20 * time.Second},
-			seen{r.pod(9, Running(0, 9)), r.complete(10), r.pod(25, After(Ended(0, 9, 25, 1), Running(1, 25)))}, 45, "",
+			seen{r.pod(9, Running(0, 9)), r.complete(10), r.pod(25, After(Ended(0, 9, 25, 1), Running(1, 25)))}, 57, "",
 		},
 		"not stable while blind": {
 			Stop{Until: ready, Stable: 20 * time.Second},
@@ -154,5 +157,54 @@ func TestACrashThatIsOnlyDrawnAfterTheWatchBeganDoesNotCount(t *testing.T) {
 	p := tl.Pods[0]
 	if r := p.Containers[0].LastEnded(); r.PreciseStart.IsZero() || crashedSince(p, At(10).Add(200*time.Millisecond)) {
 		t.Errorf("a run that may have ended before the watch counts: %+v", r.Span)
+	}
+}
+
+func TestASelectorIsJudgedByEveryWorkload(t *testing.T) {
+	web := newRollout()
+	good := seen{
+		{At: At(0), Type: timeline.Began, Source: &timeline.Source{Target: "release=shop", Workload: true, Lists: true}},
+		web.complete(0), SeenObject(0, web.set), web.pod(0, Running(0, 0)),
+	}
+	api := Deployment("api", 1, Template("DB", "db"))
+	refused := ReplicaSet(api, 1, 0)
+	refused.Status.Conditions = []appsv1.ReplicaSetCondition{{
+		Type: appsv1.ReplicaSetReplicaFailure, Status: "True", Reason: "FailedCreate", Message: "exceeded quota", LastTransitionTime: Stamp(0),
+	}}
+	set := func(strategy appsv1.StatefulSetUpdateStrategy, updated int32) seen {
+		return seen{SeenObject(0, &appsv1.StatefulSet{
+			ObjectMeta: Meta("db", 0, nil),
+			Spec:       appsv1.StatefulSetSpec{Replicas: new(int32(2)), UpdateStrategy: strategy, Template: Template("DB", "db")},
+			Status:     appsv1.StatefulSetStatus{ObservedGeneration: 1, Replicas: 2, ReadyReplicas: 2, UpdatedReplicas: updated},
+		})}
+	}
+	onDelete := appsv1.StatefulSetUpdateStrategy{Type: appsv1.OnDeleteStatefulSetStrategyType}
+	partition := appsv1.StatefulSetUpdateStrategy{RollingUpdate: &appsv1.RollingUpdateStatefulSetStrategy{Partition: new(int32(1))}}
+	job := func(owner timeline.Object, ended batchv1.JobConditionType) timeline.Observation {
+		j := &batchv1.Job{ObjectMeta: Meta("migrate", 0, owner), Spec: batchv1.JobSpec{Template: Template("DB", "db")}}
+		j.Status.Conditions = []batchv1.JobCondition{{Type: ended, Status: "True"}}
+		return SeenObject(0, j)
+	}
+	cronJob := &batchv1.CronJob{ObjectMeta: Meta("cron", 0, nil)}
+	for name, c := range map[string]struct {
+		seen    seen
+		verdict string
+	}{
+		"alone":                  {nil, ""},
+		"pods refused":           {seen{SeenObject(0, api), SeenObject(0, refused)}, "deployment/api: rev 1 cannot create its pods"},
+		"no pods yet":            {seen{SeenObject(0, api)}, "deployment/api: It is rolling out"},
+		"OnDelete":               {set(onDelete, 1), "1 of 2 updated"},
+		"OnDelete, all updated":  {set(onDelete, 2), ""},
+		"up to a partition":      {set(partition, 1), ""},
+		"short of a partition":   {set(partition, 0), "statefulset/db"},
+		"a complete Job":         {seen{job(nil, batchv1.JobComplete)}, ""},
+		"a failed Job":           {seen{job(nil, batchv1.JobFailed)}, "Job migrate failed"},
+		"a CronJob's failed run": {seen{SeenObject(0, cronJob), job(cronJob, batchv1.JobFailed)}, ""},
+	} {
+		all := slices.Concat(good, c.seen, seen{{At: At(1), Type: timeline.Listed}})
+		_, verdict := replay(t, Stop{Until: until("ready"), FailFast: 3}, all)
+		if (verdict == "") != (c.verdict == "") || !strings.Contains(verdict, c.verdict) {
+			t.Errorf("%s: got %q, want %q", name, verdict, c.verdict)
+		}
 	}
 }

@@ -151,7 +151,7 @@ func (l *Live) Due() bool {
 // need not ask: it reads on and finds out.
 func (l *Live) hopeless() bool {
 	t := &l.Timeline
-	if l.morePodsMayCome() || !allDone(t) || !l.awaitsCondition() {
+	if l.morePodsMayCome() || !allDone(t.Pods) || !l.awaitsCondition() {
 		return false
 	}
 	for name, progress := range l.Guides {
@@ -166,7 +166,7 @@ func (l *Live) awaitsCondition() bool {
 	if !l.options.Until.given() || l.gate.isDecided() {
 		return false
 	}
-	holds, never := l.options.Until.checkPods(&l.Timeline)
+	holds, never := l.options.Until.checkPods(l.Timeline.Pods, l.Timeline.Start)
 	return !holds && never == ""
 }
 
@@ -186,7 +186,7 @@ func (l *Live) over() bool {
 			return false
 		}
 	}
-	return len(l.Guides) > 0 || allDone(&l.Timeline)
+	return len(l.Guides) > 0 || allDone(l.Timeline.Pods)
 }
 
 func (l *Live) hasSeenAll() bool {

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -58,16 +59,64 @@ func (u Until) given() bool { return u.condition != "" }
 
 // check reports whether the condition holds and, if it is known that it never will, why not.
 func (u Until) check(story *explain.Story) (holds bool, never string) {
-	w := judgedAsAWhole(story)
-	switch {
-	case !u.given(), w == nil && story.Source.Kind != "": // which has yet to be observed
+	switch target := story.Target(); {
+	case !u.given(), target == nil && story.Source.Kind != "": // which has yet to be observed
 		return false, ""
-	case w == nil, w.RollsOut() && u.condition == done: // it is over once its pods are
-		return u.checkPods(story.Timeline)
+	case target != nil:
+		return u.checkWorkload(target)
+	case u.condition == crash, u.condition == restarts, story.IsOfOnePod():
+		return u.checkPods(story.Pods, story.Start)
+	}
+	return u.checkAll(story)
+}
+
+// checkAll needs the condition of every workload, and of the pods that none of those speaks for.
+func (u Until) checkAll(story *explain.Story) (holds bool, never string) {
+	judged := u.judged(story)
+	others := slices.DeleteFunc(slices.Clone(story.Pods), func(p *timeline.Pod) bool {
+		w := story.Place(p).Workload
+		return w != nil && len(judged) > 0 && (u.judges(w) || u.condition == ready)
+	})
+	holds, never = u.checkPods(others, story.Start)
+	if len(judged) > 0 && !slices.ContainsFunc(others, u.awaits) {
+		holds = true
+	}
+	for _, w := range judged {
+		if w.Kind == "Job" && w.Outcome == explain.Complete { // it is no longer ready, and need not be
+			continue
+		}
+		itHolds, itNever := u.checkWorkload(w)
+		holds, never = holds && itHolds, cmp.Or(never, itNever)
+	}
+	return holds && never == "", never
+}
+
+// judged returns the workloads that a selector or a file is judged by.
+func (u Until) judged(story *explain.Story) []*explain.Workload {
+	return slices.DeleteFunc(slices.Clone(story.Workloads), func(w *explain.Workload) bool { return !u.judges(w) })
+}
+
+// judges leaves out a CronJob and a suspended Job, which may not run for days. One failed attempt never ends a Job.
+func (u Until) judges(w *explain.Workload) bool {
+	if !w.Gone.IsZero() {
+		return false
+	}
+	return w.Kind == "Job" && (u.condition != ready || !w.IsSuspended()) || w.RollsOut() && u.condition == ready
+}
+
+// awaits reports whether a pod keeps the condition from holding.
+func (u Until) awaits(p *timeline.Pod) bool {
+	return !p.Done() && (u.condition != ready || !p.Ready() && p.DeleteAsked.IsZero())
+}
+
+func (u Until) checkWorkload(w *explain.Workload) (holds bool, never string) {
+	switch {
+	case w.RollsOut() && u.condition == done: // it is over once its pods are
+		return u.checkPods(w.Pods, w.WatchedSince())
 	case w.RollsOut():
-		holds, never = u.checkRollout(w, story.Timeline)
+		holds, never = u.checkRollout(w)
 	default:
-		holds, never = u.checkJob(w, story.Timeline)
+		holds, never = u.checkJob(w)
 	}
 	if onlyLooksReady := u.condition == ready; !w.Gone.IsZero() && (!holds || onlyLooksReady) {
 		return false, w.Title() + " was deleted"
@@ -75,17 +124,7 @@ func (u Until) check(story *explain.Story) (holds bool, never string) {
 	return holds, never
 }
 
-// judgedAsAWhole returns the workload whose own status decides, or nil if the pods do. A
-// selector may cover only some of a workload's pods, but one failed attempt never ends a Job.
-func judgedAsAWhole(story *explain.Story) *explain.Workload {
-	w := story.Subject()
-	if w == nil || w == story.Target() || story.Source.Saved || story.Source.Workload && w.Kind == "Job" {
-		return w
-	}
-	return nil
-}
-
-func (u Until) checkRollout(w *explain.Workload, t *timeline.Timeline) (holds bool, never string) {
+func (u Until) checkRollout(w *explain.Workload) (holds bool, never string) {
 	switch {
 	case u.condition == ready && w.Outcome == explain.Failed:
 		return false, w.Title() + " exceeded its progress deadline"
@@ -94,14 +133,14 @@ func (u Until) checkRollout(w *explain.Workload, t *timeline.Timeline) (holds bo
 	case u.condition == succeeded:
 		return false, w.Title() + " keeps its pods running, so use --until ready"
 	}
-	return u.checkPods(t)
+	return u.checkPods(w.Pods, w.WatchedSince())
 }
 
-func (u Until) checkJob(w *explain.Workload, t *timeline.Timeline) (holds bool, never string) {
+func (u Until) checkJob(w *explain.Workload) (holds bool, never string) {
 	jobsAreUnknown := w.Kind == "CronJob" && len(w.Jobs) == 0
 	switch {
 	case jobsAreUnknown:
-		return u.checkPods(t)
+		return u.checkPods(w.Pods, w.WatchedSince())
 	case u.condition == done:
 		return w.Outcome != explain.Progressing, ""
 	case u.condition == succeeded && w.Outcome == explain.Failed:
@@ -109,28 +148,27 @@ func (u Until) checkJob(w *explain.Workload, t *timeline.Timeline) (holds bool, 
 	case u.condition == succeeded:
 		return w.Outcome == explain.Complete, ""
 	}
-	if holds, _ = u.checkPods(t); !holds && w.Kind == "Job" && w.Outcome != explain.Progressing {
-		return false, "the Job has ended"
+	if holds, _ = u.checkPods(w.Pods, w.WatchedSince()); !holds && w.Kind == "Job" && w.Outcome != explain.Progressing {
+		return false, w.Title() + " has ended"
 	}
 	return holds, ""
 }
 
 // checkPods needs every pod to be ready, done or successful, and any one to crash or have the restarts.
-func (u Until) checkPods(t *timeline.Timeline) (holds bool, never string) {
-	some := func(is func(*timeline.Pod) bool) bool { return slices.ContainsFunc(t.Pods, is) }
+func (u Until) checkPods(pods []*timeline.Pod, since time.Time) (holds bool, never string) {
+	some := func(is func(*timeline.Pod) bool) bool { return slices.ContainsFunc(pods, is) }
 	switch u.condition {
 	case ready:
-		isAwaited := func(p *timeline.Pod) bool { return !p.Ready() && !p.Done() && p.DeleteAsked.IsZero() }
-		return some((*timeline.Pod).Ready) && !some(isAwaited), ""
+		return some((*timeline.Pod).Ready) && !some(u.awaits), ""
 	case done:
-		return allDone(t), ""
+		return allDone(pods), ""
 	case succeeded:
 		if some(endedIn(corev1.PodFailed)) {
 			return false, "the pod has failed"
 		}
-		return allDone(t) && some(endedIn(corev1.PodSucceeded)), ""
+		return allDone(pods) && some(endedIn(corev1.PodSucceeded)), ""
 	case crash:
-		return some(func(p *timeline.Pod) bool { return crashedSince(p, t.Start) }), ""
+		return some(func(p *timeline.Pod) bool { return crashedSince(p, since) }), ""
 	default:
 		return some(u.hasTheRestarts), ""
 	}
@@ -171,6 +209,6 @@ func finishOf(r *timeline.Run) time.Time {
 	return r.To
 }
 
-func allDone(t *timeline.Timeline) bool {
-	return len(t.Pods) > 0 && !slices.ContainsFunc(t.Pods, func(p *timeline.Pod) bool { return !p.Done() })
+func allDone(pods []*timeline.Pod) bool {
+	return len(pods) > 0 && !slices.ContainsFunc(pods, func(p *timeline.Pod) bool { return !p.Done() })
 }

@@ -62,6 +62,12 @@ func (w *Workload) Began() time.Time {
 	return job.Status.StartTime.UTC()
 }
 
+// IsSuspended reports whether it is a Job that is not to run for now.
+func (w *Workload) IsSuspended() bool {
+	job, isJob := w.Object.(*batchv1.Job)
+	return isJob && w.Outcome == Progressing && ptr.Deref(job.Spec.Suspend, false)
+}
+
 // Ended returns when a Job ended, or the zero time.
 func (w *Workload) Ended() time.Time {
 	if job, isJob := w.Object.(*batchv1.Job); isJob {

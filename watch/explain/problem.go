@@ -146,7 +146,7 @@ func (w *Workload) ownProblems() (problems []Problem) {
 	if !w.Gone.IsZero() {
 		return nil
 	}
-	watchesOnePod := !w.story.Source.Workload && !w.story.Source.Saved
+	watchesOnePod := w.story.IsOfOnePod()
 	for _, job := range w.jobsThatCount() {
 		if job.Outcome == Failed && (!watchesOnePod || len(job.Pods) > 0) {
 			problems = append(problems, w.jobFailure(job))

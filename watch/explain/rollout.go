@@ -12,7 +12,7 @@ import (
 )
 
 // rolloutOutcome follows `kubectl rollout status` (polymorphichelpers/rollout_status.go). That has
-// no rule for a ReplicaSet or for the strategy OnDelete: those are complete when their pods are ready.
+// no rule for a ReplicaSet or for the strategy OnDelete: those are complete when all their pods are updated and ready.
 func rolloutOutcome(object timeline.Object) Outcome {
 	var observed int64
 	var done bool
@@ -26,7 +26,7 @@ func rolloutOutcome(object timeline.Object) Outcome {
 		observed, done = s.ObservedGeneration, allUpdated && s.AvailableReplicas >= s.UpdatedReplicas
 	case *appsv1.DaemonSet:
 		s := o.Status
-		allUpdated := s.UpdatedNumberScheduled >= s.DesiredNumberScheduled || o.Spec.UpdateStrategy.Type == appsv1.OnDeleteDaemonSetStrategyType
+		allUpdated := s.UpdatedNumberScheduled >= s.DesiredNumberScheduled
 		observed, done = s.ObservedGeneration, allUpdated && s.NumberAvailable >= s.DesiredNumberScheduled
 	case *appsv1.StatefulSet:
 		observed, done = o.Status.ObservedGeneration, o.Status.ReadyReplicas >= ptr.Deref(o.Spec.Replicas, 1) && setIsUpdated(o)
@@ -42,11 +42,26 @@ func rolloutOutcome(object timeline.Object) Outcome {
 func setIsUpdated(set *appsv1.StatefulSet) bool {
 	switch strategy := set.Spec.UpdateStrategy; {
 	case strategy.Type == appsv1.OnDeleteStatefulSetStrategyType:
-		return true
+		return set.Status.UpdatedReplicas >= ptr.Deref(set.Spec.Replicas, 1)
 	case strategy.RollingUpdate != nil:
 		return set.Status.UpdatedReplicas >= ptr.Deref(set.Spec.Replicas, 1)-ptr.Deref(strategy.RollingUpdate.Partition, 0)
 	}
 	return set.Status.UpdateRevision == set.Status.CurrentRevision
+}
+
+// heldBack returns how many pods are updated, if the strategy leaves some as they are: OnDelete, or a partition.
+func (w *Workload) heldBack() (updated int, onDelete, isHeld bool) {
+	switch o := w.Object.(type) {
+	case *appsv1.StatefulSet:
+		strategy := o.Spec.UpdateStrategy
+		updated, onDelete = int(o.Status.UpdatedReplicas), strategy.Type == appsv1.OnDeleteStatefulSetStrategyType
+		hasAPartition := strategy.RollingUpdate != nil && ptr.Deref(strategy.RollingUpdate.Partition, 0) > 0
+		return updated, onDelete, (onDelete || hasAPartition) && updated < int(o.Status.Replicas)
+	case *appsv1.DaemonSet:
+		updated, onDelete = int(o.Status.UpdatedNumberScheduled), o.Spec.UpdateStrategy.Type == appsv1.OnDeleteDaemonSetStrategyType
+		return updated, onDelete, onDelete && updated < int(o.Status.CurrentNumberScheduled)
+	}
+	return 0, false, false
 }
 
 func deploymentCondition(d *appsv1.Deployment, kind appsv1.DeploymentConditionType) appsv1.DeploymentCondition {
@@ -153,6 +168,8 @@ func (w *Workload) rolloutStanding() string {
 			subject += ", " + r.RollbackWords() + ","
 		}
 	}
+	updated, onDelete, isHeld := w.heldBack()
+	counts := fmt.Sprintf("%d of %d updated, %s", updated, w.Desired, ready)
 	switch {
 	case w.Desired == 0 && w.Kind == "DaemonSet" && w.Outcome == Complete:
 		return "It wants no pods: no node is eligible."
@@ -160,6 +177,10 @@ func (w *Workload) rolloutStanding() string {
 		return "It is scaled to 0, so it wants no pods."
 	case w.Newest() != nil && w.current() == nil && !w.isPaused():
 		return "Its template has changed, and a new revision is on its way."
+	case isHeld && onDelete:
+		return subject + " has " + counts + ". With OnDelete, a pod is updated only when someone deletes it."
+	case isHeld && w.Outcome == Complete:
+		return subject + " has rolled out as far as its partition: " + counts + "."
 	case w.Outcome == Complete && w.isPaused():
 		return subject + " has rolled out: " + ready + ". Later changes are paused."
 	case w.Outcome == Complete:

@@ -90,6 +90,9 @@ func (s *Story) Subject() *Workload {
 	return nil
 }
 
+// IsOfOnePod reports whether a pod was asked for by name, so that its workload's other pods are not known.
+func (s *Story) IsOfOnePod() bool { return !s.Source.Workload && !s.Source.Saved }
+
 func (s *Story) isTarget(r *timeline.Resource) bool {
 	return r.Kind != "ControllerRevision" && s.Source.Kind == r.Kind && s.Source.Target == titleOf(r.Kind, r.Name.Name)
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
 	batchv1 "k8s.io/api/batch/v1"
@@ -46,6 +47,9 @@ func (w *Workload) Title() string { return titleOf(w.Kind, w.Name.Name) }
 
 // RollsOut reports whether it keeps its pods running, as a Job and a CronJob do not.
 func (w *Workload) RollsOut() bool { return w.Replicas.Len() > 0 }
+
+// WatchedSince returns when the watch began.
+func (w *Workload) WatchedSince() time.Time { return w.story.Start }
 
 func (w *Workload) settle(departed []*timeline.Departed) {
 	slices.SortStableFunc(w.Jobs, func(a, b *Workload) int {

@@ -27,7 +27,7 @@ func (c *Container) recovered(r *Run, now time.Time) bool {
 		}
 	}
 	up, _ := c.Runs.Last().Ran(now)
-	return up > min(least, backOffReset)
+	return up >= min(least, backOffReset)
 }
 
 // sameAge counts the runs up to r that died alike within a sixth of its age, if there are enough to be no accident.

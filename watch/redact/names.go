@@ -78,13 +78,14 @@ func certaintyAt(words []string, i int) certainty {
 	}
 	endsIt := func(ending string) bool { return strings.HasSuffix(word, ending) }
 	switch {
-	case slices.ContainsFunc(passwordEndings, endsIt), word == "pass" && before != "":
+	case slices.ContainsFunc(passwordEndings, endsIt), (word == "pass" || word == "pw") && before != "":
 		return password
 	case word == "secret" && namedSecrets[before]:
 		return notSecret
 	case slices.ContainsFunc(secretEndings, endsIt), word == "pass", word == "key" && secretKeys[before]:
 		return secret
-	case word == "key" && before != "" && !publicKeys[before], word == "auth", word == "signature":
+	case word == "key" && before != "" && !publicKeys[before], word == "auth", word == "signature",
+		word == "keys" && secretKeys[before], word == "tokens", word == "passwords":
 		return perhapsSecret
 	}
 	return notSecret
@@ -99,7 +100,7 @@ func hasAStem(name string) bool {
 			return true
 		}
 	}
-	return false
+	return strings.EqualFold(name[max(len(name)-len("pw"), 0):], "pw")
 }
 
 // wordsOf returns "db", "password" for DB_PASSWORD_2, --db-password and dbPassword.

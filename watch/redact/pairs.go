@@ -83,7 +83,8 @@ func (p pair) assigned(i int) (_ span, found bool) {
 		return credential, isCredential(password, credential.in(text)) && !prose[strings.ToLower(credential.in(text))]
 	}
 	value := s.in(text)
-	namesASecret := strings.HasPrefix(text[s.to:], `" not found`) || strings.EqualFold(p.key.String(), "secret") && objectName.MatchString(value)
+	namesASecret := strings.HasPrefix(strings.TrimPrefix(text[s.to:], `"`), " not found") ||
+		strings.EqualFold(p.key.String(), "secret") && objectName.MatchString(value)
 	isAVariable := !quoted && value == p.key.String() // connect(password=password)
 	s.isPassword = p.certainty == password
 	s.needsQuotes = p.keyIsQuoted && !quoted && all(value, isDigit)
@@ -99,9 +100,13 @@ func afterScheme(text string, value span, quoted bool) (_ span, hasScheme bool) 
 		return span{}, false
 	}
 	if quoted {
-		return span{from: end + 1, to: max(value.to, end+1)}, true
+		value.from, value.to = end+1, max(value.to, end+1)
+		return value, true
 	}
 	credential, _ := valueAt(text, afterBlanks(text, end))
+	if hasParameters := strings.EqualFold(text[value.from:end], "digest"); hasParameters {
+		credential.to = closingQuote(text, end, "\n")
+	}
 	return credential, true
 }
 
@@ -111,6 +116,9 @@ func (p pair) afterColon(i int) (_ span, found bool) {
 	from := afterBlanks(text, i)
 	if isAList := strings.HasPrefix(text[from:], "[") && !strings.HasPrefix(text[from:], timeline.Masked); isAList {
 		from++
+	}
+	if s, isABlock := p.block(i); isABlock {
+		return s, isCredential(p.certainty, s.in(text))
 	}
 	s, found := p.assigned(from)
 	value := s.in(text)
@@ -128,6 +136,32 @@ func (p pair) afterColon(i int) (_ span, found bool) {
 }
 
 var (
+	blockStart = regexp.MustCompile(`^ *([|>][-+]?)? *\r?\n +`)
+	nestedKey  = regexp.MustCompile(`^(- |[\w.-]{1,64}:(\s|$))`)
+)
+
+// block returns a value that YAML has on the following lines, which are indented further than its key.
+func (p pair) block(i int) (_ span, isOne bool) {
+	text := p.key.text
+	start := blockStart.FindString(text[i:min(len(text), i+longestJudged)])
+	indent := len(start) - len(strings.TrimRight(start, " "))
+	keyIndent := len(p.key.before()) - len(strings.TrimRight(p.key.before(), " "))
+	beginsItsLine := p.key.from == keyIndent || text[p.key.from-keyIndent-1] == '\n'
+	s := span{from: i + len(start), to: i + len(start)}
+	if start == "" || !beginsItsLine || indent <= keyIndent || nestedKey.MatchString(text[s.from:min(len(text), s.from+longestJudged)]) {
+		return span{}, false
+	}
+	for margin := "\n" + start[len(start)-indent:]; s.to == s.from || strings.HasPrefix(text[s.to:], margin); {
+		if s.to = skip(text, min(s.to+1, len(text)), func(c byte) bool { return c != '\n' }); s.to == len(text) {
+			break
+		}
+	}
+	return s, true
+}
+
+var (
+	// errorName matches "ENOENT" and "permission-denied".
+	errorName = regexp.MustCompile(`^E[A-Z]{2,10}$|[-_](denied|found|failed|expired|invalid|missing)$`)
 	// phraseEnd matches the end of a line, a field or a bracket, or the next field.
 	phraseEnd    = regexp.MustCompile(`^($|[\n\r\x00\x1b,;)\]}"'\\]| +([\w.-]{1,40}[:=]|#|$))`)
 	variableName = regexp.MustCompile(`^[A-Z]+(_[A-Z]+)+$`)
@@ -135,7 +169,7 @@ var (
 
 // isBareValue judges a value without quotes after a colon.
 func (p pair) isBareValue(value, rest string) bool {
-	if strings.HasSuffix(value, ":") || prose[strings.ToLower(value)] || variableName.MatchString(value) {
+	if strings.HasSuffix(value, ":") || prose[strings.ToLower(value)] || variableName.MatchString(value) || errorName.MatchString(value) {
 		return false
 	}
 	if p.keyIsQuoted {
@@ -145,7 +179,8 @@ func (p pair) isBareValue(value, rest string) bool {
 	if p.certainty == password || p.looksLikeAField() {
 		return endsThePhrase || !isPlainWord(value)
 	}
-	return looksRandom(value) && !objectName.MatchString(value)
+	mayBeAName := p.key.String() == "secret" && strings.Contains(value, "-") || objectName.MatchString(value)
+	return looksRandom(value) && !mayBeAName
 }
 
 // looksLikeAField is true of a name that no sentence would have, or that begins its line.

@@ -135,7 +135,10 @@ func (m *Masker) forgetLater(key, name string) {
 // findUnder returns the whole of a text whose name says that it is a credential, or else those in it.
 func findUnder(name, text string) []span {
 	isAFile := strings.Contains(name, ".") && strings.Contains(strings.TrimSpace(text), "\n")
-	if !isAFile && isCredential(certaintyOf(name), text) {
+	c := certaintyOf(name)
+	// No shell reads these values, so only Kubernetes's own $(NAME) is a reference. And few secret-named numbers are counts.
+	isLiteral := c >= secret && (strings.HasPrefix(text, "$") && !strings.HasPrefix(text, "$(") || len(text) > len("65535") && all(text, isDigit))
+	if !isAFile && (isLiteral || isCredential(c, text)) {
 		return []span{{to: len(text), isPassword: true}}
 	}
 	return find(text)
@@ -178,7 +181,9 @@ func (m *Masker) maskLog(chunk *timeline.LogChunk) *timeline.LogChunk {
 func (m *Masker) maskLines(chunk *timeline.LogChunk, lines []timeline.LogLine, k *known) []timeline.LogLine {
 	found := make([][]span, len(lines))
 	for i, line := range lines {
-		found[i] = find(line.Text)
+		if found[i] = find(line.Text); i > 0 && found[i] == nil {
+			found[i] = findAfter(lines[i-1].Text, line.Text)
+		}
 		for _, s := range found[i] {
 			if s.isPassword {
 				k.learn(s.in(line.Text))
@@ -195,6 +200,20 @@ func (m *Masker) maskLines(chunk *timeline.LogChunk, lines []timeline.LogLine, k
 		lines[i].Text = m.mask(lines[i].Text, found[i], k, false)
 	}
 	return lines
+}
+
+// findAfter finds a value in a line of YAML whose name is in the line before.
+func findAfter(before, line string) (found []span) {
+	if !strings.HasPrefix(line, " ") || !hasAStem(before) {
+		return nil
+	}
+	offset := len(before) + len("\n")
+	for _, s := range find(before + "\n" + line) {
+		if s.from, s.to = s.from-offset, s.to-offset; s.from >= 0 {
+			found = append(found, s)
+		}
+	}
+	return found
 }
 
 // maskJSON is for a line of a recording that this release cannot read, and only copies.

@@ -176,3 +176,9 @@ func TestNoFatalLineOfTheCorpusIsPickedDifferently(t *testing.T) {
 		}
 	}
 }
+
+func TestAValueOnTheLineAfterItsNameIsMasked(t *testing.T) {
+	if got := logOf(New(false), Log(1, 0, "- name: DB_PASSWORD", "  value: madeup")); got[1] != "  value: [masked:1]" {
+		t.Errorf("got %q", got)
+	}
+}

@@ -12,6 +12,9 @@ type span struct {
 	isPassword bool
 	// needsQuotes is set for a number in JSON, which must stay JSON.
 	needsQuotes bool
+	// mayGoOn means that only its start has been read. It ends at quote, if it has one.
+	mayGoOn bool
+	quote   string
 }
 
 func (s span) in(text string) string { return text[s.from:s.to] }
@@ -31,6 +34,9 @@ func (w word) after() string  { return w.text[w.to:] }
 func find(text string) (found []span) {
 	for i := 0; i < len(text); {
 		if !isInWord(text[i]) {
+			if s, isFound := dsnPassword(text, i); isFound {
+				found = append(found, s)
+			}
 			i = afterPunctuation(text, i)
 			continue
 		}
@@ -40,6 +46,9 @@ func find(text string) (found []span) {
 		}
 		i = w.to
 		if s, isFound := credentialAt(w); isFound {
+			if s.mayGoOn {
+				s.to = s.endIn(text)
+			}
 			found, i = append(found, s), max(i, s.to)
 		}
 	}
@@ -72,14 +81,17 @@ func credentialAt(w word) (_ span, found bool) {
 		return span{}, false
 	case strings.HasPrefix(after, "://"):
 		return urlPassword(w.text, w.to+len("://"))
-	case after[0] == '@' && w.from > 1:
-		return dsnPassword(w)
+	case strings.HasPrefix(after, `:\/\/`): // as PHP writes JSON
+		return urlPassword(w.text, w.to+len(`:\/\/`))
 	case after[0] == ' ' && w.to-w.from == len("bearer") && strings.EqualFold(w.String(), "bearer"):
 		s, _ := valueAt(w.text, afterBlanks(w.text, w.to))
-		return s, isCredential(secret, s.in(w.text)) && !isPlainWord(s.in(w.text))
+		return s, isCredential(secret, s.in(w.text)) && !isPlainWord(s.in(w.text)) && !parameter.MatchString(s.in(w.text))
 	}
 	return keyValue(w)
 }
+
+// parameter matches the start of `realm="x"`.
+var parameter = regexp.MustCompile(`^[a-z_]{1,10}=($|[^=])`)
 
 func isPlainWord(text string) bool {
 	const longest = 15
@@ -89,7 +101,7 @@ func isPlainWord(text string) bool {
 // longestAuthority bounds the search for the "@" of each URL.
 const longestAuthority = 1024
 
-var port = regexp.MustCompile(`^\d+[/?#,;)]`)
+var port = regexp.MustCompile(`^\d+[/?,;)]`)
 
 // urlPassword reads the URL whose authority begins at from. People leave "@", "/" and "#" in passwords unescaped.
 func urlPassword(text string, from int) (_ span, found bool) {
@@ -121,13 +133,14 @@ func lastAt(url string, at int) int {
 	return at
 }
 
-// dsnPassword reads "user:password@tcp(host)", as Go's MySQL driver takes it, from the word before the "@".
-func dsnPassword(w word) (_ span, found bool) {
-	if !strings.HasPrefix(w.after(), "@tcp(") && !strings.HasPrefix(w.after(), "@unix(") {
+// dsnPassword reads "user:password@tcp(host)", as Go's MySQL driver takes it, back from the "@".
+func dsnPassword(text string, at int) (_ span, found bool) {
+	if text[at] != '@' || !strings.HasPrefix(text[at:], "@tcp(") && !strings.HasPrefix(text[at:], "@unix(") {
 		return span{}, false
 	}
-	start := max(w.to-longestAuthority, 0)
-	start += strings.LastIndexAny(w.text[start:w.to], " \t\n\"'\x00") + 1
-	_, secret, _ := strings.Cut(w.text[start:w.to], ":")
-	return span{from: w.to - len(secret), to: w.to, isPassword: true}, secret != "" && !isStandIn(secret)
+	start := max(at-longestJudged, 0)
+	start += strings.LastIndexAny(text[start:at], " \t\n\"'\x00") + 1
+	_, secret, _ := strings.Cut(text[start:at], ":")
+	isInAURL := strings.HasPrefix(secret, "//")
+	return span{from: at - len(secret), to: at, isPassword: true}, secret != "" && !isStandIn(secret) && !isInAURL
 }

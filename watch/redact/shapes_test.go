@@ -3,6 +3,7 @@ package redact
 import (
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 )
@@ -28,6 +29,9 @@ var withCredentials = []string{
 	":password => '«madeup»'", "<password>«madeup»</password>", "{User:ann Password:«madeup» Host:db}",
 	"db:\n  password: «swordfish»\n  token: «madeup»\n", "logging in with password: «swordfish»", "using token: «abc123def456» for the API",
 	`[{"name":"DB_PASSWORD","value":"«x»"}]`, "- name: API_TOKEN\n  value: «madeup»",
+	"user:«madeup!»@tcp(db)/x", `{"url":"postgres:\/\/u:«madeup»@db\/x"}`, "postgres://u:«123#madeup»@db/x", "password=«ma'deup» user='ann'",
+	"{b'password': b'«madeup»'}", `password: Some("«madeup»")`, `Authorization: Digest «username="a", response="madeup"»`,
+	"password: |\n  «madeup\n  more»\nuser: ann", "API_KEYS=«madeup12345» DB_PW=«madeup»", "token=«" + strings.Repeat("x", 999) + "» end",
 	"app --token=«madeup» --verbose", "app --db-password «swordfish» --verbose", `["--api-key","«madeup»"]`, "java -Ddb.password=«madeup» -jar a.jar",
 	"mysqladmin ping -uroot -p«madeup»", "redis-cli -h cache -a «madeup» ping", "curl -u ann:«madeup» localhost", "redis-server --requirepass «madeup»",
 }
@@ -48,6 +52,8 @@ var withoutCredentials = []string{
 	"request_id=4bf92f3577b34da6a3ce929d0e0e4736 digest=sha256:0a1b2c3d4e5f cache_key=user123456 idempotency-key: 0a1b2c3d4e",
 	"example.com/vault-token:1.2.3-rc1", "dial tcp auth-token:8200: i/o timeout", "sk-learn-worker-7d9f8c6b5-x2k4j npm_config_cache_dir=x",
 	"arn:aws:secretsmanager:eu-west-1:123456789012:secret:shop-db-a1B2c3", "-----BEGIN CERTIFICATE-----\nbWFkZXVw", "ssh -p 22 host; ls -a /x",
+	"authorization: server message: insufficient_scope", `Bearer realm="x"`, "no such secret: db-creds-v2", "secret=db-creds not found",
+	"cannot read password: ENOENT, open x", "open db-password: permission-denied", "password:\n  secretKeyRef: db\n",
 	"password=[masked:1] postgres://a:[masked:2]@db Authorization: Bearer [masked:3] token: [masked:4] --token [masked:5]",
 }
 
@@ -92,4 +98,15 @@ func FuzzText(f *testing.F) {
 			t.Errorf("%q became %q", text, masked)
 		}
 	})
+}
+
+func BenchmarkTextOfNothingButKeys(b *testing.B) {
+	for _, keys := range []int{6_000, 60_000} {
+		text := strings.Repeat("auth:", keys)
+		b.Run(strconv.Itoa(keys), func(b *testing.B) {
+			for b.Loop() {
+				find(text)
+			}
+		})
+	}
 }

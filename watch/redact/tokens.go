@@ -78,8 +78,9 @@ func privateKeyAt(begin word) (_ span, found bool) {
 		return span{}, false
 	}
 	from := begin.to + len(label)
-	body, _, hasEnd := strings.Cut(begin.text[from:], pemEnd)
-	if !hasEnd {
+	body, _, _ := strings.Cut(begin.text[from:], "-----")
+	body, _, _ = strings.Cut(body, string(argumentEnd))
+	if hasEnd := strings.HasPrefix(begin.text[from+len(body):], pemEnd); !hasEnd {
 		body = body[:skip(body, 0, func(c byte) bool { return isBase64(c) || c == '\\' || c <= ' ' })]
 	}
 	isMasked := strings.HasPrefix(strings.TrimSpace(body), timeline.Masked)
@@ -93,15 +94,17 @@ func hasPrivateKeyMark(line, mark string) bool {
 	return hasMark && privateKeyLabel.MatchString(label)
 }
 
-// keyLine returns the base64 that ends a line of a private key. A logger may have put its own words before that.
-func keyLine(line string) (_ span, isOne bool) {
-	to := len(strings.TrimRight(line, " \r\"}"))
-	from := to
-	for from > 0 && isBase64(line[from-1]) {
-		from--
+// keyLine returns the base64 in a line of a private key. A logger may have put its own words around that.
+func keyLine(line string) (longest span, isOne bool) {
+	const shortestAmongWords = 16
+	for i := 0; i < len(line); i++ {
+		run := span{from: i, to: skip(line, i, isBase64)}
+		if i = run.to; run.to-run.from > longest.to-longest.from {
+			longest = run
+		}
 	}
-	const shortestAfterWords = 16
-	return span{from: from, to: to}, from < to && (to-from >= shortestAfterWords || line[to-1] == '=' || all(line[:from], isBlank))
+	text := longest.in(line)
+	return longest, text != "" && (len(text) >= shortestAmongWords || strings.HasSuffix(text, "=") || text == strings.TrimSpace(line))
 }
 
 // findKeyLines adds the lines of private keys to what was found in each line of a log. A key may have

@@ -42,10 +42,10 @@ var (
 	// prose is what messages and usage texts put after "password:" or "--token".
 	prose = setOf(`is was has must should may can cannot not or and to for with in of if the a an flag option argument parameter
 		instead requires required missing invalid incorrect wrong expired denied failed error unauthorized forbidden unknown
-		timeout eof ok set provided given string value text`)
+		timeout eof ok exiting aborting server set provided given string value text`)
 
 	// reference matches a value that stands for another: $(NAME), ${NAME}, $NAME, {{ .name }}, %s, <name>, or a call in a program.
-	reference = regexp.MustCompile(`^(\$[({]|\$[A-Z_][A-Z0-9_]*$|\$\d$|\{\{|%[sv(]|<[\w -]+>?$|(self|this|config|settings|process\.env)\.\w|` +
+	reference = regexp.MustCompile(`^(\$[({]|\$[A-Z_][A-Z0-9_]*$|\$\d$|\{\{|%([sv]$|\()|<[\w -]+>?$|(self|this|config|settings|process\.env)\.\w|` +
 		`[a-zA-Z_]+(\.[a-zA-Z_]+)+[(\[]|[a-zA-Z_]+\(\)?$)`)
 	// location matches a file or a URL. Capitals tell base64 that happens to begin with a slash.
 	location = regexp.MustCompile(`^([.~]?(/[a-z0-9_.-]+)+/?$|[a-z][a-z0-9+:]*://)`)
@@ -78,15 +78,33 @@ func looksRandom(value string) bool {
 // argumentEnd stands between a command's arguments while they are searched as one text.
 const argumentEnd = '\x00'
 
+// longestJudged bounds what is read of a value to judge it, since one that is no credential is read again from each of its words.
+const longestJudged = 256
+
+// wrappers are what languages print around a string: Python's bytes, and Rust's options.
+var wrappers = regexp.MustCompile(`^(b|Some\()\\?["']`)
+
 // valueAt returns the value that begins at i, without its quotes.
 func valueAt(text string, i int) (_ span, quoted bool) {
+	if wrapper := wrappers.FindString(text[i:min(len(text), i+len(`Some(\"`))]); wrapper != "" {
+		i += len(strings.TrimRight(wrapper, `\"'`))
+	}
+	s := span{from: i}
 	for _, quote := range []string{`"`, `'`, `\"`, "`"} {
 		if strings.HasPrefix(text[i:], quote) {
-			from := i + len(quote)
-			return span{from: from, to: closingQuote(text, from, quote)}, true
+			s = span{from: i + len(quote), quote: quote}
 		}
 	}
-	return span{from: i, to: bareValueEnd(text, i)}, false
+	s.to = s.endIn(text[:min(len(text), s.from+longestJudged)])
+	s.mayGoOn = s.to-s.from > longestJudged/2
+	return s, s.quote != ""
+}
+
+func (s span) endIn(text string) int {
+	if s.quote != "" {
+		return closingQuote(text, s.from, s.quote)
+	}
+	return bareValueEnd(text, s.from)
 }
 
 func closingQuote(text string, i int, quote string) int {
@@ -118,8 +136,10 @@ func endsAValue(rest string) bool {
 		return len(rest) > 1 && strings.IndexByte(`"nrtu`, rest[1]) >= 0
 	case '<':
 		return strings.HasPrefix(rest, "</")
+	case '\'': // which can be in a password, and then has more of it after
+		return len(rest) == 1 || !isAlphanumeric(rest[1])
 	default:
-		return c <= ' ' || c == '"' || c == '\'' || c == '`'
+		return c <= ' ' || c == '"' || c == '`'
 	}
 }
 

@@ -63,12 +63,21 @@ func (s *Stream) matches(r relative, o feed.Object) bool {
 	if isOld := r.owner.kind != nil && hasReplicas && desired == 0; isOld || r.kind == revisions {
 		return false
 	}
-	return s.selector.Matches(labels.Set(o.GetLabels())) || s.selector.Matches(labels.Set(timeline.TemplateOf(o).Labels))
+	return s.matchesItsPods(o) || s.matchesItself(o)
+}
+
+func (s *Stream) matchesItsPods(o feed.Object) bool {
+	return s.selector.Matches(labels.Set(timeline.TemplateOf(o).Labels))
+}
+
+// matchesItself counts its pods' labels too, so that app!=batch leaves out a workload that has that label only on them.
+func (s *Stream) matchesItself(o feed.Object) bool {
+	return s.selector.Matches(labels.Merge(timeline.TemplateOf(o).Labels, o.GetLabels()))
 }
 
 // followUnlabelledPods follows the pods of a workload that has the selector's labels itself and does not pass them on.
 func (s *Stream) followUnlabelledPods(r relative, o feed.Object) {
-	onlyItMatches := s.selector.Matches(labels.Set(o.GetLabels())) && !s.selector.Matches(labels.Set(timeline.TemplateOf(o).Labels))
+	onlyItMatches := s.matchesItself(o) && !s.matchesItsPods(o)
 	if selector, usable := selectorOf(o); onlyItMatches && usable && r.owner.kind == nil && r.kind != cronJobs {
 		s.follow(feedKey{unlabelledPods, feed.Query{Namespace: r.namespace, Labels: selector}})
 	}

@@ -46,6 +46,13 @@ func TestASelectorTakesTheWorkloadsThatMatchItOrOwnAMatchingPod(t *testing.T) {
 	}, slices.Concat(labelled("a", "workload"), labelled("b", "template")[:2], labelled("c", "pod"), labelled("other"))...)
 }
 
+func TestANegativeSelectorLeavesOutAWorkloadByItsPodsLabels(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.watch(Target{Namespace: "default", Selector: "app!=batch"}, 0)
+		w.wantSeen("web", "web-1", "web-1-bcdfg")
+	}, slices.Concat(labelled("web"), labelled("batch"))...)
+}
+
 func TestASelectorWithAWorkloadAndNoPodIsFound(t *testing.T) {
 	inWorld(t, func(w *world) {
 		w.watch(release, 0)

@@ -125,7 +125,11 @@ func (a *app) replay(ctx context.Context, name string, files session.Files, from
 	hasLogs := false
 	err = r.Read(files, func(o timeline.Observation, p *timeline.Pod) error {
 		hasLogs = hasLogs || o.Log != nil
-		err := errors.Join(record.Write(o), out.change(o, p))
+		printErr := out.change(o, p)
+		if record != nil && a.outputClosed(printErr) { // the recording is still wanted whole
+			printErr = nil
+		}
+		err := errors.Join(record.Write(o), printErr)
 		if fromAPipe && p != nil && err == nil {
 			return record.Keep()
 		}

@@ -78,7 +78,11 @@ func (u Until) checkAll(story *explain.Story) (holds bool, never string) {
 		return w != nil && len(judged) > 0 && (u.judges(w) || u.condition == ready)
 	})
 	holds, never = u.checkPods(others, story.Start)
-	if len(judged) > 0 && !slices.ContainsFunc(others, u.awaits) {
+	// A Job that is left from an earlier release does not make this one ready.
+	counts := func(w *explain.Workload) bool {
+		return u.condition != ready || w.RollsOut() || w.Outcome != explain.Complete
+	}
+	if slices.ContainsFunc(judged, counts) && !slices.ContainsFunc(others, u.awaits) {
 		holds = true
 	}
 	for _, w := range judged {

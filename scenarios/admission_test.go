@@ -23,18 +23,22 @@ func TestScenariosSuitAGuardedCluster(t *testing.T) {
 			if meta.GetLabels()["sidecar.istio.io/inject"] != "false" || meta.GetAnnotations()["linkerd.io/inject"] != "disabled" {
 				t.Error("a mesh may inject its proxy")
 			}
-			spec := podSpecOf(o)
-			if spec.NodeSelector[corev1.LabelOSStable] != "linux" {
-				t.Error("it may be scheduled on Windows")
-			}
-			for _, c := range slices.Concat(spec.InitContainers, spec.Containers) {
-				r := c.Resources
-				if r.Requests.Cpu().IsZero() || r.Requests.Memory().IsZero() || r.Limits.Cpu().IsZero() || r.Limits.Memory().IsZero() {
-					t.Errorf("a quota refuses %s: %v", c.Name, r)
-				}
-			}
+			checkPodSpec(t, podSpecOf(o))
 		}
 	})
+}
+
+func checkPodSpec(t *testing.T, spec *corev1.PodSpec) {
+	t.Helper()
+	if spec.NodeSelector[corev1.LabelOSStable] != "linux" {
+		t.Error("it may be scheduled on Windows")
+	}
+	for _, c := range slices.Concat(spec.InitContainers, spec.Containers) {
+		r := c.Resources
+		if r.Requests.Cpu().IsZero() || r.Requests.Memory().IsZero() || r.Limits.Cpu().IsZero() || r.Limits.Memory().IsZero() {
+			t.Errorf("a quota refuses %s: %v", c.Name, r)
+		}
+	}
 }
 
 func TestNoAutoscalerCanRentWhatInitRequestsAsksFor(t *testing.T) {

@@ -87,7 +87,8 @@ func wholeLog(r *timeline.Run, whole []timeline.LogLine) string {
 	switch {
 	case len(earlier) > 0:
 		held := timeline.Run{Log: timeline.Log{Read: true, Lines: earlier, Cut: r.Log.Cut}}
-		return heldLog(&held, "the kubelet has rotated the log") + missing("lines may be missing here, where the log was rotated") + plainLines(whole)
+		seam := missing("lines may be missing here, where the log was rotated")
+		return heldLog(&held, "the kubelet has rotated the log") + seam + plainLines(whole)
 	case first.Sub(r.Started) > usualFirstLine:
 		return missing("this begins "+timeline.Brief(first.Sub(r.Started))+" into the run: the kubelet may have rotated earlier lines away") +
 			plainLines(whole)

@@ -178,7 +178,8 @@ func TestSSavesTheWholeLogMasked(t *testing.T) {
 	w.terminal("attach", "web").shows("serving").press("o", "S").shows("Saved to").quits()
 	saved, _ := filepath.Glob(filepath.Join(w.dir, "*.log"))
 	text := w.output("", "cat", saved...)
-	if strings.Contains(text, "madeup") || !strings.Contains(text, "password=[masked:1]\n1\n2\n") || !strings.HasSuffix(text, "1001\nserving") {
+	isMasked := !strings.Contains(text, "madeup") && strings.Contains(text, "password=[masked:1]\n1\n2\n")
+	if !isMasked || !strings.HasSuffix(text, "1001\nserving") {
 		t.Errorf("saved %q", text)
 	}
 }

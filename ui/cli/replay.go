@@ -144,6 +144,11 @@ func (a *app) replay(ctx context.Context, name string, files session.Files, from
 	if a.output == logsFormat && !hasLogs {
 		r.Warnings = append(r.Warnings, "No log was found in "+name+".")
 	}
+	return a.present(ctx, r, out)
+}
+
+// present plays what has been read, or finishes its report.
+func (a *app) present(ctx context.Context, r *session.Replay, out *printer) (err error) {
 	for _, warning := range r.Warnings {
 		a.say("warning: %s", warning)
 	}

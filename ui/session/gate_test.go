@@ -65,7 +65,8 @@ func TestALiveWatchAndItsReplayStopAlike(t *testing.T) {
 		verdict string
 	}{
 		"a ready pod is not a rollout": {Stop{Until: ready}, seen{r.pod(10, Running(0, 10)), r.complete(30)}, 30, ""},
-		"two failures and a recovery":  {Stop{Until: ready, FailFast: 3}, append(slices.Clone(twoFailures), r.pod(20, Running(2, 20)), r.complete(40)), 40, ""},
+		"two failures and a recovery": {Stop{Until: ready, FailFast: 3}, append(slices.Clone(twoFailures), r.pod(20, Running(2, 20)),
+			r.complete(40)), 40, ""},
 		"ready at its third start is not recovered": {
 			Stop{Until: ready}, append(slices.Clone(twoFailures), r.pod(25, After(Ended(1, 11, 12, 1), Running(2, 25))), r.complete(26)), 40, "",
 		},

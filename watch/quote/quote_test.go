@@ -9,7 +9,8 @@ func TestTheShellReadsEachValueAsOneWord(t *testing.T) {
 	if _, err := exec.LookPath("sh"); err != nil {
 		t.Skip(err)
 	}
-	for _, value := range []string{"web-0", "", "a b", "it's", "$(echo x)", "`echo x`", "a;b|c&d", "*", "~", "{a,b}", `a\`, "#a", "arn:aws:eks/prod"} {
+	for _, value := range []string{"web-0", "", "a b", "it's", "$(echo x)", "`echo x`", "a;b|c&d", "*", "~", "{a,b}", `a\`, "#a",
+		"arn:aws:eks/prod"} {
 		got, err := exec.Command("sh", "-c", Command(`printf '<%%s>' %s`, value)).Output()
 		if err != nil || string(got) != "<"+value+">" {
 			t.Errorf("%q was read as %q, %v", value, got, err)

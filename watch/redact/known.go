@@ -41,6 +41,9 @@ func (k *known) add(value string) {
 		if scheme, credential, _ := strings.Cut(line, " "); schemes[strings.ToLower(scheme)] {
 			line = credential
 		}
+		if items := strings.Split(line, ","); isAListOfKeys(items) {
+			k.add(strings.Join(items, "\n"))
+		}
 		quoted := strconv.Quote(line)
 		for _, form := range []string{line, url.QueryEscape(line), quoted[1 : len(quoted)-1]} {
 			if k.isWorthSeeking(line) && !slices.Contains(k.values, form) {
@@ -48,6 +51,10 @@ func (k *known) add(value string) {
 			}
 		}
 	}
+}
+
+func isAListOfKeys(items []string) bool {
+	return len(items) > 1 && !slices.ContainsFunc(items, func(item string) bool { return !looksRandom(item) })
 }
 
 // learn takes a password that was printed with a shape.

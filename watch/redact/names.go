@@ -80,12 +80,12 @@ func certaintyAt(words []string, i int) certainty {
 	switch {
 	case slices.ContainsFunc(passwordEndings, endsIt), (word == "pass" || word == "pw") && before != "":
 		return password
-	case word == "secret" && namedSecrets[before]:
+	case (word == "secret" || word == "secrets") && namedSecrets[before]:
 		return notSecret
 	case slices.ContainsFunc(secretEndings, endsIt), word == "pass", word == "key" && secretKeys[before]:
 		return secret
 	case word == "key" && before != "" && !publicKeys[before], word == "auth", word == "signature",
-		word == "keys" && secretKeys[before], word == "tokens", word == "passwords":
+		word == "keys" && secretKeys[before], word == "tokens", word == "passwords", word == "secrets":
 		return perhapsSecret
 	}
 	return notSecret

@@ -84,7 +84,8 @@ func (p pair) assigned(i int) (_ span, found bool) {
 	}
 	value := s.in(text)
 	namesASecret := strings.HasPrefix(strings.TrimPrefix(text[s.to:], `"`), " not found") ||
-		strings.EqualFold(p.key.String(), "secret") && objectName.MatchString(value)
+		strings.EqualFold(p.key.String(), "secret") && objectName.MatchString(value) ||
+		strings.EqualFold(p.key.String(), "secrets") && strings.Contains(value, "-")
 	isAVariable := !quoted && value == p.key.String() // connect(password=password)
 	s.isPassword = p.certainty == password
 	s.needsQuotes = p.keyIsQuoted && !quoted && all(value, isDigit)
@@ -114,7 +115,8 @@ func afterScheme(text string, value span, quoted bool) (_ span, hasScheme bool) 
 func (p pair) afterColon(i int) (_ span, found bool) {
 	text := p.key.text
 	from := afterBlanks(text, i)
-	if isAList := strings.HasPrefix(text[from:], "[") && !strings.HasPrefix(text[from:], timeline.Masked); isAList {
+	isAList := strings.HasPrefix(text[from:], "[") && !strings.HasPrefix(text[from:], timeline.Masked)
+	if isAList {
 		from++
 	}
 	if s, isABlock := p.block(i); isABlock {
@@ -126,6 +128,9 @@ func (p pair) afterColon(i int) (_ span, found bool) {
 	switch isQuotedOrAfterAScheme := s.from > from; {
 	case !found, endsAPath, strings.HasPrefix(value, "{"):
 		return s, false
+	case isAList && isQuotedOrAfterAScheme:
+		s.to += len(furtherItems.FindString(text[s.to:]))
+		return s, true
 	case isQuotedOrAfterAScheme:
 		return s, true
 	case strings.HasSuffix(strings.ToLower(p.key.String()), "cookie") && strings.Contains(value, "="):
@@ -134,6 +139,9 @@ func (p pair) afterColon(i int) (_ span, found bool) {
 	}
 	return s, p.isBareValue(value, text[s.to:])
 }
+
+// furtherItems matches the rest of a list of strings, from the first one's closing quote up to the last one's.
+var furtherItems = regexp.MustCompile(`^(\\?["'], ?\\?["'][^"'\\\n]*)*`)
 
 var (
 	blockStart = regexp.MustCompile(`^ *([|>][-+]?)? *\r?\n +`)

@@ -137,7 +137,9 @@ func findUnder(name, text string) []span {
 	isAFile := strings.Contains(name, ".") && strings.Contains(strings.TrimSpace(text), "\n")
 	c := certaintyOf(name)
 	// No shell reads these values, so only Kubernetes's own $(NAME) is a reference. And few secret-named numbers are counts.
-	isLiteral := c >= secret && (strings.HasPrefix(text, "$") && !strings.HasPrefix(text, "$(") || len(text) > len("65535") && all(text, isDigit))
+	isNoReference := strings.HasPrefix(text, "$") && !strings.HasPrefix(text, "$(")
+	isNoCount := len(text) > len("65535") && all(text, isDigit)
+	isLiteral := c >= secret && (isNoReference || isNoCount)
 	if !isAFile && (isLiteral || isCredential(c, text)) {
 		return []span{{to: len(text), isPassword: true}}
 	}

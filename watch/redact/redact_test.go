@@ -47,7 +47,8 @@ func TestEveryPlaceInAPodAndItsWorkloadsIsMasked(t *testing.T) {
 	c.LivenessProbe = &corev1.Probe{ProbeHandler: corev1.ProbeHandler{HTTPGet: &corev1.HTTPGetAction{
 		Path: "/?token=madeup5", HTTPHeaders: []corev1.HTTPHeader{{Name: "Authorization", Value: "Bearer madeup6"}},
 	}}}
-	c.Lifecycle = &corev1.Lifecycle{PreStop: &corev1.LifecycleHandler{Exec: &corev1.ExecAction{Command: []string{"redis-cli", "-a", "madeup7"}}}}
+	c.Lifecycle = &corev1.Lifecycle{PreStop: &corev1.LifecycleHandler{Exec: &corev1.ExecAction{Command: []string{"redis-cli", "-a",
+		"madeup7"}}}}
 	deployment, revision := Deployment("web", 1, template), &appsv1.ControllerRevision{}
 	deployment.Status.Conditions = []appsv1.DeploymentCondition{{Message: "the webhook refuses madeup-one"}}
 	timeline.SetTemplate(revision, &template)
@@ -78,7 +79,8 @@ func TestEveryPlaceInAPodAndItsWorkloadsIsMasked(t *testing.T) {
 func TestAValueThatChangedStillDiffers(t *testing.T) {
 	m := New(false)
 	masked := func(value string) string {
-		return timeline.TemplateOf(m.Observation(SeenObject(0, Deployment("web", 1, Template("TOKEN", value)))).Object).Spec.Containers[0].Env[0].Value
+		seen := m.Observation(SeenObject(0, Deployment("web", 1, Template("TOKEN", value))))
+		return timeline.TemplateOf(seen.Object).Spec.Containers[0].Env[0].Value
 	}
 	first := masked("madeup-one")
 	for i := range 2 * mostPrinted {
@@ -91,11 +93,12 @@ func TestAValueThatChangedStillDiffers(t *testing.T) {
 
 func TestAPodsOwnValueIsMaskedWhereverItIsPrinted(t *testing.T) {
 	for value, lines := range map[string][2]string{
-		"made/up-1": {"with made/up-1, or made%2Fup-1", "with [masked:1], or [masked:2]"},
-		"swordfish": {"swordfish is no swordfishes", "[masked:1] is no swordfishes"},
-		"password":  {"password authentication failed", "password authentication failed"},
-		"orders":    {`no user "orders"`, `no user "orders"`},
-		"1":         {"exit 1", "exit 1"},
+		"made/up-1":         {"with made/up-1, or made%2Fup-1", "with [masked:1], or [masked:2]"},
+		"swordfish":         {"swordfish is no swordfishes", "[masked:1] is no swordfishes"},
+		"password":          {"password authentication failed", "password authentication failed"},
+		"orders":            {`no user "orders"`, `no user "orders"`},
+		"madeup01,madeup02": {"tried madeup02", "tried [masked:2]"},
+		"1":                 {"exit 1", "exit 1"},
 	} {
 		m := New(false)
 		m.Observation(Seen(0, podWith(corev1.EnvVar{Name: "DB_USER", Value: "orders"}, corev1.EnvVar{Name: "DB_PASSWORD", Value: value})))

@@ -45,8 +45,8 @@ var (
 		timeout eof ok exiting aborting server set provided given string value text`)
 
 	// reference matches a value that stands for another: $(NAME), ${NAME}, $NAME, {{ .name }}, %s, <name>, or a call in a program.
-	reference = regexp.MustCompile(`^(\$[({]|\$[A-Z_][A-Z0-9_]*$|\$\d$|\{\{|%([sv]$|\()|<[\w -]+>?$|(self|this|config|settings|process\.env)\.\w|` +
-		`[a-zA-Z_]+(\.[a-zA-Z_]+)+[(\[]|[a-zA-Z_]+\(\)?$)`)
+	reference = regexp.MustCompile(`^(\$[({]|\$[A-Z_][A-Z0-9_]*$|\$\d$|\{\{|%([sv]$|\()|<[\w -]+>?$|` +
+		`(self|this|config|settings|process\.env)\.\w|[a-zA-Z_]+(\.[a-zA-Z_]+)+[(\[]|[a-zA-Z_]+\(\)?$)`)
 	// location matches a file or a URL. Capitals tell base64 that happens to begin with a slash.
 	location = regexp.MustCompile(`^([.~]?(/[a-z0-9_.-]+)+/?$|[a-z][a-z0-9+:]*://)`)
 )

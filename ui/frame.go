@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"podtimeline/ui/draw"
-	"podtimeline/watch/timeline"
+	"podtimeline/watch/human"
 )
 
 const headerRows = 1
@@ -71,7 +71,7 @@ func (m *model) warningLine() []draw.Line {
 	}
 	var more draw.Line
 	if len(warnings) > 1 {
-		more = draw.Text(draw.Warn, "i: "+timeline.Plural(len(warnings)-1, "other"))
+		more = draw.Text(draw.Warn, "i: "+human.Plural(len(warnings)-1, "other"))
 	}
 	return []draw.Line{draw.Spread(draw.Text(draw.Warn, "! "+warnings[0]), more, m.width)}
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"podtimeline/ui/draw"
+	"podtimeline/watch/human"
 	"podtimeline/watch/timeline"
 )
 
@@ -26,7 +27,7 @@ func (p *panePage) copyLog() tea.Cmd {
 	if _, err := io.WriteString(p.terminal.Out, ansi.SetSystemClipboard(heldLog(r, "S saves the rest if it can"))); err != nil {
 		return notify(draw.Alarm, "Not copied: "+err.Error())
 	}
-	return notify(draw.Good, "Sent "+timeline.Plural(strings.Count(plainLog(r), "\n"), "line")+" to the terminal's clipboard (OSC 52).")
+	return notify(draw.Good, "Sent "+human.Plural(strings.Count(plainLog(r), "\n"), "line")+" to the terminal's clipboard (OSC 52).")
 }
 
 // saveLog writes the whole log if that can be had, and else the lines held.
@@ -90,7 +91,7 @@ func wholeLog(r *timeline.Run, whole []timeline.LogLine) string {
 		seam := missing("lines may be missing here, where the log was rotated")
 		return heldLog(&held, "the kubelet has rotated the log") + seam + plainLines(whole)
 	case first.Sub(r.Started) > usualFirstLine:
-		return missing("this begins "+timeline.Brief(first.Sub(r.Started))+" into the run: the kubelet may have rotated earlier lines away") +
+		return missing("this begins "+human.Duration(first.Sub(r.Started))+" into the run: the kubelet may have rotated earlier lines away") +
 			plainLines(whole)
 	}
 	return plainLines(whole)

@@ -9,6 +9,7 @@ import (
 
 	"podtimeline/ui/draw"
 	"podtimeline/ui/internal/track"
+	"podtimeline/watch/human"
 	"podtimeline/watch/timeline"
 )
 
@@ -146,7 +147,7 @@ func (m moment) hold(width int) []draw.Line {
 		}
 		return draw.Hang(draw.Text(role, h.Reason+" "), draw.Plain, h.Message, width)
 	}
-	return draw.Wrap(role, timeline.AsSubject(m.container.Name)+" "+m.doing(m.container)+".", width)
+	return draw.Wrap(role, human.AsSubject(m.container.Name)+" "+m.doing(m.container)+".", width)
 }
 
 // state says in words how the pod and each container stood.
@@ -162,11 +163,11 @@ func (m moment) state(width int) []draw.Line {
 			until = next.At
 		}
 		line = draw.Text(draw.Plain, "STATUS ").Add(draw.StatusRole(status.Status), status.Status).
-			Addf(draw.Plain, ", seen from %s for %s.", m.Clock().Tell(status.At), timeline.Brief(until.Sub(status.At)))
+			Addf(draw.Plain, ", seen from %s for %s.", m.Clock().Tell(status.At), human.Duration(until.Sub(status.At)))
 	}
 	lines := []draw.Line{line}
 	for _, c := range m.life.Containers {
-		lines = append(lines, draw.Wrap(draw.Plain, timeline.AsSubject(c.Name)+" "+m.doing(c)+".", width)...)
+		lines = append(lines, draw.Wrap(draw.Plain, human.AsSubject(c.Name)+" "+m.doing(c)+".", width)...)
 	}
 	return lines
 }

@@ -7,7 +7,7 @@ import (
 	"podtimeline/scenarios"
 	"podtimeline/ui/draw"
 	"podtimeline/watch/explain"
-	"podtimeline/watch/timeline"
+	"podtimeline/watch/human"
 )
 
 func (r *rosterPage) layout(width, height int, drawn *draw.Drawn) []draw.Line {
@@ -59,7 +59,7 @@ func (r *rosterPage) lead(g guide, width, height int) []draw.Line {
 	s := r.scene
 	tally := s.Tally().Join(r.filter.label())
 	if more := len(s.Problems) - 1; more > 0 {
-		tally = draw.Spread(tally, draw.Text(draw.Warn, "c: "+timeline.Plural(more, "more problem")), width)
+		tally = draw.Spread(tally, draw.Text(draw.Warn, "c: "+human.Plural(more, "more problem")), width)
 	}
 	lines := fitSentences(g.withoutAdvice(s.Words(explain.Reveal)), min(mostWordRows, (height+1)/4), width)
 	if s.Workload != nil && !g.isFirst() {

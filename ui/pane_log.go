@@ -6,6 +6,7 @@ import (
 
 	"podtimeline/ui/draw"
 	"podtimeline/watch/fatal"
+	"podtimeline/watch/human"
 	"podtimeline/watch/timeline"
 )
 
@@ -64,7 +65,7 @@ func (l *logText) layOut(r *timeline.Run, width int, wrap bool) {
 		add(r.Fatal)
 	}
 	if r.Log.Cut {
-		note := "(only the last " + timeline.Plural(len(r.Log.Lines), "line") + " were kept; see --tail)"
+		note := "(only the last " + human.Plural(len(r.Log.Lines), "line") + " were kept; see --tail)"
 		l.laid = append(l.laid, draw.Wrap(draw.Muted, note, width)...)
 	}
 	for _, line := range r.Log.Lines {

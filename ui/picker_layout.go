@@ -9,7 +9,7 @@ import (
 	"podtimeline/scenarios"
 	"podtimeline/ui/draw"
 	"podtimeline/watch"
-	"podtimeline/watch/timeline"
+	"podtimeline/watch/human"
 )
 
 func (p *picker) layout() []draw.Line {
@@ -128,7 +128,7 @@ func (p *picker) podsInView(title string, l listing, height int) []draw.Line {
 		s := l.pods[i]
 		lines = append(lines, pickable(i == picked, func(role draw.Role) draw.Line {
 			return draw.Text(role, draw.Elide(s.Pod.Name.Name, nameWidth)).Fit(nameWidth+1).Join(s.Status().Fit(22)).
-				Join(draw.Text(draw.Plain, s.Pod.Columns.Ready()).Right(5)).Add(draw.Muted, "  "+timeline.Plural(s.Pod.Columns.Restarts, "restart"))
+				Join(draw.Text(draw.Plain, s.Pod.Columns.Ready()).Right(5)).Add(draw.Muted, "  "+human.Plural(s.Pod.Columns.Restarts, "restart"))
 		}))
 	}
 	return lines

@@ -11,6 +11,7 @@ import (
 	"podtimeline/scenarios"
 	"podtimeline/ui/draw"
 	"podtimeline/ui/session"
+	"podtimeline/watch/human"
 	"podtimeline/watch/recording"
 	"podtimeline/watch/timeline"
 )
@@ -146,10 +147,10 @@ func (s *liveSource) focus(p *timeline.Pod) {
 
 func (s *liveSource) state(clock draw.Clock) draw.Line {
 	if gap := s.timeline().Down(); gap != nil {
-		return draw.Text(draw.Alarm, "✗ disconnected "+timeline.Brief(clock.Now.Sub(gap.From))).Add(draw.Bad, ": "+gap.Reason).Cut(44)
+		return draw.Text(draw.Alarm, "✗ disconnected "+human.Duration(clock.Now.Sub(gap.From))).Add(draw.Bad, ": "+gap.Reason).Cut(44)
 	}
 	if s.loading() {
-		return draw.Text(draw.Warn, "○ loading").Add(draw.Plain, "  "+timeline.Plural(len(s.timeline().Pods), "pod")+" so far")
+		return draw.Text(draw.Warn, "○ loading").Add(draw.Plain, "  "+human.Plural(len(s.timeline().Pods), "pod")+" so far")
 	}
 	return draw.Text(draw.Good, "● live").Add(draw.Plain, "  "+clock.Tell(clock.Now))
 }

@@ -16,7 +16,7 @@ import (
 
 	"podtimeline/ui/session"
 	"podtimeline/watch"
-	"podtimeline/watch/timeline"
+	"podtimeline/watch/human"
 )
 
 const (
@@ -201,7 +201,7 @@ func (a *app) connect() (*watch.Cluster, error) {
 		return nil, err
 	}
 	c.OnBusy(func(pause time.Duration) {
-		a.say("The server is busy; waiting %s before asking again.", timeline.Brief(pause))
+		a.say("The server is busy; waiting %s before asking again.", human.Duration(pause))
 	})
 	a.cluster = c
 	return c, nil

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"podtimeline/watch/human"
 	"podtimeline/watch/timeline"
 )
 
@@ -71,9 +72,9 @@ func (c Clock) Tell(at time.Time) string {
 	case offset > -time.Second && offset < time.Second && !c.wall():
 		return "+0s"
 	case offset > 0 && !c.wall():
-		return "+" + timeline.Brief(offset)
+		return "+" + human.Duration(offset)
 	case timeline.IsUndated(at):
-		return "-" + timeline.Brief(-offset)
+		return "-" + human.Duration(-offset)
 	case c.Now.Sub(at).Abs() < 20*time.Hour:
 		return at.Local().Format(time.TimeOnly)
 	}
@@ -197,7 +198,7 @@ func (a Axis) tickLabel(tick time.Time, step time.Duration) string {
 	case !a.wall() && tick.Equal(a.Origin):
 		return "0"
 	case !a.wall():
-		return timeline.Brief(tick.Sub(a.Origin))
+		return human.Duration(tick.Sub(a.Origin))
 	case step >= 90*day:
 		return local.Format("Jan 2006")
 	case step >= day || local.Hour()+local.Minute()+local.Second() == 0:

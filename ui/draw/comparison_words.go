@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"podtimeline/watch/explain"
-	"podtimeline/watch/timeline"
+	"podtimeline/watch/human"
 )
 
 // headline is what the side leads with when it is played alone.
@@ -20,7 +20,7 @@ func (s Side) headline() Sentence {
 	if len(s.Subjects) == 0 {
 		return Sentence{Muted, "No pod has been seen."}
 	}
-	return Sentence{Plain, "Nothing is known to be wrong with its " + timeline.Plural(len(s.Subjects), "pod") + "."}
+	return Sentence{Plain, "Nothing is known to be wrong with its " + human.Plural(len(s.Subjects), "pod") + "."}
 }
 
 // Headlines returns the lines of each side's headline, after its label.
@@ -88,7 +88,7 @@ func (s Side) tally() []Line {
 			ready++
 		}
 	}
-	figures := []Line{Text(Plain, timeline.Plural(pods, "pod")).Addf(Plain, ", %d ready", ready)}
+	figures := []Line{Text(Plain, human.Plural(pods, "pod")).Addf(Plain, ", %d ready", ready)}
 	if s.Workload != nil {
 		figures = append(figures, Text(Muted, s.Workload.Title()))
 	}

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"time"
 
+	"podtimeline/watch/human"
 	"podtimeline/watch/timeline"
 )
 
@@ -70,7 +71,7 @@ func (s Subject) Figures(c *timeline.Container) (columns, times []Figure) {
 func timeToReady(p *timeline.Pod) Line {
 	switch took, known := p.TimeToReady(); {
 	case known:
-		return Text(Strong, timeline.Brief(took))
+		return Text(Strong, human.Duration(took))
 	case p.NeverReady() && p.Done():
 		return Text(Muted, "never")
 	case p.NeverReady():
@@ -92,16 +93,16 @@ func timeUp(c *timeline.Container, f timeline.Figures, now time.Time) Line {
 
 func partOf(d time.Duration, f timeline.Figures) Line {
 	if f.Up+f.Waiting < time.Second {
-		return Text(Strong, timeline.Brief(d))
+		return Text(Strong, human.Duration(d))
 	}
-	return Text(Strong, timeline.Brief(d)).Add(Muted, " ("+percent(float64(d)/float64(f.Up+f.Waiting))+")")
+	return Text(Strong, human.Duration(d)).Add(Muted, " ("+percent(float64(d)/float64(f.Up+f.Waiting))+")")
 }
 
 func atLeast(d time.Duration) Line {
 	if d < time.Second {
 		return Text(Muted, "unknown")
 	}
-	return Text(Muted, ">").Add(Strong, timeline.Brief(d))
+	return Text(Muted, ">").Add(Strong, human.Duration(d))
 }
 
 func percent(fraction float64) string {

@@ -7,6 +7,7 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"podtimeline/watch/explain"
+	"podtimeline/watch/human"
 	"podtimeline/watch/timeline"
 )
 
@@ -119,7 +120,7 @@ func WorkloadEvents(w *explain.Workload) (events []timeline.Event) {
 func ActLines(t *timeline.Timeline, most int, clock Clock, width int) (lines []Line) {
 	clock.Times = OnTheClock
 	if earlier := t.Acts.Len() - most; earlier > 0 {
-		lines = append(lines, Text(Muted, timeline.Plural(earlier, "earlier write")+" left out; -o json has them all."))
+		lines = append(lines, Text(Muted, human.Plural(earlier, "earlier write")+" left out; -o json has them all."))
 	}
 	for _, act := range t.Acts.From(t.Acts.Len() - most) {
 		lines = append(lines, Hang(Text(Muted, clock.Tell(act.At)+" "), Plain, act.Object()+" "+act.Words(), width)...)

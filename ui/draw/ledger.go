@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"podtimeline/watch/human"
 	"podtimeline/watch/timeline"
 )
 
@@ -57,7 +58,7 @@ func (s Subject) ledger(wanted func(*timeline.Container) bool) Ledger {
 			notes = append(notes, "created again at "+s.Clock().Tell(p.Created))
 		}
 		if unseen := part.unseenAtStart(); unseen > 0 {
-			notes = append(notes, timeline.Plural(unseen, "earlier run")+" unseen")
+			notes = append(notes, human.Plural(unseen, "earlier run")+" unseen")
 		}
 		if part.heading = strings.Join(notes, ", "); len(part.containers) > 0 {
 			l.parts, l.named = append(l.parts, part), l.named || len(part.containers) > 1

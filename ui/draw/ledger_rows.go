@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"podtimeline/ui/internal/track"
+	"podtimeline/watch/human"
 	"podtimeline/watch/timeline"
 )
 
@@ -27,14 +28,14 @@ func (l Ledger) runRow(p *timeline.Pod, c *timeline.Container, i int) ledgerRow 
 	row := ledgerRow{container: c.Name, number: strconv.Itoa(r.Number), started: clock.Tell(r.Started), ran: "?"}
 	row.ending = Text(mark.role, string(mark.glyph)+" ").Add(Plain, r.Ending())
 	if ran, ok := r.Ran(p.End(l.subject.Timeline.Known())); ok {
-		row.ran = cmp.Or(c.Length(i).Tenths(), timeline.Brief(ran))
+		row.ran = cmp.Or(c.Length(i).Tenths(), human.Duration(ran))
 	}
 	if r.NeverStarted() {
 		row.started, row.ran = clock.Tell(r.Finished), "-"
 	}
 	switch wait, measured := c.WaitBefore(i + 1); {
 	case measured:
-		row.wait, row.waited, row.backOff = wait, cmp.Or(timeline.Between(r, next).Tenths(), timeline.Brief(wait)), backOffWords(r.BackOff)
+		row.wait, row.waited, row.backOff = wait, cmp.Or(timeline.Between(r, next).Tenths(), human.Duration(wait)), backOffWords(r.BackOff)
 		row.short = wait < r.BackOff.Wait-2*time.Second
 	case next == nil && c.Kind == timeline.Init && r.Cause == timeline.Completed:
 		row.waited = timeline.Between(r, firstRunAfter(p, c)).Tenths()
@@ -100,7 +101,7 @@ func (l Ledger) pending(row *ledgerRow, p *timeline.Pod, c *timeline.Container) 
 		return
 	}
 	row.wait, row.backOff = max(l.subject.Timeline.Now.Sub(f.Since), 0), backOffWords(f.BackOff)
-	row.waited, row.due = timeline.Brief(row.wait)+"…", max(f.BackOff.Wait-row.wait, 0)
+	row.waited, row.due = human.Duration(row.wait)+"…", max(f.BackOff.Wait-row.wait, 0)
 	if l.subject.Timeline.Down() != nil || pullsUnseen(f) {
 		row.wait, row.due, row.waited = 0, 0, "?"
 	}
@@ -116,9 +117,9 @@ func backOffWords(b timeline.BackOff) string {
 	case b.Wait == 0:
 		return "none"
 	case b.Basis == timeline.Inferred:
-		return "~" + timeline.Brief(b.Wait)
+		return "~" + human.Duration(b.Wait)
 	}
-	return timeline.Brief(b.Wait)
+	return human.Duration(b.Wait)
 }
 
 // ledgerColumns are the widths that fit the rows in view.

@@ -9,6 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"podtimeline/watch/explain"
+	"podtimeline/watch/human"
 	"podtimeline/watch/timeline"
 )
 
@@ -112,7 +113,7 @@ func (s Scene) ProblemLines(most int, values explain.Values, width int) (lines [
 		lines = append(lines, Hang(Text(Muted, "  → "), Plain, p.Next, width)...)
 	}
 	if more := len(s.Problems) - most; more > 0 {
-		lines = append(lines, Text(Muted, timeline.Plural(more, "more problem")+" left out; -o json has them all."))
+		lines = append(lines, Text(Muted, human.Plural(more, "more problem")+" left out; -o json has them all."))
 	}
 	return lines
 }
@@ -151,7 +152,7 @@ func (s Scene) Tally() Line {
 		return tally
 	}
 	if warnings := s.Workload.WarningsOfGonePods(); warnings > 0 {
-		tally = tally.Add(Warn, timeline.Plural(warnings, "warning")).Add(Muted, " on gone pods")
+		tally = tally.Add(Warn, human.Plural(warnings, "warning")).Add(Muted, " on gone pods")
 	}
 	return tally
 }

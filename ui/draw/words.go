@@ -10,6 +10,7 @@ import (
 	"podtimeline/scenarios"
 	"podtimeline/watch/explain"
 	"podtimeline/watch/fatal"
+	"podtimeline/watch/human"
 	"podtimeline/watch/timeline"
 )
 
@@ -86,13 +87,13 @@ func (s Subject) wellbeing() (Role, string) {
 		return Warn, "Running and ready, but " + s.unexplainedRestart()
 	case p.Ready() && ready && largest.Took() >= time.Second:
 		words := fmt.Sprintf("Ready %s after creation; the largest part was %s (%s).",
-			timeline.Brief(took), largest.Name, largest.Words())
+			human.Duration(took), largest.Name, largest.Words())
 		return Good, strings.TrimSpace(words + " " + StageNote(p, largest))
 	case p.Ready():
 		return Good, "Running and ready."
 	case len(stages) > 0:
 		last := stages[len(stages)-1]
-		words := fmt.Sprintf("Starting: %s, for %s so far. %s", last.Name, timeline.Brief(last.Took()), StageNote(p, last))
+		words := fmt.Sprintf("Starting: %s, for %s so far. %s", last.Name, human.Duration(last.Took()), StageNote(p, last))
 		return Plain, strings.TrimSpace(words)
 	}
 	return Plain, "Not ready, and nothing is known to be wrong."
@@ -103,8 +104,8 @@ func (s Subject) unexplainedRestart() string {
 	const recent = 10 * time.Minute
 	for _, c := range s.Pod.Containers {
 		if r := c.Runs.Last(); c.Running() && r.Skipped > 0 && c.LastEnded() == nil && s.Timeline.Now.Sub(r.From) < recent {
-			ago := timeline.Brief(s.Timeline.Now.Sub(r.From))
-			return fmt.Sprintf("%s restarted %s ago; its status does not say why.", timeline.AsSubject(c.Name), ago)
+			ago := human.Duration(s.Timeline.Now.Sub(r.From))
+			return fmt.Sprintf("%s restarted %s ago; its status does not say why.", human.AsSubject(c.Name), ago)
 		}
 	}
 	return ""
@@ -114,7 +115,7 @@ func (s Subject) unexplainedRestart() string {
 func StageNote(p *timeline.Pod, stage timeline.Stage) string {
 	const worthSaying = 5 * time.Second
 	if delay := p.ProbeDelay(); stage.Name == "readiness" && delay >= max(stage.Took()/2, worthSaying) {
-		return "Its probe does not try for the first " + timeline.Brief(delay) + ": initialDelaySeconds."
+		return "Its probe does not try for the first " + human.Duration(delay) + ": initialDelaySeconds."
 	}
 	return ""
 }
@@ -127,7 +128,7 @@ func (s Subject) Recovery() string {
 			if timeline.IsUndated(at) {
 				when = s.Clock().Tell(at)
 			}
-			return fmt.Sprintf("%s recovered at %s after %s.", timeline.AsSubject(c.Name), when, timeline.Plural(failures, "failure"))
+			return fmt.Sprintf("%s recovered at %s after %s.", human.AsSubject(c.Name), when, human.Plural(failures, "failure"))
 		}
 	}
 	return ""
@@ -221,9 +222,9 @@ func Usage(c *timeline.Container, at time.Time) string {
 	if s == nil {
 		return ""
 	}
-	memory := timeline.Bytes(s.Memory)
+	memory := human.Bytes(s.Memory)
 	if limit := c.Runs.At(c.RunAt(at)).Spec.MemoryBytes(); limit > 0 {
-		memory += " of " + timeline.Bytes(limit)
+		memory += " of " + human.Bytes(limit)
 	}
 	return fmt.Sprintf("Last sample: memory %s, CPU %dm.", memory, s.CPU)
 }
@@ -248,14 +249,14 @@ func gapSentences(t *timeline.Timeline, clock Clock) (sentences []string) {
 	told, rest := gaps[:min(len(gaps), mostTold)], gaps[min(len(gaps), mostTold):]
 	slices.SortFunc(told, func(a, b timeline.Gap) int { return a.From.Compare(b.From) })
 	for _, gap := range told {
-		sentences = append(sentences, fmt.Sprintf("Unseen for %s from %s: %s.", timeline.Brief(length(gap)), clock.Tell(gap.From), gap.Reason))
+		sentences = append(sentences, fmt.Sprintf("Unseen for %s from %s: %s.", human.Duration(length(gap)), clock.Tell(gap.From), gap.Reason))
 	}
 	var total time.Duration
 	for _, gap := range rest {
 		total += length(gap)
 	}
 	if len(rest) > 0 {
-		sentences = append(sentences, fmt.Sprintf("Unseen for %s more, in %s.", timeline.Brief(total), timeline.Plural(len(rest), "shorter gap")))
+		sentences = append(sentences, fmt.Sprintf("Unseen for %s more, in %s.", human.Duration(total), human.Plural(len(rest), "shorter gap")))
 	}
 	return sentences
 }
@@ -265,7 +266,7 @@ func Place(t *timeline.Timeline, p *timeline.Pod, width int) Line {
 	if p != nil {
 		return placeLine(width, p.Title(), t.Source.Context, p.Object.Spec.NodeName)
 	}
-	return placeLine(width, cmp.Or(t.Source.Target, timeline.Plural(t.Names(), "pod")), t.Source.Context)
+	return placeLine(width, cmp.Or(t.Source.Target, human.Plural(t.Names(), "pod")), t.Source.Context)
 }
 
 // Heading is Place, or the name of the one workload that files hold.

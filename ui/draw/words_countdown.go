@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"time"
 
+	"podtimeline/watch/human"
 	"podtimeline/watch/timeline"
 )
 
@@ -25,7 +26,7 @@ func (s Subject) Countdown(c *timeline.Container) string {
 	}
 	// Rounded outwards, so that the window shown holds the one computed.
 	least, most := f.Earliest.Sub(now), f.Latest.Sub(now)+time.Second-1
-	waited := "Waited " + timeline.Brief(now.Sub(f.Since))
+	waited := "Waited " + human.Duration(now.Sub(f.Since))
 	if f.BackOff.Wait > 0 {
 		waited += "; the back-off is " + backOffWords(f.BackOff)
 	}
@@ -41,13 +42,13 @@ func (s Subject) Countdown(c *timeline.Container) string {
 	case f.Pull && now.After(f.Latest) && now.Sub(f.Latest) <= timeline.PullLag:
 		return fmt.Sprintf("Next %s is due; the status shows one up to 15s late. %s.", what, waited)
 	case now.After(f.Latest):
-		return fmt.Sprintf("Next %s overdue by %s. %s.", what, timeline.Brief(now.Sub(f.Latest)), waited)
+		return fmt.Sprintf("Next %s overdue by %s. %s.", what, human.Duration(now.Sub(f.Latest)), waited)
 	case f.BackOff.Basis == timeline.NoBasis:
 		return fmt.Sprintf("Next %s unknown: the back-off step has not shown yet. %s.", what, waited)
 	case least < time.Second:
-		return fmt.Sprintf("Next %s within %s. %s.", what, timeline.Brief(most), waited)
+		return fmt.Sprintf("Next %s within %s. %s.", what, human.Duration(most), waited)
 	}
-	return fmt.Sprintf("Next %s in %s to %s. %s.", what, timeline.Brief(least), timeline.Brief(most), waited)
+	return fmt.Sprintf("Next %s in %s to %s. %s.", what, human.Duration(least), human.Duration(most), waited)
 }
 
 // graceLeft counts down to the kill of a container whose pod is being deleted.
@@ -57,7 +58,7 @@ func (s Subject) graceLeft(c *timeline.Container) string {
 	if !begun || !c.Running() || !now.Before(d.To) || s.Timeline.Source.Saved {
 		return ""
 	}
-	kill := fmt.Sprintf("SIGKILL in %s, of %s. ", timeline.Brief(d.To.Sub(now)), timeline.Brief(d.To.Sub(d.From)))
+	kill := fmt.Sprintf("SIGKILL in %s, of %s. ", human.Duration(d.To.Sub(now)), human.Duration(d.To.Sub(d.From)))
 	switch {
 	case d.Signalled.IsZero() && d.HasPreStop:
 		return kill + "Its preStop hook, and then SIGTERM, share that time."
@@ -65,10 +66,10 @@ func (s Subject) graceLeft(c *timeline.Container) string {
 		return kill + "SIGTERM comes once the apps have stopped."
 	case now.Before(d.Signalled):
 		return kill + fmt.Sprintf("preStop sleeps %s more, which leaves %s after SIGTERM.",
-			timeline.Brief(d.Signalled.Sub(now)), timeline.Brief(d.To.Sub(d.Signalled)))
+			human.Duration(d.Signalled.Sub(now)), human.Duration(d.To.Sub(d.Signalled)))
 	case d.HasPreStop:
 		return kill + fmt.Sprintf("preStop took %s, and SIGTERM was due %s ago.",
-			timeline.Brief(d.Signalled.Sub(d.From)), timeline.Brief(now.Sub(d.Signalled)))
+			human.Duration(d.Signalled.Sub(d.From)), human.Duration(now.Sub(d.Signalled)))
 	}
 	return kill + "It has been asked to stop."
 }

@@ -11,6 +11,7 @@ import (
 	"podtimeline/ui/draw"
 	"podtimeline/watch/explain"
 	"podtimeline/watch/fatal"
+	"podtimeline/watch/human"
 	"podtimeline/watch/timeline"
 )
 
@@ -131,7 +132,7 @@ func (g alikePods) otherLines(width int) (lines []draw.Line) {
 	if g.healthy {
 		title = "Also healthy"
 	}
-	lines = []draw.Line{nil, draw.Text(draw.Strong, title).Addf(draw.Muted, " (%s)", timeline.Plural(len(g.others), "more pod"))}
+	lines = []draw.Line{nil, draw.Text(draw.Strong, title).Addf(draw.Muted, " (%s)", human.Plural(len(g.others), "more pod"))}
 	named := g.others[:min(len(g.others), mostAlikeNamed)]
 	nameWidth := 0
 	for _, other := range named {
@@ -159,10 +160,10 @@ func traitsOf(pod draw.Subject) (traits []string) {
 		traits = append(traits, pod.Status().String())
 	}
 	if p.HasCounts() {
-		traits = append(traits, timeline.Plural(p.Columns.Restarts, "restart"))
+		traits = append(traits, human.Plural(p.Columns.Restarts, "restart"))
 	}
 	if took, wasReady := p.TimeToReady(); wasReady {
-		traits = append(traits, "ready after "+timeline.Brief(took))
+		traits = append(traits, "ready after "+human.Duration(took))
 	} else if p.NeverReady() {
 		traits = append(traits, "never ready")
 	}

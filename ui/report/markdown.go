@@ -9,6 +9,7 @@ import (
 
 	"podtimeline/ui/draw"
 	"podtimeline/watch/explain"
+	"podtimeline/watch/human"
 	"podtimeline/watch/timeline"
 )
 
@@ -90,7 +91,7 @@ func (b *brief) addHeading() {
 	}
 	verdict := "no problem seen now"
 	if n := len(b.scene.Problems); n > 0 {
-		verdict = timeline.Plural(n, "problem")
+		verdict = human.Plural(n, "problem")
 	}
 	b.add("### " + cmp.Or(b.code(place.String()), "Pods") + ": " + verdict)
 	b.add(b.prose(b.standing()))
@@ -127,7 +128,7 @@ func podStanding(pod draw.Subject) string {
 	if !pod.Pod.HasCounts() {
 		return ""
 	}
-	return fmt.Sprintf("%s, %s ready, %s.", pod.Status(), columns.Ready(), timeline.Plural(columns.Restarts, "restart"))
+	return fmt.Sprintf("%s, %s ready, %s.", pod.Status(), columns.Ready(), human.Plural(columns.Restarts, "restart"))
 }
 
 func (b *brief) addProblems() {
@@ -137,7 +138,7 @@ func (b *brief) addProblems() {
 		lines = append(lines, b.problemLines(p)...)
 	}
 	if more := len(problems) - briefProblems; more > 0 {
-		lines = append(lines, "- "+timeline.Plural(more, "more problem")+" left out; `-o json` has them all.")
+		lines = append(lines, "- "+human.Plural(more, "more problem")+" left out; `-o json` has them all.")
 	}
 	b.add(lines...)
 }
@@ -219,7 +220,7 @@ func (b *brief) addPicture() {
 	var drawn draw.Drawn
 	lines := picture.Lines(time.Time{}, &drawn)
 	if leftOut > 0 {
-		lines = append(lines, draw.Blank(2).Add(draw.Muted, "and "+timeline.Plural(leftOut, "more pod")+"; -o text draws them all"))
+		lines = append(lines, draw.Blank(2).Add(draw.Muted, "and "+human.Plural(leftOut, "more pod")+"; -o text draws them all"))
 	}
 	var texts []string
 	for _, line := range append(lines, draw.Flow(drawn.Legend(), "  ", briefWidth)...) {
@@ -252,7 +253,7 @@ func (b *brief) addCaveats() {
 		lines = append(lines, "- Note: "+b.prose(strings.TrimPrefix(caveat.String(), "! ")))
 	}
 	if more := len(caveats) - briefCaveats; more > 0 {
-		lines = append(lines, "- "+timeline.Plural(more, "more note")+" left out; `-o text` has them all.")
+		lines = append(lines, "- "+human.Plural(more, "more note")+" left out; `-o text` has them all.")
 	}
 	b.add(lines...)
 }

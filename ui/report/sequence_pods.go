@@ -6,6 +6,7 @@ import (
 
 	"podtimeline/ui/draw"
 	"podtimeline/watch/fatal"
+	"podtimeline/watch/human"
 	"podtimeline/watch/timeline"
 )
 
@@ -75,7 +76,7 @@ func (f *firsts) addFailures(lead string, p *timeline.Pod, c *timeline.Container
 		if !r.Failed() || c.Kind == timeline.Ephemeral {
 			continue
 		}
-		words := lead + timeline.AsSubject(c.Name) + " ended (" + r.Ending() + ")"
+		words := lead + human.AsSubject(c.Name) + " ended (" + r.Ending() + ")"
 		kind := p.Name.Namespace + words + fatal.WithoutTimesAndIDs(r.Fatal.Text)
 		f.add(kind, p.Name.Name, moment{at: r.Finished, weight: turn, words: words, quote: fatalMessage(r.Fatal.Text), times: 1})
 	}
@@ -114,7 +115,7 @@ func lifeMoments(pod draw.Subject) (moments []moment) {
 		}
 		for _, c := range life.Containers {
 			if at, failures := c.Recovery(pod.Timeline.Now); failures > 0 {
-				moments = append(moments, moment{at: at, weight: turn, words: timeline.AsSubject(c.Name) + " began the run in which it recovered"})
+				moments = append(moments, moment{at: at, weight: turn, words: human.AsSubject(c.Name) + " began the run in which it recovered"})
 			}
 		}
 		if !life.GoneUnseen && !life.Left {

@@ -10,6 +10,7 @@ import (
 	"podtimeline/ui/internal/track"
 	"podtimeline/watch/explain"
 	"podtimeline/watch/fatal"
+	"podtimeline/watch/human"
 	"podtimeline/watch/timeline"
 )
 
@@ -133,11 +134,11 @@ func (s *sheet) addPods(subjects []draw.Subject, guides scenarios.Guides) {
 		s.addPod(group, guides[group.shown.Pod.Name])
 	}
 	if leftOut > 0 {
-		s.add(draw.Text(draw.Muted, timeline.Plural(leftOut, "more pod")+" left out; -o json has them all."))
+		s.add(draw.Text(draw.Muted, human.Plural(leftOut, "more pod")+" left out; -o json has them all."))
 	}
 	if folded > 0 {
 		const wayOut = " folded. To see one whole, use attach POD or replay --only POD; -o json has them all."
-		s.add(draw.Wrap(draw.Muted, timeline.Plural(folded, "pod")+wayOut, s.width)...)
+		s.add(draw.Wrap(draw.Muted, human.Plural(folded, "pod")+wayOut, s.width)...)
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"podtimeline/ui/draw"
+	"podtimeline/watch/human"
 	"podtimeline/watch/timeline"
 )
 
@@ -44,7 +45,7 @@ func tooltip(c *timeline.Container, i int, known time.Time, clock draw.Clock) st
 		lines = append(lines, "Started "+fullTime(r.Started, clock))
 	}
 	if ran, timed := r.Ran(known); timed {
-		lines = append(lines, "Ran for "+cmp.Or(c.Length(i).Tenths(), timeline.Brief(ran)))
+		lines = append(lines, "Ran for "+cmp.Or(c.Length(i).Tenths(), human.Duration(ran)))
 	}
 	if r.Ended {
 		lines = append(lines, "Ended: "+r.Ending())

@@ -11,6 +11,7 @@ import (
 
 	"podtimeline/scenarios"
 	"podtimeline/ui/draw"
+	"podtimeline/watch/human"
 	"podtimeline/watch/timeline"
 )
 
@@ -88,7 +89,7 @@ func (x *Text) watchChange(t *timeline.Timeline, o timeline.Observation, say say
 		say("watch lost: %s%s", o.Text, earlier(t.Known(), t.Now))
 	case o.Type == timeline.Resumed && x.down:
 		x.down = false
-		say("watch back after %s", timeline.Brief(t.Now.Sub(t.Gaps[len(t.Gaps)-1].From)))
+		say("watch back after %s", human.Duration(t.Now.Sub(t.Gaps[len(t.Gaps)-1].From)))
 	case o.Type == timeline.Noted:
 		say("%s", o.Text)
 	case o.Type == timeline.Withdrawn:
@@ -140,7 +141,7 @@ func (said *printed) runs(c *timeline.Container, now time.Time, say sayer) {
 		said.ended[c.Name], said.ending[c.Name] = dropped+i+1, r.Ending()
 		var length string
 		if ran, ok := r.Ran(time.Time{}); ok {
-			length = " after " + timeline.Brief(ran)
+			length = " after " + human.Duration(ran)
 		}
 		say("%s run %d ended%s%s: %s", c.Name, r.Number, earlier(r.Finished, now), length, r.Ending())
 	}
@@ -177,16 +178,16 @@ func earlier(at, now time.Time) string {
 	if at.IsZero() || now.Sub(at) < 5*time.Second {
 		return ""
 	}
-	return " " + timeline.Brief(now.Sub(at)) + " ago"
+	return " " + human.Duration(now.Sub(at)) + " ago"
 }
 
 // lead says what came before run i.
 func lead(c *timeline.Container, i int) string {
 	if wait, ok := c.WaitBefore(i); ok {
-		return " after a wait of " + timeline.Brief(wait)
+		return " after a wait of " + human.Duration(wait)
 	}
 	if skipped := c.Runs.At(i).Skipped; skipped > 0 {
-		return " after " + timeline.Plural(skipped, "unseen run")
+		return " after " + human.Plural(skipped, "unseen run")
 	}
 	return ""
 }

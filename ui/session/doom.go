@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"podtimeline/watch/explain"
+	"podtimeline/watch/human"
 	"podtimeline/watch/timeline"
 )
 
@@ -62,12 +63,12 @@ func (g *gate) doom(story *explain.Story) string {
 			return "the Job has failed"
 		}
 		if failures := failedRuns(story, problem, pods); failures >= int(g.FailFast) {
-			return fmt.Sprintf("%s has had %s", problem.Container, timeline.Plural(failures, "failed run"))
+			return fmt.Sprintf("%s has had %s", problem.Container, human.Plural(failures, "failed run"))
 		}
 		for _, key := range blocksIn(problem, pods) {
 			standing[key] = cmp.Or(g.blocks[key], story.Now)
 			if story.Down() == nil && story.Now.Sub(standing[key]) >= blockPatience {
-				return fmt.Sprintf("%s has lasted %s", problem.Code, timeline.Brief(blockPatience))
+				return fmt.Sprintf("%s has lasted %s", problem.Code, human.Duration(blockPatience))
 			}
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"podtimeline/watch/explain"
+	"podtimeline/watch/human"
 	"podtimeline/watch/quote"
 	"podtimeline/watch/timeline"
 )
@@ -137,7 +138,7 @@ func (g *gate) verdict(t *timeline.Timeline, late string) error {
 	case g.isDecided() || !g.Until.given():
 		return nil
 	case g.Stable > 0:
-		return unmet(t, fmt.Sprintf("--until %s did not hold for %s without a restart %s", g.Until, timeline.Brief(g.Stable), late))
+		return unmet(t, fmt.Sprintf("--until %s did not hold for %s without a restart %s", g.Until, human.Duration(g.Stable), late))
 	}
 	return unmet(t, fmt.Sprintf("--until %s did not hold %s", g.Until, late))
 }

@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"podtimeline/scenarios"
+	"podtimeline/watch/human"
 	"podtimeline/watch/recording"
 	"podtimeline/watch/timeline"
 )
@@ -258,7 +259,7 @@ func (l *Live) Verdict(judge bool) error {
 	if l.hopeless() {
 		return unmet(t, fmt.Sprintf("--until %s can no longer hold: the pod has ended", l.options.Until))
 	}
-	if err := l.gate.verdict(t, "within "+timeline.Brief(t.Now.Sub(t.Start))); err != nil {
+	if err := l.gate.verdict(t, "within "+human.Duration(t.Now.Sub(t.Start))); err != nil {
 		return err
 	}
 	if !judge || l.Launch == nil {

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"podtimeline/watch/human"
 	"podtimeline/watch/timeline"
 )
 
@@ -187,7 +188,7 @@ func (d Difference) Sentence(values Values) string {
 	}
 	lead := "Changed"
 	if age := d.workload.story.Now.Sub(d.At); !d.At.IsZero() && age > proven {
-		lead += " " + timeline.Brief(age) + " ago,"
+		lead += " " + human.Duration(age) + " ago,"
 	}
 	sentence := lead + " since " + d.since() + ": " + d.Brief(values) + "."
 	if d.of != nil && d.of != d.Since && d.of.By() != "" {

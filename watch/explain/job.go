@@ -9,6 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/utils/ptr"
 
+	"podtimeline/watch/human"
 	"podtimeline/watch/timeline"
 )
 
@@ -114,7 +115,7 @@ func (w *Workload) progress() string {
 	seen := len(slices.DeleteFunc(slices.Clone(w.Pods), hasNotFailed))
 	switch failed := max(seen, int(w.Object.(*batchv1.Job).Status.Failed)); {
 	case !w.OneAtATime():
-		return fmt.Sprintf("%d of %d done and %s", w.Ready, w.Desired, timeline.Plural(failed, "failed pod"))
+		return fmt.Sprintf("%d of %d done and %s", w.Ready, w.Desired, human.Plural(failed, "failed pod"))
 	case latest == 0:
 		return ""
 	case latest > most: // a podFailurePolicy can leave failures uncounted
@@ -137,11 +138,11 @@ func (w *Workload) jobStanding() string {
 	isGoing := func(p *timeline.Pod) bool { return !p.Done() }
 	switch end, ended := endOf(job); {
 	case end.Reason == batchv1.JobReasonDeadlineExceeded && job.Spec.ActiveDeadlineSeconds != nil:
-		return says("failed at its deadline of "+timeline.Brief(time.Duration(*job.Spec.ActiveDeadlineSeconds)*time.Second), ", on ")
+		return says("failed at its deadline of "+human.Duration(time.Duration(*job.Spec.ActiveDeadlineSeconds)*time.Second), ", on ")
 	case w.Outcome == Failed:
 		return says("failed ("+end.Reason+")", " on ")
 	case ended:
-		return says("completed in "+timeline.Brief(w.Ended().Sub(w.Created)), ", on ")
+		return says("completed in "+human.Duration(w.Ended().Sub(w.Created)), ", on ")
 	case ptr.Deref(job.Spec.Suspend, false):
 		return says("is suspended", " after ")
 	case job.Status.Active == 0 && job.Status.Failed > 0 && latest < most && !slices.ContainsFunc(w.Pods, isGoing):
@@ -173,7 +174,7 @@ func (w *Workload) cronJobStanding() string {
 	if len(w.Jobs) == 0 {
 		return w.Schedule() + " No run is known."
 	}
-	words := fmt.Sprintf("%s Of %s known, %d succeeded and %d failed", w.Schedule(), timeline.Plural(len(w.Jobs), "run"),
+	words := fmt.Sprintf("%s Of %s known, %d succeeded and %d failed", w.Schedule(), human.Plural(len(w.Jobs), "run"),
 		count(Complete), count(Failed))
 	if going := count(Progressing); going > 0 {
 		words += fmt.Sprintf(", with %d under way", going)

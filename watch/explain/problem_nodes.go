@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"podtimeline/watch/human"
 	"podtimeline/watch/quote"
 	"podtimeline/watch/timeline"
 )
@@ -76,7 +77,7 @@ func diedInReboot(c *timeline.Container, rebooted time.Time) bool {
 }
 
 func (s *Story) nodeWords(p Problem) string {
-	pods, node := timeline.Plural(len(p.Pods), "pod"), s.NodeOf(p.Pods[0])
+	pods, node := human.Plural(len(p.Pods), "pod"), s.NodeOf(p.Pods[0])
 	switch {
 	case p.Code == NodeRebooted:
 		return fmt.Sprintf("Node %s rebooted, which ended the containers of %s.", p.Node, pods)

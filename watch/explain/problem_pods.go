@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"podtimeline/watch/fatal"
+	"podtimeline/watch/human"
 	"podtimeline/watch/timeline"
 )
 
@@ -145,7 +146,7 @@ func (s *Story) problemOf(g *group, peers []*timeline.Pod) Problem {
 		p.Next, p.Revision = checkNode(p.Node), nil
 	case p.Owner != "" && watchesPeers:
 		p.Summary = fmt.Sprintf("%s is %s on %d of %s%s. %s",
-			p.subject(), p.state(), len(g.pods), timeline.Plural(len(peers), "pod"), g.timesWords(), g.finding.Once())
+			p.subject(), p.state(), len(g.pods), human.Plural(len(peers), "pod"), g.timesWords(), g.finding.Once())
 	case len(g.pods) > 1:
 		p.Summary = fmt.Sprintf("%d pods are %s alike%s. %s", len(g.pods), p.state(), g.timesWords(), g.finding.Once())
 	}

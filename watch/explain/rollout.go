@@ -8,6 +8,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	"k8s.io/utils/ptr"
 
+	"podtimeline/watch/human"
 	"podtimeline/watch/timeline"
 )
 
@@ -128,15 +129,15 @@ func (w *Workload) waitsFor() string {
 	case blocker != nil:
 		return blocker.Name.Name + ", which is not replaced until it is ready"
 	case unready > 0:
-		return timeline.Plural(unready, "pod") + " to become ready"
+		return human.Plural(unready, "pod") + " to become ready"
 	case leaving > 0:
-		return timeline.Plural(leaving, "old pod") + " to stop"
+		return human.Plural(leaving, "old pod") + " to stop"
 	case current > 0 && w.minReady() > 0:
-		return fmt.Sprintf("%s to stay ready for %s", timeline.Plural(current, "pod"), timeline.Brief(w.minReady()))
+		return fmt.Sprintf("%s to stay ready for %s", human.Plural(current, "pod"), human.Duration(w.minReady()))
 	case current < w.Desired:
-		return timeline.Plural(w.Desired-current, "pod") + " to be created"
+		return human.Plural(w.Desired-current, "pod") + " to be created"
 	case old > 0:
-		return timeline.Plural(old, "old pod") + " to go"
+		return human.Plural(old, "old pod") + " to go"
 	}
 	return "its controller"
 }

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"podtimeline/watch/human"
 	"podtimeline/watch/quote"
 	"podtimeline/watch/redact"
 	"podtimeline/watch/saved/internal/audit"
@@ -189,7 +190,7 @@ func (g *gatherer) warnings() (warnings []string) {
 		warnings = append(warnings, quote.Line(g.out.masker.Text(text)))
 	}
 	if more := len(g.faults) - mostTold; more > 0 {
-		warnings = append(warnings, fmt.Sprintf("%s like these.", timeline.Plural(more, "more warning")))
+		warnings = append(warnings, fmt.Sprintf("%s like these.", human.Plural(more, "more warning")))
 	}
 	return warnings
 }

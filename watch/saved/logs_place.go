@@ -11,6 +11,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/types"
 
+	"podtimeline/watch/human"
 	"podtimeline/watch/timeline"
 )
 
@@ -186,7 +187,7 @@ func (p *placer) placeByTime(pod *timeline.Pod, c *timeline.Container, name stri
 		p.give(p.chunk(pod, c, run), name, byRun[run])
 	}
 	if unplaced > 0 {
-		p.warn(name, fmt.Sprintf("Left out: %s from earlier runs, which these files do not have.", timeline.Plural(unplaced, "line")))
+		p.warn(name, fmt.Sprintf("Left out: %s from earlier runs, which these files do not have.", human.Plural(unplaced, "line")))
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"time"
 
+	"podtimeline/watch/human"
 	"podtimeline/watch/internal/codec"
 	"podtimeline/watch/limits"
 	"podtimeline/watch/saved/internal/unpack"
@@ -68,7 +69,7 @@ func (c *contents) verdict() (warnings []string, err error) {
 	case c.damaged == 1 && c.firstDamaged > c.lastGood:
 		return []string{fmt.Sprintf("The recording was cut short: line %d is incomplete and was left out.", c.firstDamaged)}, nil
 	case c.damaged > 0:
-		count := timeline.Plural(c.damaged, "line")
+		count := human.Plural(c.damaged, "line")
 		return []string{fmt.Sprintf("The recording is damaged: %s left out, the first at line %d.", count, c.firstDamaged)}, nil
 	case c.began && !c.ended:
 		return []string{"The recording was cut short: it has no end line."}, nil

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"time"
 
+	"podtimeline/watch/human"
 	"podtimeline/watch/limits"
 	"podtimeline/watch/saved/internal/audit"
 	"podtimeline/watch/saved/internal/unpack"
@@ -131,7 +132,7 @@ func (g *gatherer) readAudit(name string, in *lines, yield func(*audit.Entry) bo
 	}
 	g.audit.noteStamp(stamp)
 	if g.fail(name, in.err()); damaged > 0 {
-		g.warn(name, fmt.Sprintf("The audit log is damaged: %s left out, the first at line %d.", timeline.Plural(damaged, "line"), firstDamaged))
+		g.warn(name, fmt.Sprintf("The audit log is damaged: %s left out, the first at line %d.", human.Plural(damaged, "line"), firstDamaged))
 	}
 }
 
@@ -177,14 +178,14 @@ func (g *gatherer) warnOfEntries() {
 			"",
 			fmt.Sprintf(
 				"The audit log has %s that cannot be applied. The first has the auditID %s.",
-				timeline.Plural(a.unreadable, "write"),
+				human.Plural(a.unreadable, "write"),
 				a.firstFault,
 			),
 		)
 	}
 	if n := g.audit.backwards; n > 0 {
 		g.warn("", fmt.Sprintf("The audit log is out of order at %s, so it may mislead. Sort it: jq -sc 'sort_by(.stageTimestamp)[]'",
-			timeline.Plural(n, "write")))
+			human.Plural(n, "write")))
 	}
 }
 

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+
+	"podtimeline/watch/human"
 )
 
 // Evidence returns, as sentences, why run r of c is said to have ended as it did.
@@ -53,7 +55,7 @@ func probeName(cause Cause) string {
 func (p *Pod) verdict(c *Container, r *Run) string {
 	exit := ""
 	if r.Exited {
-		exit = "; exit " + exitWords(r.ExitCode)
+		exit = "; exit " + human.Exit(r.ExitCode)
 	}
 	switch r.Cause {
 	case OOM:
@@ -66,22 +68,22 @@ func (p *Pod) verdict(c *Container, r *Run) string {
 		}
 		return "The runtime could not start the process."
 	case Evicted:
-		return because("Stopped by the pod's eviction"+exit, p.evictionMessage())
+		return human.Because("Stopped by the pod's eviction"+exit, p.evictionMessage())
 	case Deadline:
 		return "Stopped at the pod's activeDeadlineSeconds" + exit + "."
 	case Stopped:
 		if p.killedAfterGrace(r) {
 			return "Still running when the grace period ended, so it was killed" + exit + "."
 		}
-		return because("Stopped by the kubelet"+exit, r.kill.why)
+		return human.Because("Stopped by the kubelet"+exit, r.kill.why)
 	case Unknown:
 		return p.doubt(c, r)
 	case Exit, Completed:
 	}
 	if c.Spec.LivenessProbe != nil && r.looksStopped() {
-		return "Exited " + exitWords(r.ExitCode) + ". No probe kill was seen, but events can be dropped or expire."
+		return "Exited " + human.Exit(r.ExitCode) + ". No probe kill was seen, but events can be dropped or expire."
 	}
-	return "Exited " + exitWords(r.ExitCode) + "."
+	return "Exited " + human.Exit(r.ExitCode) + "."
 }
 
 // doubt says what may have ended a run whose cause is not recorded.
@@ -91,9 +93,9 @@ func (p *Pod) doubt(c *Container, r *Run) string {
 	case !r.Exited:
 		return "Ended for a reason that is not recorded."
 	case r.Reason == lostByRuntime:
-		return "The runtime lost track of it and reports exit " + exitWords(r.ExitCode) + ", as it does after a node restart."
+		return "The runtime lost track of it and reports exit " + human.Exit(r.ExitCode) + ", as it does after a node restart."
 	case r.ExitCode != exitKilled:
-		return "Exited " + exitWords(r.ExitCode) + ". A kill by " + killer + " is possible, but no event records one; events are rate-limited."
+		return "Exited " + human.Exit(r.ExitCode) + ". A kill by " + killer + " is possible, but no event records one; events are rate-limited."
 	case killer != "":
 		return fmt.Sprintf(
 			"SIGKILL (137) with no cause recorded. It may have been %s, or OOM (%s); neither is proven.",

@@ -9,6 +9,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/component-helpers/resource"
+
+	"podtimeline/watch/human"
 )
 
 func (p *Pod) schedulingFinding(now time.Time) Finding {
@@ -67,7 +69,7 @@ func (p *Pod) explainShortage(f *Finding, shortages []obstacle) {
 	}
 	if quantity, isRequested := resource.PodRequests(p.Object, resource.PodResourcesOptions{})[name]; isRequested {
 		f.Container, f.Request = p.setterOf(name)
-		f.Request.Resource, f.Request.Quantity = lacking, quantityWords(name, quantity)
+		f.Request.Resource, f.Request.Quantity = lacking, human.Quantity(name, quantity)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"podtimeline/watch/human"
 	"podtimeline/watch/quote"
 )
 
@@ -214,7 +215,7 @@ func (p *Pod) lastWarningFinding() Finding {
 
 func (f Finding) sketchWords() (summary, next string) {
 	if f.form == byEvents && f.Code == notReady {
-		return because(f.says("has lately failed its readiness probe"), f.Message), checkReadiness
+		return human.Because(f.says("has lately failed its readiness probe"), f.Message), checkReadiness
 	}
 	if f.form == byEvents {
 		return f.says("has kept ending, so the kubelet has backed off. Events do not say how it ends."),
@@ -224,7 +225,7 @@ func (f Finding) sketchWords() (summary, next string) {
 		summary += " but it is not ready"
 	}
 	if f.Times > 0 {
-		summary += ", after " + Plural(f.Times, "restart")
+		summary += ", after " + human.Plural(f.Times, "restart")
 	}
 	return summary + ". A table does not say why.", "Replay the output of `" + f.Names + "`."
 }

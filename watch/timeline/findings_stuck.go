@@ -10,6 +10,8 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+
+	"podtimeline/watch/human"
 )
 
 // hasLasted is true of any saved state, which does not say how long it has been so.
@@ -86,7 +88,7 @@ func (p *Pod) resizeFinding(now time.Time) Finding {
 func unmet(kind string, asked, has corev1.ResourceList) (words []string) {
 	for _, name := range slices.Sorted(maps.Keys(asked)) {
 		if want, got := asked[name], has[name]; want.Cmp(got) != 0 {
-			words = append(words, fmt.Sprintf("%s %s %s was asked, and it has %s", name, kind, quantityWords(name, want), quantityWords(name, got)))
+			words = append(words, fmt.Sprintf("%s %s %s was asked, and it has %s", name, kind, human.Quantity(name, want), human.Quantity(name, got)))
 		}
 	}
 	return words

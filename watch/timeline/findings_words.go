@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"podtimeline/watch/human"
 	"podtimeline/watch/quote"
 )
 
@@ -70,7 +71,7 @@ func (f Finding) subject() string {
 	case Sidecar:
 		return "Sidecar " + f.Container
 	default:
-		return AsSubject(f.Container)
+		return human.AsSubject(f.Container)
 	}
 }
 
@@ -91,13 +92,13 @@ func (f Finding) podWords() (summary, next string) {
 		}
 		return lead + " is held by finalizer " + f.Names + ".", "Check the controller that owns the finalizer, which must remove it."
 	case CodeEvicted:
-		return because("The pod was evicted", f.Message), "This pod will not run again. Remove the cause above, then replace it."
+		return human.Because("The pod was evicted", f.Message), "This pod will not run again. Remove the cause above, then replace it."
 	case deadline:
 		return "The pod was stopped at " + f.deadlineWords() + ".", "Raise activeDeadlineSeconds; init time counts towards it."
 	case refused:
-		return because("The kubelet refused the pod ("+f.Reason+")", f.Message), "Fix what the node lacks, or let the scheduler choose another."
+		return human.Because("The kubelet refused the pod ("+f.Reason+")", f.Message), "Fix what the node lacks, or let the scheduler choose another."
 	case gated:
-		return because("Scheduling is held by a gate", f.Names), "Check the controller that added the gate, which must remove it."
+		return human.Because("Scheduling is held by a gate", f.Names), "Check the controller that added the gate, which must remove it."
 	default:
 		return f.unschedulableWords()
 	}
@@ -106,7 +107,7 @@ func (f Finding) podWords() (summary, next string) {
 func (f Finding) deadlineWords() string {
 	words := "its deadline"
 	if f.Duration > 0 {
-		words += " of " + Brief(f.Duration)
+		words += " of " + human.Duration(f.Duration)
 	}
 	if f.form == duringInit {
 		words += " before init had finished"
@@ -126,7 +127,7 @@ func (f Finding) unschedulableWords() (summary, next string) {
 			lead += " with its nodeSelector " + f.Names
 		}
 		next = cmp.Or(schedulingSteps[f.Detail], "Compare its selectors, affinity, tolerations and volumes with the nodes.")
-		return because(lead, f.Message), next
+		return human.Because(lead, f.Message), next
 	}
 	setter := f.Container
 	switch {
@@ -139,7 +140,7 @@ func (f Finding) unschedulableWords() (summary, next string) {
 	case r.Sharers > 1:
 		setter = fmt.Sprintf("%d containers together, most by %s", r.Sharers, f.Container)
 	}
-	return because(fmt.Sprintf("Unschedulable: it requests %s %s, set by %s", r.Quantity, r.Resource, setter), f.Message),
+	return human.Because(fmt.Sprintf("Unschedulable: it requests %s %s, set by %s", r.Quantity, r.Resource, setter), f.Message),
 		"Lower the request, or add a node with room."
 }
 
@@ -150,29 +151,29 @@ func (f Finding) cannotStartWords() (summary, next string) {
 	}
 	switch {
 	case f.Code == mountFailure:
-		return because(volume, f.Message), "Check the volume's source and its claim; the kubelet keeps trying."
+		return human.Because(volume, f.Message), "Check the volume's source and its claim; the kubelet keeps trying."
 	case f.form == ofVolume:
-		return because(volume, f.Message), createConfig
+		return human.Because(volume, f.Message), createConfig
 	case f.Code == missingConfig:
-		return because(f.says("cannot start"), f.Message), createConfig
+		return human.Because(f.says("cannot start"), f.Message), createConfig
 	case f.form == recreated:
 		stopped := cmp.Or(f.Container, "its containers")
 		return fmt.Sprintf("The pod's sandbox died and was created again%s, which stops %s.", times(f.Times), stopped),
 			"Check the node's runtime, and that its cgroup driver is the kubelet's; the program is not at fault."
 	case f.Code == sandboxFailure:
-		return because("The pod's sandbox cannot be created", f.Message), "Check the node's runtime and network plugin."
+		return human.Because("The pod's sandbox cannot be created", f.Message), "Check the node's runtime and network plugin."
 	case f.Code == imagePull:
-		return because(f.says("cannot pull %s", f.Names), f.Message), pullSteps[f.Detail]
+		return human.Because(f.says("cannot pull %s", f.Names), f.Message), pullSteps[f.Detail]
 	case f.Code == createError && mentions(f.Message, []string{"deadline exceeded", "is reserved for", "no space left"}):
-		return because("The node's runtime cannot create "+f.Container, f.Message),
+		return human.Because("The node's runtime cannot create "+f.Container, f.Message),
 			"Check the node's disk and runtime; the program is not at fault."
 	case f.Code == createError:
-		return because(f.says("cannot be created (%s)", f.Reason), f.Message),
+		return human.Because(f.says("cannot be created (%s)", f.Reason), f.Message),
 			"Fix what the message names; the kubelet tries again every 10 to 15s."
 	case f.form == byHook:
 		return f.says("was killed because its postStart hook failed."), "Check the hook; the kubelet's log on the node has its output."
 	}
-	return because(f.says("cannot start"), f.Message), "Check the command, its path in the image, and the mounts."
+	return human.Because(f.says("cannot start"), f.Message), "Check the command, its path in the image, and the mounts."
 }
 
 func (f Finding) killWords() (summary, next string) {
@@ -180,16 +181,16 @@ func (f Finding) killWords() (summary, next string) {
 	switch {
 	case f.Code == graceKill && f.Hook > 0:
 		return f.says("was killed when its %s grace period ended: its preStop hook slept for %s, which left %s after SIGTERM.",
-				Brief(f.Duration), Brief(f.Hook), Brief(f.Duration-f.Hook)),
+				human.Duration(f.Duration), human.Duration(f.Hook), human.Duration(f.Duration-f.Hook)),
 			"Raise terminationGracePeriodSeconds, which must cover both."
 	case f.Code == graceKill && f.form == byHook:
-		return f.says("was still running when its %s grace period ended, and was killed. Its preStop hook shares that time.", Brief(f.Duration)),
+		return f.says("was still running when its %s grace period ended, and was killed. Its preStop hook shares that time.", human.Duration(f.Duration)),
 			"Raise terminationGracePeriodSeconds, which must cover both."
 	case f.Code == graceKill:
-		return f.says("was still running when its %s grace period ended, and was killed.", Brief(f.Duration)),
+		return f.says("was still running when its %s grace period ended, and was killed.", human.Duration(f.Duration)),
 			"Handle SIGTERM in process 1, or raise terminationGracePeriodSeconds."
 	case f.form == suspected:
-		return f.says("may have been killed by %s again: it exited %s, and no event says why.", e.Suspect, exitWords(e.ExitCode)), checkProbe
+		return f.says("may have been killed by %s again: it exited %s, and no event says why.", e.Suspect, human.Exit(e.ExitCode)), checkProbe
 	}
 	count := strings.Replace(times(f.Times), ",", "", 1)
 	if f.Uncounted {
@@ -215,11 +216,11 @@ func (f Finding) exitWords() (summary, next string) {
 	case f.form == byRule:
 		return f.says("%s, and its restart rule restarts all the containers.", how), next
 	case f.form == byKubelet:
-		return because(f.says("keeps being stopped by the kubelet"), f.Message), "Read the events for what makes it do so."
+		return human.Because(f.says("keeps being stopped by the kubelet"), f.Message), "Read the events for what makes it do so."
 	case f.Code == exitZeroLoop:
 		return f.says("%s, and restartPolicy Always restarts even a success.", how), "Keep the process in the foreground, or run it as a Job."
 	case f.Code == CodeCrashLoop && f.Duration > aWhile:
-		return f.says("has been up for %s, after a run that %s.", Brief(f.Duration), how), next
+		return f.says("has been up for %s, after a run that %s.", human.Duration(f.Duration), how), next
 	case f.Code == CodeCrashLoop:
 		return f.says("keeps crashing: it last %s.", how) + f.sameAgeWords(), next
 	case f.form == onRerun:
@@ -245,11 +246,11 @@ func (e Ending) words() (how, next string) {
 	case e.ExitCode == exitKilled:
 		return fmt.Sprintf("got SIGKILL, cause not recorded; OOM is possible (%s)", e.Limit), "Check the node's kernel log for an OOM kill."
 	}
-	how = "exited " + exitWords(e.ExitCode)
+	how = "exited " + human.Exit(e.ExitCode)
 	if e.Timed && e.Ran < time.Second {
 		how += " at once"
 	} else if e.Timed {
-		how += " after " + Brief(e.Ran)
+		how += " after " + human.Duration(e.Ran)
 	}
 	if e.Suspect != "" {
 		how += ", perhaps killed by " + e.Suspect
@@ -283,17 +284,17 @@ func (f Finding) runningWords() (summary, next string) {
 	case f.Code == initBlocking && f.form == untimed:
 		return f.says("was still running, and the app waits for it."), "Read its log to see what it waits for."
 	case f.Code == initBlocking:
-		return f.says("has run for %s, and the app waits for it.", Brief(f.Duration)), "Read its log to see what it waits for."
+		return f.says("has run for %s, and the app waits for it.", human.Duration(f.Duration)), "Read its log to see what it waits for."
 	case f.Code == flapping:
 		return f.probeWords(f.says("is flapping: it has gone from ready to unready %d times by its probe", f.Times))
 	case f.form == byGate:
-		return because("Its containers are ready, but a readiness gate is not", f.Message), "Check the controller that owns the gate."
+		return human.Because("Its containers are ready, but a readiness gate is not", f.Message), "Check the controller that owns the gate."
 	case f.Code == notReady:
 		return f.probeWords(f.says("is running but fails its %s probe", f.Probe))
 	case f.form == untimed:
 		return f.probeWords(f.says("is running and not passing its %s probe", f.Probe))
 	case f.form == readinessUnseen:
-		return f.probeWords(f.says("has run for %s and is not passing its %s probe", Brief(f.Duration), f.Probe))
+		return f.probeWords(f.says("has run for %s and is not passing its %s probe", human.Duration(f.Duration), f.Probe))
 	}
-	return f.probeWords(f.says("has run for %s without passing its %s probe", Brief(f.Duration), f.Probe))
+	return f.probeWords(f.says("has run for %s without passing its %s probe", human.Duration(f.Duration), f.Probe))
 }

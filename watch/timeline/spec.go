@@ -5,6 +5,8 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
+
+	"podtimeline/watch/human"
 )
 
 // RunSpec is the part of a container's spec that can change in a pod's life, as it
@@ -35,7 +37,7 @@ func (s *RunSpec) MemoryLimit() MemoryLimit {
 		return MemoryLimit{}
 	}
 	if limit, ok := s.Resources.Limits[corev1.ResourceMemory]; ok {
-		return MemoryLimit{Known: true, Quantity: quantityWords(corev1.ResourceMemory, limit)}
+		return MemoryLimit{Known: true, Quantity: human.Quantity(corev1.ResourceMemory, limit)}
 	}
 	return MemoryLimit{Known: true}
 }

@@ -6,6 +6,8 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+
+	"podtimeline/watch/human"
 )
 
 // Stage is one part of a pod's start-up.
@@ -224,4 +226,4 @@ func (s *stager) awaitRestarts(c *Container, becameReady bool) {
 }
 
 // Words returns how long a stage took, as finely as that is known.
-func (s Stage) Words() string { return cmp.Or(s.Length.Tenths(), Brief(s.Took())) }
+func (s Stage) Words() string { return cmp.Or(s.Length.Tenths(), human.Duration(s.Took())) }

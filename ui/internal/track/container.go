@@ -3,6 +3,7 @@ package track
 import (
 	"time"
 
+	"podtimeline/watch/human"
 	"podtimeline/watch/timeline"
 )
 
@@ -117,7 +118,7 @@ func (l life) duringRun(r *timeline.Run, at time.Time) Span {
 		return span
 	}
 	if alwaysReady := span.State == Running && l.container.Unready.Len() == 0; timed && alwaysReady {
-		span.Label = timeline.Brief(ran)
+		span.Label = human.Duration(ran)
 	}
 	return span
 }
@@ -144,7 +145,7 @@ func (l life) whyUnseen(i int) string {
 	case next == nil:
 		return ""
 	case next.Skipped > 0:
-		return timeline.Plural(next.Skipped, "run") + " unseen"
+		return human.Plural(next.Skipped, "run") + " unseen"
 	case next.Started.IsZero() && next.Finished.IsZero():
 		return "times unknown"
 	case i < 0 && l.pod.Rerun(c, next):
@@ -188,7 +189,7 @@ func (l life) waitAfterPull(i int) string {
 
 // WaitBetweenPulls is empty unless one pull is known to have followed the other.
 func WaitBetweenPulls(pull, next *timeline.Pull) string {
-	wait := timeline.Brief(next.At.Sub(pull.At))
+	wait := human.Duration(next.At.Sub(pull.At))
 	switch {
 	case next.Number != pull.Number+1, next.AtLeast && !pull.AtLeast:
 		return ""
@@ -216,10 +217,10 @@ func (l life) afterRun(i int, at time.Time) Span {
 		return Span{}
 	}
 	if wait, measured := c.WaitBefore(i + 1); measured {
-		return Span{State: BackOff, Label: timeline.Brief(wait)}
+		return Span{State: BackOff, Label: human.Duration(wait)}
 	}
 	if isLast && l.awaitsStart && !l.next.Pull {
-		return Span{State: BackOff, Label: timeline.Brief(l.Known().Sub(l.next.Since))}
+		return Span{State: BackOff, Label: human.Duration(l.Known().Sub(l.next.Since))}
 	}
 	waitedUntilDeleted := at.Before(l.pod.DeleteAsked) && l.pod.Restarts(c, r)
 	if !isLast || l.awaitsStart || waitedUntilDeleted {

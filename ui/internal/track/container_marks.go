@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"podtimeline/watch/human"
 	"podtimeline/watch/timeline"
 )
 
@@ -84,7 +85,7 @@ func shortEnding(r *timeline.Run) string {
 		if !r.Exited {
 			return "vanished"
 		}
-		return "exit " + timeline.ExitCode(r.ExitCode)
+		return "exit " + human.ExitCode(r.ExitCode)
 	default:
 		return string(r.Cause)
 	}

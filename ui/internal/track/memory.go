@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"podtimeline/watch/human"
 	"podtimeline/watch/timeline"
 )
 
@@ -36,7 +37,7 @@ func (t memoryTrack) In(w Window) (slice Slice) {
 		slice.Spans = append(slice.Spans, span)
 	}
 	if top > 0 {
-		slice.Series.Top = timeline.Bytes(int64(top))
+		slice.Series.Top = human.Bytes(int64(top))
 	}
 	return slice
 }
@@ -53,7 +54,7 @@ func (t memoryTrack) describe(at time.Time) (span Span) {
 		return span
 	}
 	if end := sooner(s.At.Add(longest), c.Runs.At(c.RunAt(at)).To); at.Before(end) {
-		span = Span{To: sooner(span.To, end), State: Sample, Level: float64(s.Memory), Label: timeline.Bytes(s.Memory)}
+		span = Span{To: sooner(span.To, end), State: Sample, Level: float64(s.Memory), Label: human.Bytes(s.Memory)}
 	}
 	return span
 }

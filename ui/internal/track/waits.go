@@ -3,6 +3,7 @@ package track
 import (
 	"time"
 
+	"podtimeline/watch/human"
 	"podtimeline/watch/timeline"
 )
 
@@ -64,7 +65,7 @@ func timeWaited(w Window, waits []wait) Series {
 			waited[grain] = max(waited[grain], sooner(w.edge(grain+1), each.to).Sub(each.began))
 		}
 	}
-	series := Series{Values: make([]float64, w.Grains), Top: timeline.Brief(top)}
+	series := Series{Values: make([]float64, w.Grains), Top: human.Duration(top)}
 	for grain, d := range waited {
 		series.Values[grain] = float64(d) / float64(top)
 	}

@@ -10,6 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
+	"podtimeline/watch/human"
 	"podtimeline/watch/internal/codec"
 	"podtimeline/watch/timeline"
 )
@@ -68,7 +69,7 @@ func (l *Log) Lacks() string {
 	switch {
 	case l.bodiless > 0:
 		return fmt.Sprintf("The audit log has no body for %d of %s to a pod's status, so it lacks runs. Its policy needs %s.",
-			l.bodiless, timeline.Plural(l.statuses, "write"), policy)
+			l.bodiless, human.Plural(l.statuses, "write"), policy)
 	case l.statuses == 0:
 		return "The audit log has no write to a pod's status, so it shows no runs. Its policy needs " + policy + "."
 	}

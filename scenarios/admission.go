@@ -10,7 +10,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
-	"podtimeline/watch/timeline"
+	"podtimeline/watch/kinds"
 )
 
 // uidRangeAnnotation gives the users that OpenShift lets a namespace's pods run as: "1000680000/10000".
@@ -32,11 +32,11 @@ func (l *Launch) runAsTheNamespacesUser(ctx context.Context) {
 	}
 }
 
-func podSpecOf(o timeline.Object) *corev1.PodSpec {
+func podSpecOf(o kinds.Object) *corev1.PodSpec {
 	if pod, isPod := o.(*corev1.Pod); isPod {
 		return &pod.Spec
 	}
-	return &timeline.TemplateOf(o).Spec
+	return &kinds.TemplateOf(o).Spec
 }
 
 // createWithinQuota creates object i or, if a quota or a LimitRange refuses that, what its scenario has in its place.

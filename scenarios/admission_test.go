@@ -9,7 +9,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"podtimeline/watch"
-	"podtimeline/watch/timeline"
+	"podtimeline/watch/kinds"
 )
 
 func TestScenariosSuitAGuardedCluster(t *testing.T) {
@@ -17,7 +17,7 @@ func TestScenariosSuitAGuardedCluster(t *testing.T) {
 		launch := must(Plan(&watch.Cluster{Namespace: "default"}, []*Scenario{s}, ""))
 		for _, o := range slices.AppendSeq(launch.objects, maps.Values(launch.underQuota)) {
 			var meta metav1.Object = o
-			if template := timeline.TemplateOf(o); template != nil {
+			if template := kinds.TemplateOf(o); template != nil {
 				meta = template
 			}
 			if meta.GetLabels()["sidecar.istio.io/inject"] != "false" || meta.GetAnnotations()["linkerd.io/inject"] != "disabled" {

@@ -14,6 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 
 	"podtimeline/watch"
+	"podtimeline/watch/kinds"
 )
 
 // A controller adopts every ownerless pod that its selector matches, and then deletes
@@ -24,16 +25,8 @@ import (
 // copiedFromAnnotation holds the kind of the controller that a saved pod belonged to.
 const copiedFromAnnotation = "podtimeline/copied-from"
 
-// adopterKind is a built-in controller that adopts pods.
-type adopterKind struct{ kind, path, resource string }
-
-var adopterKinds = []adopterKind{
-	{"ReplicaSet", "/apis/apps/v1", "replicasets"},
-	{"DaemonSet", "/apis/apps/v1", "daemonsets"},
-	{"StatefulSet", "/apis/apps/v1", "statefulsets"},
-	{"Job", "/apis/batch/v1", "jobs"},
-	{"ReplicationController", "/api/v1", "replicationcontrollers"},
-}
+// adopterKinds are the built-in controllers that adopt pods. Nothing else reads a ReplicationController.
+var adopterKinds = append(kinds.PodMakers(), &kinds.Kind{Name: "ReplicationController", Resource: "replicationcontrollers"})
 
 type adopter struct {
 	kind, name string
@@ -58,9 +51,9 @@ func (l *Launch) avoidAdoption(ctx context.Context) error {
 		found, err := listAdopters(ctx, l.cluster, kind, l.objects[0].GetNamespace())
 		switch {
 		case apierrors.IsForbidden(err):
-			unchecked = append(unchecked, kind.resource)
+			unchecked = append(unchecked, kind.Resource)
 		case err == nil, apierrors.IsNotFound(err):
-			adopters, checked = append(adopters, found...), append(checked, kind.kind)
+			adopters, checked = append(adopters, found...), append(checked, kind.Name)
 		default:
 			return l.cluster.Explain(err)
 		}
@@ -109,10 +102,9 @@ func (l *Launch) dropMatchingLabels(pod *corev1.Pod, adopters []adopter) error {
 	}
 }
 
-func listAdopters(ctx context.Context, c *watch.Cluster, kind adopterKind, namespace string) (adopters []adopter, err error) {
+func listAdopters(ctx context.Context, c *watch.Cluster, kind *kinds.Kind, namespace string) (adopters []adopter, err error) {
 	request := func(page string) ([]byte, error) {
-		result := c.Core.Get().AbsPath(kind.path).Namespace(namespace).Resource(kind.resource).
-			Param("limit", "500").Param("continue", page).Do(ctx)
+		result := at(c.Core.Get(), kind, namespace).Param("limit", "500").Param("continue", page).Do(ctx)
 		body, _ := result.Raw() // Error gives the same one in the server's words
 		return body, result.Error()
 	}
@@ -132,7 +124,7 @@ func listAdopters(ctx context.Context, c *watch.Cluster, kind adopterKind, names
 			return nil, err
 		}
 		for _, item := range list.Items {
-			adopters = append(adopters, adopter{kind.kind, item.Metadata.Name, kind.selectorIn(item.Spec.Selector)})
+			adopters = append(adopters, adopter{kind.Name, item.Metadata.Name, selectorIn(kind, item.Spec.Selector)})
 		}
 		if page = list.Metadata.Continue; page == "" {
 			return adopters, nil
@@ -141,10 +133,10 @@ func listAdopters(ctx context.Context, c *watch.Cluster, kind adopterKind, names
 }
 
 // selectorIn matches nothing if the selector is unusable, as it then is to its controller.
-func (k adopterKind) selectorIn(text []byte) labels.Selector {
+func selectorIn(k *kinds.Kind, text []byte) labels.Selector {
 	var spec metav1.LabelSelector
 	var into any = &spec
-	if k.kind == "ReplicationController" {
+	if k.Name == "ReplicationController" {
 		into = &spec.MatchLabels
 	}
 	if err := json.Unmarshal(text, into); err != nil {

@@ -18,7 +18,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"podtimeline/watch"
-	"podtimeline/watch/timeline"
+	"podtimeline/watch/kinds"
 )
 
 //go:embed catalogue
@@ -128,7 +128,7 @@ func (s *Scenario) manifestIn(file, image string) ([]byte, error) {
 	return []byte(strings.ReplaceAll(string(manifest), StockImage, fmt.Sprintf("%q", image))), nil
 }
 
-func (s *Scenario) object(image string) (timeline.Object, error) {
+func (s *Scenario) object(image string) (kinds.Object, error) {
 	manifest, err := s.Manifest(image)
 	if err != nil {
 		return nil, err
@@ -137,7 +137,7 @@ func (s *Scenario) object(image string) (timeline.Object, error) {
 }
 
 // objectUnderQuota returns what to create if a quota refuses the scenario's own pod, or nil.
-func (s *Scenario) objectUnderQuota(image string) (timeline.Object, error) {
+func (s *Scenario) objectUnderQuota(image string) (kinds.Object, error) {
 	manifest, err := s.manifestIn("pod-under-quota.yaml", image)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
@@ -145,12 +145,12 @@ func (s *Scenario) objectUnderQuota(image string) (timeline.Object, error) {
 	return decode(manifest)
 }
 
-func decode(manifest []byte) (timeline.Object, error) {
+func decode(manifest []byte) (kinds.Object, error) {
 	var kind metav1.TypeMeta
 	if err := yaml.Unmarshal(manifest, &kind); err != nil {
 		return nil, err
 	}
-	o := kinds[kind.Kind].newObject()
+	o := kinds.Named(kind.Kind).New()
 	return o, yaml.UnmarshalStrict(manifest, o)
 }
 

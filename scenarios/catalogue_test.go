@@ -9,6 +9,7 @@ import (
 	"k8s.io/pod-security-admission/api"
 	"k8s.io/pod-security-admission/policy"
 
+	"podtimeline/watch/kinds"
 	"podtimeline/watch/saved"
 	"podtimeline/watch/timeline"
 )
@@ -31,7 +32,7 @@ func TestPodsAreRestrictedAndStopByThemselves(t *testing.T) {
 	}
 	each(t, func(t *testing.T, s *Scenario) {
 		o := must(s.object("mirror.example/busybox:1"))
-		template := timeline.TemplateOf(o)
+		template := kinds.TemplateOf(o)
 		if pod, isPod := o.(*corev1.Pod); isPod {
 			template = &corev1.PodTemplateSpec{Spec: pod.Spec}
 		}
@@ -41,7 +42,7 @@ func TestPodsAreRestrictedAndStopByThemselves(t *testing.T) {
 		}
 		text := string(must(s.Manifest("mirror.example/busybox:1")))
 		// The API allows a Deployment no deadline.
-		stops := strings.Contains(text, "activeDeadlineSeconds") || timeline.KindOf(o) == "Deployment"
+		stops := strings.Contains(text, "activeDeadlineSeconds") || kinds.NameOf(o) == "Deployment"
 		if o.GetName() != s.Name || !stops || *template.Spec.TerminationGracePeriodSeconds > 10 || strings.Contains(text, StockImage) {
 			t.Errorf("want its own name, a deadline, a short grace period and the image replaced: %s", text)
 		}

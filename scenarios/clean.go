@@ -3,7 +3,6 @@ package scenarios
 import (
 	"context"
 	"errors"
-	"maps"
 	"slices"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -11,21 +10,22 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"podtimeline/watch"
+	"podtimeline/watch/kinds"
 )
 
 // Clean deletes the pods and workloads that `run` made in a namespace, or in all if it is
 // empty, and returns them. A workload's name has its type before it. With dryRun it only returns them.
 func Clean(ctx context.Context, c *watch.Cluster, namespace string, dryRun bool) (deleted []types.NamespacedName, err error) {
-	for _, kind := range slices.Sorted(maps.Keys(kinds)) {
-		objects, failure := listLaunched(ctx, c, kinds[kind], namespace, launchLabel)
-		if apierrors.IsForbidden(failure) && kind != "Pod" { // a Role for pods alone is enough for the rest
+	for _, kind := range launchable {
+		objects, failure := listLaunched(ctx, c, kind, namespace, launchLabel)
+		if apierrors.IsForbidden(failure) && kind != kinds.Pod { // a Role for pods alone is enough for the rest
 			continue
 		}
 		if failure != nil {
 			return deleted, errors.Join(err, c.Explain(failure))
 		}
 		for _, o := range slices.DeleteFunc(objects, isNotOurs) {
-			m := made{kind, fullName(&o)}
+			m := made{kind.Name, fullName(&o)}
 			if !dryRun {
 				failure = m.remove(ctx, c, o.UID)
 			}

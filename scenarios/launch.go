@@ -19,8 +19,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/rand"
 
 	"podtimeline/watch"
+	"podtimeline/watch/kinds"
 	"podtimeline/watch/quote"
-	"podtimeline/watch/timeline"
 )
 
 // What marks an object as ours. A copy of it (kubectl debug, a template) can inherit
@@ -37,12 +37,12 @@ const (
 type Launch struct {
 	cluster  *watch.Cluster
 	id       string
-	objects  []timeline.Object
+	objects  []kinds.Object
 	warnings []string
 	// ofScenarios is false for a user's own pod, which is created as it was written.
 	ofScenarios bool
 	// underQuota has, by name, what to create if a quota refuses one of objects.
-	underQuota map[string]timeline.Object
+	underQuota map[string]kinds.Object
 
 	acting  sync.Map // the names of pods being deleted or recreated
 	deleted sync.Map // the UIDs of objects that this launch has asked to delete
@@ -73,7 +73,7 @@ func Plan(c *watch.Cluster, chosen []*Scenario, image string) (*Launch, error) {
 	return l, nil
 }
 
-func (l *Launch) markScenario(o timeline.Object, s *Scenario, name string) timeline.Object {
+func (l *Launch) markScenario(o kinds.Object, s *Scenario, name string) kinds.Object {
 	o.SetName(name)
 	o.SetLabels(labels.Merge(o.GetLabels(), labels.Set{scenarioLabel: s.Name}))
 	l.mark(o)
@@ -93,18 +93,18 @@ func PlanPod(c *watch.Cluster, pod *corev1.Pod) (*Launch, error) {
 }
 
 func newLaunch(c *watch.Cluster) *Launch {
-	return &Launch{cluster: c, id: rand.String(10), made: map[string]types.UID{}, underQuota: map[string]timeline.Object{}}
+	return &Launch{cluster: c, id: rand.String(10), made: map[string]types.UID{}, underQuota: map[string]kinds.Object{}}
 }
 
 // mark makes an object ours. It names it here, not on the server, so that it can be watched before it exists.
-func (l *Launch) mark(o timeline.Object) {
+func (l *Launch) mark(o kinds.Object) {
 	o.SetName(cmp.Or(o.GetName(), o.GetGenerateName()+rand.String(5)))
 	o.SetNamespace(cmp.Or(o.GetNamespace(), l.cluster.Namespace))
 	o.SetGenerateName("")
 	o.SetLabels(labels.Merge(o.GetLabels(), labels.Set{launchLabel: l.id}))
 	o.SetAnnotations(labels.Merge(o.GetAnnotations(), labels.Set{madeAsAnnotation: fullName(o).String()}))
 	own := labels.Set{workloadLabel: o.GetName()}
-	if template := timeline.TemplateOf(o); template != nil {
+	if template := kinds.TemplateOf(o); template != nil {
 		template.Labels = labels.Merge(template.Labels, labels.Merge(o.GetLabels(), own))
 	}
 	if deployment, ok := o.(*appsv1.Deployment); ok {
@@ -172,7 +172,7 @@ func (l *Launch) Create(ctx context.Context) error {
 	return nil
 }
 
-func noun(o timeline.Object) string { return strings.ToLower(timeline.KindOf(o)) }
+func noun(o kinds.Object) string { return strings.ToLower(kinds.NameOf(o)) }
 
 // Warnings returns how Create changed the pods, and what it could not check.
 func (l *Launch) Warnings() []string { return l.warnings }
@@ -187,7 +187,7 @@ func (l *Launch) Deleted(pod types.UID) bool {
 	return ok
 }
 
-func (l *Launch) create(ctx context.Context, o timeline.Object) error {
+func (l *Launch) create(ctx context.Context, o kinds.Object) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if ctx.Err() != nil {
@@ -204,7 +204,7 @@ func (l *Launch) create(ctx context.Context, o timeline.Object) error {
 
 // Do patches or deletes one of the launch's objects and, for Recreate, creates it again once it has gone.
 func (l *Launch) Do(ctx context.Context, due Due) error {
-	i := slices.IndexFunc(l.objects, func(o timeline.Object) bool { return o.GetName() == due.Pod.Name })
+	i := slices.IndexFunc(l.objects, func(o kinds.Object) bool { return o.GetName() == due.Pod.Name })
 	if i < 0 {
 		return fmt.Errorf("%s was not made by this run", due.Pod.Name)
 	}
@@ -227,7 +227,7 @@ func (l *Launch) Do(ctx context.Context, due Due) error {
 }
 
 // createOnceGone waits, since a pod keeps its name until its grace period is over.
-func (l *Launch) createOnceGone(ctx context.Context, o timeline.Object) error {
+func (l *Launch) createOnceGone(ctx context.Context, o kinds.Object) error {
 	for {
 		if err := l.create(ctx, o); !apierrors.IsAlreadyExists(err) {
 			return err
@@ -241,7 +241,7 @@ func (l *Launch) createOnceGone(ctx context.Context, o timeline.Object) error {
 }
 
 // uidOf returns nothing for an object that was not created.
-func (l *Launch) uidOf(ctx context.Context, o timeline.Object) (types.UID, error) {
+func (l *Launch) uidOf(ctx context.Context, o kinds.Object) (types.UID, error) {
 	l.mu.Lock()
 	uid, tried := l.made[o.GetName()]
 	l.mu.Unlock()
@@ -249,7 +249,7 @@ func (l *Launch) uidOf(ctx context.Context, o timeline.Object) (types.UID, error
 		return uid, nil
 	}
 	// The create was cut off, and may have got through.
-	found, err := listLaunched(ctx, l.cluster, kinds[timeline.KindOf(o)], o.GetNamespace(), launchLabel+"="+l.id)
+	found, err := listLaunched(ctx, l.cluster, kinds.Of(o), o.GetNamespace(), launchLabel+"="+l.id)
 	for _, each := range found {
 		if each.Name == o.GetName() {
 			return each.UID, nil
@@ -258,7 +258,7 @@ func (l *Launch) uidOf(ctx context.Context, o timeline.Object) (types.UID, error
 	return "", l.cluster.Explain(err)
 }
 
-func (l *Launch) remove(ctx context.Context, o timeline.Object) error {
+func (l *Launch) remove(ctx context.Context, o kinds.Object) error {
 	uid, err := l.uidOf(ctx, o)
 	if uid == "" {
 		return err

@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"podtimeline/watch/explain"
+	"podtimeline/watch/kinds"
 	"podtimeline/watch/timeline"
 )
 
@@ -53,12 +54,12 @@ func (g Guides) Of(p *timeline.Pod) *Progress { return g[guided(p)] }
 // Adopt starts to follow a pod or its workload, if a scenario made it.
 func (g Guides) Adopt(p *timeline.Pod) { g.adopt(guided(p), p.Object, p.Seen) }
 
-func (g Guides) adopt(name types.NamespacedName, o timeline.Object, seen time.Time) {
+func (g Guides) adopt(name types.NamespacedName, o kinds.Object, seen time.Time) {
 	if o.GetLabels()[scenarioLabel] == "" || g[name] != nil {
 		return
 	}
 	if s, err := Find(o.GetLabels()[scenarioLabel]); err == nil {
-		ofWorkload := timeline.KindOf(o) != "Pod" || name != fullName(o)
+		ofWorkload := kinds.NameOf(o) != "Pod" || name != fullName(o)
 		g[name] = &Progress{
 			Scenario: s, began: seen, ofWorkload: ofWorkload,
 			StepAt: make([]time.Time, len(s.Steps)), MetAt: make([]time.Time, len(s.Expect)),
@@ -67,7 +68,7 @@ func (g Guides) adopt(name types.NamespacedName, o timeline.Object, seen time.Ti
 }
 
 // AdoptWorkload starts to follow a workload that a launch made, which may never get a pod.
-func (g Guides) AdoptWorkload(o timeline.Object, seen time.Time) {
+func (g Guides) AdoptWorkload(o kinds.Object, seen time.Time) {
 	if o.GetAnnotations()[madeAsAnnotation] == fullName(o).String() {
 		g.adopt(fullName(o), o, seen)
 	}

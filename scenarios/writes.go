@@ -3,11 +3,7 @@ package scenarios
 import (
 	"context"
 	"encoding/json"
-	"strings"
 
-	appsv1 "k8s.io/api/apps/v1"
-	batchv1 "k8s.io/api/batch/v1"
-	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -16,23 +12,15 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"podtimeline/watch"
-	"podtimeline/watch/timeline"
+	"podtimeline/watch/kinds"
 )
 
-// kind is one that a launch can make.
-type kind struct {
-	path, resource string
-	newObject      func() timeline.Object
-}
+// launchable are the kinds that a launch can make.
+var launchable = []*kinds.Kind{kinds.Deployment, kinds.Job, kinds.Pod}
 
-var kinds = map[string]kind{
-	"Pod":        {"/api/v1", "pods", func() timeline.Object { return &corev1.Pod{} }},
-	"Deployment": {"/apis/apps/v1", "deployments", func() timeline.Object { return &appsv1.Deployment{} }},
-	"Job":        {"/apis/batch/v1", "jobs", func() timeline.Object { return &batchv1.Job{} }},
-}
-
-func (k kind) at(r *rest.Request, namespace string) *rest.Request {
-	return r.AbsPath(k.path).NamespaceIfScoped(namespace, namespace != "").Resource(k.resource)
+// at aims a request at the objects of a kind.
+func at(r *rest.Request, kind *kinds.Kind, namespace string) *rest.Request {
+	return r.AbsPath(kind.Path()).NamespaceIfScoped(namespace, namespace != "").Resource(kind.Resource)
 }
 
 // made is an object of ours, or one that is about to be.
@@ -41,7 +29,7 @@ type made struct {
 	types.NamespacedName
 }
 
-func madeOf(o timeline.Object) made { return made{timeline.KindOf(o), fullName(o)} }
+func madeOf(o kinds.Object) made { return made{kinds.NameOf(o), fullName(o)} }
 
 func fullName(o metav1.Object) types.NamespacedName {
 	return types.NamespacedName{Namespace: o.GetNamespace(), Name: o.GetName()}
@@ -52,14 +40,13 @@ func (m made) title() string {
 	if m.kind == "Pod" {
 		return m.Name
 	}
-	return strings.ToLower(m.kind) + "/" + m.Name
+	return kinds.Title(m.kind, m.Name)
 }
 
 // create returns no UID unless the server has confirmed one.
-func create(ctx context.Context, c *watch.Cluster, o timeline.Object) (types.UID, error) {
-	k := kinds[timeline.KindOf(o)]
-	created := k.newObject()
-	err := k.at(c.Core.Post(), o.GetNamespace()).Body(o).Do(ctx).Into(created)
+func create(ctx context.Context, c *watch.Cluster, o kinds.Object) (types.UID, error) {
+	created := kinds.Of(o).New()
+	err := at(c.Core.Post(), kinds.Of(o), o.GetNamespace()).Body(o).Do(ctx).Into(created)
 	return created.GetUID(), err
 }
 
@@ -68,7 +55,7 @@ func (m made) remove(ctx context.Context, c *watch.Cluster, uid types.UID) error
 	// A Job's pods would by default be left behind.
 	options := metav1.DeleteOptions{PropagationPolicy: new(metav1.DeletePropagationBackground)}
 	options.Preconditions = &metav1.Preconditions{UID: &uid}
-	err := kinds[m.kind].at(c.Core.Delete(), m.Namespace).Name(m.Name).Body(&options).Do(ctx).Error()
+	err := at(c.Core.Delete(), kinds.Named(m.kind), m.Namespace).Name(m.Name).Body(&options).Do(ctx).Error()
 	if apierrors.IsNotFound(err) || apierrors.IsConflict(err) {
 		return nil
 	}
@@ -88,12 +75,13 @@ func (m made) patch(ctx context.Context, c *watch.Cluster, uid types.UID, patch 
 	if err != nil {
 		return err
 	}
-	return kinds[m.kind].at(c.Core.Patch(types.StrategicMergePatchType), m.Namespace).Name(m.Name).Body(body).Do(ctx).Error()
+	return at(c.Core.Patch(types.StrategicMergePatchType), kinds.Named(m.kind), m.Namespace).
+		Name(m.Name).Body(body).Do(ctx).Error()
 }
 
 // listLaunched returns the metadata of the objects of a kind that a label selector chooses.
-func listLaunched(ctx context.Context, c *watch.Cluster, k kind, namespace, selector string) ([]metav1.PartialObjectMetadata, error) {
-	result := k.at(c.Core.Get(), namespace).Param("labelSelector", selector).Do(ctx)
+func listLaunched(ctx context.Context, c *watch.Cluster, k *kinds.Kind, namespace, selector string) ([]metav1.PartialObjectMetadata, error) {
+	result := at(c.Core.Get(), k, namespace).Param("labelSelector", selector).Do(ctx)
 	if err := result.Error(); err != nil {
 		return nil, err
 	}

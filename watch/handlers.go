@@ -11,6 +11,7 @@ import (
 
 	"podtimeline/watch/internal/feed"
 	"podtimeline/watch/internal/link"
+	"podtimeline/watch/kinds"
 )
 
 // noteAfter is how long an optional feed may fail by itself before that is worth a note.
@@ -34,7 +35,7 @@ type handler struct {
 // requiredHandler turns its feed's loss into a gap.
 type requiredHandler struct{ handler }
 
-func (h requiredHandler) Changed(change apiwatch.EventType, o feed.Object) {
+func (h requiredHandler) Changed(change apiwatch.EventType, o kinds.Object) {
 	h.stream.opening.podArrives()
 	h.stream.observePod(change, o.(*corev1.Pod))
 }
@@ -59,7 +60,7 @@ type optionalHandler struct {
 	listed bool
 }
 
-func (h *optionalHandler) Changed(change apiwatch.EventType, o feed.Object) {
+func (h *optionalHandler) Changed(change apiwatch.EventType, o kinds.Object) {
 	switch o := o.(type) {
 	case *corev1.Event:
 		h.stream.observeEvent(change, o)

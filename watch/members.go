@@ -11,6 +11,7 @@ import (
 
 	"podtimeline/watch/internal/feed"
 	"podtimeline/watch/internal/link"
+	"podtimeline/watch/kinds"
 	"podtimeline/watch/timeline"
 )
 
@@ -23,7 +24,7 @@ func (s *Stream) belongs(pod *corev1.Pod) bool {
 	switch {
 	case workload.kind == nil, s.pods[pod.UID], owner == workload:
 		return true
-	case owner.kind == nil || owner.kind != workload.kind.children:
+	case owner.kind == nil || owner.kind != workload.kind.children():
 		return false
 	case s.feeds.isFailing(childrenFeed(workload, s.target.Selector)):
 		return namedAsAChild(owner, workload, pod)
@@ -41,7 +42,7 @@ func namedAsAChild(owner, workload reference, pod *corev1.Pod) bool {
 	return ok && (strings.Trim(suffix, "0123456789") == "" || strings.HasPrefix(suffix, "manual"))
 }
 
-func (s *Stream) sendHeldPods(held []feed.Object) {
+func (s *Stream) sendHeldPods(held []kinds.Object) {
 	for _, o := range held {
 		if _, wasSent := s.pods[o.GetUID()]; !wasSent {
 			s.sendPod(timeline.Added, o.(*corev1.Pod))
@@ -52,7 +53,7 @@ func (s *Stream) sendHeldPods(held []feed.Object) {
 // isAboutItsPod reports whether an event is about a pod with a name that r gives.
 func (r relative) isAboutItsPod(event *corev1.Event) bool {
 	about := event.InvolvedObject
-	return about.Kind == "Pod" && timeline.NamedAfter(about.Name, r.kind.Name, r.name)
+	return about.Kind == "Pod" && kinds.NamesPod(about.Name, r.kind.Name, r.name)
 }
 
 // sendEventsOfDeparted sends what is left of a controller's pods that have gone.
@@ -97,7 +98,7 @@ func (s *Stream) makeDoWithout(key feedKey) {
 // pollEvery is for a user who may get the workload and not watch it.
 const pollEvery = 2 * time.Second
 
-func (s *Stream) pollWorkload(last feed.Object) {
+func (s *Stream) pollWorkload(last kinds.Object) {
 	for link.Sleep(s.ctx, pollEvery); s.ctx.Err() == nil; link.Sleep(s.ctx, pollEvery) {
 		if s.feeds.isFailing(s.target.workload.feed()) {
 			last = s.readWorkload(last)
@@ -106,7 +107,7 @@ func (s *Stream) pollWorkload(last feed.Object) {
 }
 
 // readWorkload returns the latest state that it knows, or nil.
-func (s *Stream) readWorkload(last feed.Object) feed.Object {
+func (s *Stream) readWorkload(last kinds.Object) kinds.Object {
 	workload := s.target.workload
 	o, err := feed.Get(s.ctx, s.cluster.link, workload.kind.Kind, workload.namespace, workload.name, 0)
 	switch {

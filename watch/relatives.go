@@ -10,6 +10,7 @@ import (
 	apiwatch "k8s.io/apimachinery/pkg/watch"
 
 	"podtimeline/watch/internal/feed"
+	"podtimeline/watch/kinds"
 	"podtimeline/watch/timeline"
 )
 
@@ -27,10 +28,10 @@ func (r reference) feed() feedKey {
 }
 
 // ownerOf has no kind for an object without a controller, or with a custom one.
-func ownerOf(o feed.Object) reference {
+func ownerOf(o kinds.Object) reference {
 	ref := metav1.GetControllerOfNoCopy(o)
 	for _, kind := range controllers {
-		if ref != nil && ref.Kind == kind.Name && ref.APIVersion == kind.Group+"/v1" {
+		if ref != nil && kind.IsWorkload && ref.Kind == kind.Name && ref.APIVersion == kind.APIVersion() {
 			return reference{kind, o.GetNamespace(), ref.Name}
 		}
 	}
@@ -59,7 +60,7 @@ func (s *Stream) letGo(r reference) {
 	}
 }
 
-func (s *Stream) followOwner(o feed.Object) {
+func (s *Stream) followOwner(o kinds.Object) {
 	owner := ownerOf(o)
 	if _, wasSent := s.relatives[controllerOf(o)]; owner.kind == nil || wasSent {
 		return
@@ -100,7 +101,7 @@ func childrenFeed(workload reference, selector string) feedKey {
 	if workload.kind == cronJobs {
 		selector = ""
 	}
-	return feedKey{workload.kind.children, feed.Query{Namespace: workload.namespace, Labels: selector}}
+	return feedKey{workload.kind.children(), feed.Query{Namespace: workload.namespace, Labels: selector}}
 }
 
 // followEvents takes those of every object of the kind where names come and go, since events have no labels.
@@ -117,7 +118,7 @@ func (s *Stream) followEvents(r reference) {
 
 // takes lets one feed speak for each object, or their versions would interleave. A selector's feed
 // replaces the by-name feed, and a ReplicaSet or a Job that is deleted needs neither.
-func (s *Stream) takes(from feedKey, r relative, change apiwatch.EventType, o feed.Object) bool {
+func (s *Stream) takes(from feedKey, r relative, change apiwatch.EventType, o kinds.Object) bool {
 	if s.target.isScopeFeed(from) {
 		isTaken := s.followed[r.reference] || s.scopeTakes(r, o)
 		s.letGo(r.reference)
@@ -140,20 +141,20 @@ func (s *Stream) takes(from feedKey, r relative, change apiwatch.EventType, o fe
 	return true
 }
 
-func (s *Stream) observeRelative(from feedKey, change apiwatch.EventType, o feed.Object) {
+func (s *Stream) observeRelative(from feedKey, change apiwatch.EventType, o kinds.Object) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.sendRelative(from, change, o)
 }
 
-func (s *Stream) sendRelative(from feedKey, change apiwatch.EventType, o feed.Object) {
+func (s *Stream) sendRelative(from feedKey, change apiwatch.EventType, o kinds.Object) {
 	now := relative{reference{from.kind, o.GetNamespace(), o.GetName()}, ownerOf(o), o.GetResourceVersion()}
 	before, wasSent := s.relatives[subjectOf(o)]
 	isRepeat := wasSent && before.version == now.version && change != apiwatch.Deleted
 	if !s.takes(from, now, change, o) || isRepeat {
 		return
 	}
-	if from.kind.isController() {
+	if from.kind.IsWorkload {
 		s.meetWorkload()
 	}
 	s.outbox.send(timeline.Observation{Type: timeline.Type(change), Object: o})
@@ -163,7 +164,7 @@ func (s *Stream) sendRelative(from feedKey, change apiwatch.EventType, o feed.Ob
 		return
 	}
 	s.relatives[subjectOf(o)] = now
-	if template := timeline.TemplateOf(o); template != nil && now.owner.kind == nil && s.target.isChosen() {
+	if template := kinds.TemplateOf(o); template != nil && now.owner.kind == nil && s.target.isChosen() {
 		s.followConfigMaps(now.namespace, &template.Spec)
 	}
 	if !wasSent {
@@ -172,19 +173,19 @@ func (s *Stream) sendRelative(from feedKey, change apiwatch.EventType, o feed.Ob
 }
 
 // meet follows what a new relative leads to, and sends what was waiting for it.
-func (s *Stream) meet(r relative, o feed.Object) {
+func (s *Stream) meet(r relative, o kinds.Object) {
 	s.sendEventsOf(subjectOf(o))
 	if r.kind == claims {
 		s.followEvents(r.reference)
 	}
-	if !r.kind.isController() {
+	if !r.kind.IsWorkload {
 		return
 	}
 	s.followOwner(o)
 	s.followEvents(r.reference)
-	switch selector, usable := selectorOf(o); {
-	case r.kind.children == nil:
-	case s.scopeHas(r.kind.children):
+	switch selector, usable := kinds.SelectorOf(o); {
+	case r.kind.children() == nil:
+	case s.scopeHas(r.kind.children()):
 		s.sendChildren(r.reference, o)
 	case usable:
 		s.follow(childrenFeed(r.reference, selector))

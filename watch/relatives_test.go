@@ -15,6 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"podtimeline/test/apiserver"
+	"podtimeline/watch/kinds"
 	"podtimeline/watch/timeline"
 	. "podtimeline/watch/timeline/timelinetest"
 )
@@ -100,7 +101,7 @@ func TestOnePodLeadsToItsWorkloadBeforeTheListIsComplete(t *testing.T) {
 func TestACronJobOwnsAJobOfAnyName(t *testing.T) {
 	cronJob := &batchv1.CronJob{ObjectMeta: Meta("backup", 0, nil)}
 	objects := []apiserver.Object{cronJob}
-	for name, owner := range map[string]timeline.Object{"by-hand": cronJob, "backup-123": nil} {
+	for name, owner := range map[string]kinds.Object{"by-hand": cronJob, "backup-123": nil} {
 		job := &batchv1.Job{ObjectMeta: Meta(name, 0, owner)}
 		pod := PodOf(job, "bcdfg", Running(0, 0))
 		pod.Labels = map[string]string{"job-name": name}

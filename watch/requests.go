@@ -10,11 +10,12 @@ import (
 
 	"podtimeline/watch/internal/feed"
 	"podtimeline/watch/internal/link"
+	"podtimeline/watch/kinds"
 )
 
 // Pods lists the target's pods once.
 func (c *Cluster) Pods(ctx context.Context, t Target) (found []corev1.Pod, err error) {
-	err = feed.List(ctx, c.link, pods.Kind, t.podQuery(), func(o feed.Object) { found = append(found, *o.(*corev1.Pod)) })
+	err = feed.List(ctx, c.link, pods.Kind, t.podQuery(), func(o kinds.Object) { found = append(found, *o.(*corev1.Pod)) })
 	if err != nil {
 		return nil, c.Explain(err)
 	}

@@ -9,7 +9,7 @@ import (
 	apiwatch "k8s.io/apimachinery/pkg/watch"
 
 	"podtimeline/watch/internal/feed"
-	"podtimeline/watch/timeline"
+	"podtimeline/watch/kinds"
 )
 
 // A target of many pods and no one workload has one feed for each kind of workload, over its namespace or
@@ -19,7 +19,7 @@ import (
 const withoutWorkloads = "Not every kind of workload can be watched: one that has no pods may be missed."
 
 func (s *Stream) followScope() {
-	for _, kind := range append(slices.Clone(controllers), revisions) {
+	for _, kind := range controllers {
 		s.follow(s.target.scopeFeed(kind))
 	}
 }
@@ -40,45 +40,45 @@ func (s *Stream) chooseOwner(owner reference) {
 	}
 }
 
-func (s *Stream) sendChildren(r reference, o feed.Object) {
-	key := s.target.scopeFeed(r.kind.children)
+func (s *Stream) sendChildren(r reference, o kinds.Object) {
+	key := s.target.scopeFeed(r.kind.children())
 	if f := s.feeds.get(key); f != nil {
 		children := f.ByIndex(byController, string(o.GetUID()))
-		slices.SortFunc(children, func(a, b feed.Object) int { return strings.Compare(a.GetName(), b.GetName()) })
+		slices.SortFunc(children, func(a, b kinds.Object) int { return strings.Compare(a.GetName(), b.GetName()) })
 		for _, child := range children {
 			s.sendRelative(key, apiwatch.Added, child)
 		}
 	}
 }
 
-func (s *Stream) scopeTakes(r relative, o feed.Object) bool {
+func (s *Stream) scopeTakes(r relative, o kinds.Object) bool {
 	_, wasSent := s.relatives[subjectOf(o)]
 	_, ownerWasSent := s.relatives[controllerOf(o)]
 	return wasSent || ownerWasSent || s.owners[r.reference] || s.matches(r, o)
 }
 
 // matches is true of a workload with the selector's labels, or whose pods will have them. An old revision does not count.
-func (s *Stream) matches(r relative, o feed.Object) bool {
-	desired, _, hasReplicas := timeline.ReplicasOf(o)
+func (s *Stream) matches(r relative, o kinds.Object) bool {
+	desired, _, hasReplicas := kinds.ReplicasOf(o)
 	if isOld := r.owner.kind != nil && hasReplicas && desired == 0; isOld || r.kind == revisions {
 		return false
 	}
 	return s.matchesItsPods(o) || s.matchesItself(o)
 }
 
-func (s *Stream) matchesItsPods(o feed.Object) bool {
-	return s.selector.Matches(labels.Set(timeline.TemplateOf(o).Labels))
+func (s *Stream) matchesItsPods(o kinds.Object) bool {
+	return s.selector.Matches(labels.Set(kinds.TemplateOf(o).Labels))
 }
 
 // matchesItself counts its pods' labels too, so that app!=batch leaves out a workload that has that label only on them.
-func (s *Stream) matchesItself(o feed.Object) bool {
-	return s.selector.Matches(labels.Merge(timeline.TemplateOf(o).Labels, o.GetLabels()))
+func (s *Stream) matchesItself(o kinds.Object) bool {
+	return s.selector.Matches(labels.Merge(kinds.TemplateOf(o).Labels, o.GetLabels()))
 }
 
 // followUnlabelledPods follows the pods of a workload that has the selector's labels itself and does not pass them on.
-func (s *Stream) followUnlabelledPods(r relative, o feed.Object) {
+func (s *Stream) followUnlabelledPods(r relative, o kinds.Object) {
 	onlyItMatches := s.matchesItself(o) && !s.matchesItsPods(o)
-	if selector, usable := selectorOf(o); onlyItMatches && usable && r.owner.kind == nil && r.kind != cronJobs {
+	if selector, usable := kinds.SelectorOf(o); onlyItMatches && usable && r.owner.kind == nil && r.kind != cronJobs {
 		s.follow(feedKey{unlabelledPods, feed.Query{Namespace: r.namespace, Labels: selector}})
 	}
 }

@@ -125,7 +125,7 @@ func (s *Stream) followTarget(endListing func()) {
 	switch workload := s.target.workload; {
 	case workload.kind != nil:
 		s.followByName(workload)
-		if workload.kind.children != nil {
+		if workload.kind.children() != nil {
 			s.follow(childrenFeed(workload, s.target.Selector))
 		}
 	case s.target.isWide() && !s.podsOnly:

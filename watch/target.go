@@ -42,7 +42,7 @@ func (t Target) scopeFeed(kind *watched) feedKey {
 }
 
 func (t Target) isScopeFeed(key feedKey) bool {
-	return t.isWide() && key == t.scopeFeed(key.kind) && (key.kind.isController() || key.kind == revisions)
+	return t.isWide() && key == t.scopeFeed(key.kind) && (key.kind.IsWorkload || key.kind == revisions)
 }
 
 // includes reports whether a relative is the target's workload, or was made by it.

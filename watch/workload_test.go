@@ -11,6 +11,7 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 
 	"podtimeline/test/apiserver"
+	"podtimeline/watch/kinds"
 )
 
 func TestResolveReadsAWorkloadsSelector(t *testing.T) {
@@ -43,7 +44,7 @@ func TestResolveReadsAWorkloadsSelector(t *testing.T) {
 		"ds":  {says: "kubectl get daemonsets"},
 		"job": {says: "choose the pods yourself with -l"},
 	} {
-		kind, err := ParseKind(word)
+		kind, err := kinds.ParseTarget(word)
 		if err != nil {
 			t.Fatal(err)
 		}

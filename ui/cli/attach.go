@@ -13,6 +13,7 @@ import (
 	"podtimeline/ui"
 	"podtimeline/ui/session"
 	"podtimeline/watch"
+	"podtimeline/watch/kinds"
 )
 
 func (a *app) attachCommand() *cobra.Command {
@@ -69,7 +70,7 @@ func parseSelector(text string) (labels.Selector, error) {
 }
 
 // parseTarget reads POD, TYPE/NAME or TYPE NAME. The name is empty for -l and -A.
-func (a *app) parseTarget(args []string) (kind watch.Kind, name string, err error) {
+func (a *app) parseTarget(args []string) (kind *kinds.Kind, name string, err error) {
 	if _, err := parseSelector(a.selector); err != nil {
 		return kind, "", err
 	}
@@ -90,7 +91,7 @@ func (a *app) parseTarget(args []string) (kind watch.Kind, name string, err erro
 	case len(rest.IsValidPathSegmentName(name)) > 0:
 		return kind, "", usagef("%q cannot be a name: give one pod, or one TYPE/NAME", name)
 	}
-	if kind, err = watch.ParseKind(word); err != nil {
+	if kind, err = kinds.ParseTarget(word); err != nil {
 		err = usageError{err}
 	}
 	return kind, name, err

@@ -14,7 +14,7 @@ import (
 
 	"podtimeline/ui"
 	"podtimeline/ui/session"
-	"podtimeline/watch"
+	"podtimeline/watch/kinds"
 	"podtimeline/watch/quote"
 	"podtimeline/watch/saved"
 	"podtimeline/watch/timeline"
@@ -57,7 +57,7 @@ func (a *app) replayPaths(ctx context.Context, paths []string) error {
 	}
 	for _, path := range paths {
 		source, _ := os.Stat(path)
-		if _, err := watch.ParseKind(strings.Split(path, "/")[0]); source == nil && err == nil && len(paths) > 1 {
+		if _, err := kinds.ParseTarget(strings.Split(path, "/")[0]); source == nil && err == nil && len(paths) > 1 {
 			return usagef("there is no file %q: to narrow the others, write %s", path, quote.Command("--only %s", path))
 		}
 	}
@@ -92,11 +92,11 @@ func (a *app) choice() (c saved.Choice, err error) {
 	if !typed {
 		word, name = "pod", word
 	}
-	kind, err := watch.ParseKind(word)
+	kind, err := kinds.ParseTarget(word)
 	if err != nil || name == "" {
 		return c, usagef("--only takes a pod's name, or TYPE/NAME with pod, deploy, sts, ds, rs, job or cronjob")
 	}
-	c.Kind, c.Name = kind.String(), name
+	c.Kind, c.Name = kind.Name, name
 	return c, nil
 }
 

@@ -16,6 +16,7 @@ import (
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 
+	"podtimeline/watch/kinds"
 	"podtimeline/watch/recording"
 	"podtimeline/watch/timeline"
 	. "podtimeline/watch/timeline/timelinetest"
@@ -181,7 +182,7 @@ func TestASelectorIsJudgedByEveryWorkload(t *testing.T) {
 	}
 	onDelete := appsv1.StatefulSetUpdateStrategy{Type: appsv1.OnDeleteStatefulSetStrategyType}
 	partition := appsv1.StatefulSetUpdateStrategy{RollingUpdate: &appsv1.RollingUpdateStatefulSetStrategy{Partition: new(int32(1))}}
-	job := func(owner timeline.Object, ended batchv1.JobConditionType) timeline.Observation {
+	job := func(owner kinds.Object, ended batchv1.JobConditionType) timeline.Observation {
 		j := &batchv1.Job{ObjectMeta: Meta("migrate", 0, owner), Spec: batchv1.JobSpec{Template: Template("DB", "db")}}
 		j.Status.Conditions = []batchv1.JobCondition{{Type: ended, Status: "True"}}
 		return SeenObject(0, j)

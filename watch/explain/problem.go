@@ -9,6 +9,7 @@ import (
 	batchv1 "k8s.io/api/batch/v1"
 
 	"podtimeline/watch/fatal"
+	"podtimeline/watch/kinds"
 	"podtimeline/watch/timeline"
 )
 
@@ -173,7 +174,7 @@ func (w *Workload) problem(code timeline.Code) Problem {
 // owner is its own title, unless it is watched apart from its controller or that is a custom one.
 func (w *Workload) owner() string {
 	if owners := w.story.Owners(w.Object); len(owners) > 0 {
-		return titleOf(owners[len(owners)-1].Kind, owners[len(owners)-1].Name)
+		return kinds.Title(owners[len(owners)-1].Kind, owners[len(owners)-1].Name)
 	}
 	return w.Title()
 }

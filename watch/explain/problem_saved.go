@@ -9,6 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
 
+	"podtimeline/watch/kinds"
 	"podtimeline/watch/quote"
 	"podtimeline/watch/timeline"
 )
@@ -73,9 +74,9 @@ func (s *Story) scalings() map[types.NamespacedName]scaling {
 
 func (s *Story) makersProblem(kind string, maker *timeline.Departed, scaled scaling) (_ Problem, hasOne bool) {
 	const longestRetry = 1000 * time.Second // client-go's workqueue.DefaultControllerRateLimiter
-	p := Problem{Namespace: maker.Name.Namespace, Place: Place{Owner: titleOf(kind, maker.Name.Name)}}
+	p := Problem{Namespace: maker.Name.Namespace, Place: Place{Owner: kinds.Title(kind, maker.Name.Name)}}
 	if scaled.deployment != "" {
-		p.Owner = titleOf("Deployment", scaled.deployment)
+		p.Owner = kinds.Title("Deployment", scaled.deployment)
 	}
 	last := maker.Events[len(maker.Events)-1]
 	if kind == "Job" && last.Warning && strings.HasSuffix(last.Reason, "Exceeded") {

@@ -11,6 +11,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"podtimeline/watch/kinds"
 	"podtimeline/watch/timeline"
 )
 
@@ -43,7 +44,7 @@ func (r *Revision) Name() string { return "rev " + strconv.FormatInt(r.Number, 1
 
 // SharedCause returns the change-cause as a report may hold it.
 func (r *Revision) SharedCause() string {
-	return timeline.WithoutValues(r.Cause, timeline.TemplateOf(r.object.Object))
+	return timeline.WithoutValues(r.Cause, kinds.TemplateOf(r.object.Object))
 }
 
 // By returns who rolled it out, if an audit log says, or nothing.

@@ -9,12 +9,13 @@ import (
 	"k8s.io/utils/ptr"
 
 	"podtimeline/watch/human"
+	"podtimeline/watch/kinds"
 	"podtimeline/watch/timeline"
 )
 
 // rolloutOutcome follows `kubectl rollout status` (polymorphichelpers/rollout_status.go). That has
 // no rule for a ReplicaSet or for the strategy OnDelete: those are complete when all their pods are updated and ready.
-func rolloutOutcome(object timeline.Object) Outcome {
+func rolloutOutcome(object kinds.Object) Outcome {
 	var observed int64
 	var done bool
 	switch o := object.(type) {

@@ -8,6 +8,7 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 
+	"podtimeline/watch/kinds"
 	"podtimeline/watch/timeline"
 )
 
@@ -94,10 +95,8 @@ func (s *Story) Subject() *Workload {
 func (s *Story) IsOfOnePod() bool { return !s.Source.Workload && !s.Source.Saved }
 
 func (s *Story) isTarget(r *timeline.Resource) bool {
-	return r.Kind != "ControllerRevision" && s.Source.Kind == r.Kind && s.Source.Target == titleOf(r.Kind, r.Name.Name)
+	return r.Kind != "ControllerRevision" && s.Source.Kind == r.Kind && s.Source.Target == kinds.Title(r.Kind, r.Name.Name)
 }
-
-func titleOf(kind, name string) string { return strings.ToLower(kind) + "/" + name }
 
 // gatherWorkloads returns the workload that each workload, revision or Job counts under.
 func (s *Story) gatherWorkloads() map[*timeline.Resource]*Workload {
@@ -158,7 +157,7 @@ func topOwner(p *timeline.Pod, owners []timeline.Owner) string {
 	top := owners[len(owners)-1]
 	hash := p.Object.Labels[appsv1.DefaultDeploymentUniqueLabelKey]
 	if name, ok := strings.CutSuffix(top.Name, "-"+hash); ok && top.Kind == "ReplicaSet" && top.Resource == nil {
-		return titleOf("Deployment", name)
+		return kinds.Title("Deployment", name)
 	}
-	return titleOf(top.Kind, top.Name)
+	return kinds.Title(top.Kind, top.Name)
 }

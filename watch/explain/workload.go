@@ -10,6 +10,7 @@ import (
 	batchv1 "k8s.io/api/batch/v1"
 	"k8s.io/utils/ptr"
 
+	"podtimeline/watch/kinds"
 	"podtimeline/watch/quote"
 	"podtimeline/watch/timeline"
 )
@@ -43,7 +44,7 @@ type Workload struct {
 }
 
 // Title returns its name as kubectl writes it: "deployment/web".
-func (w *Workload) Title() string { return titleOf(w.Kind, w.Name.Name) }
+func (w *Workload) Title() string { return kinds.Title(w.Kind, w.Name.Name) }
 
 // RollsOut reports whether it keeps its pods running, as a Job and a CronJob do not.
 func (w *Workload) RollsOut() bool { return w.Replicas.Len() > 0 }
@@ -87,7 +88,7 @@ func departedOf(maker *timeline.Resource, all []*timeline.Departed) (own []*time
 	job, isJob := maker.Object.(*batchv1.Job)
 	hasNoIndices := isJob && ptr.Deref(job.Spec.CompletionMode, "") != batchv1.IndexedCompletion
 	for _, pod := range all {
-		isNamedSo := pod.Name.Namespace == maker.Name.Namespace && timeline.NamedAfter(pod.Name.Name, maker.Kind, maker.Name.Name)
+		isNamedSo := pod.Name.Namespace == maker.Name.Namespace && kinds.NamesPod(pod.Name.Name, maker.Kind, maker.Name.Name)
 		hasAnIndex := strings.Count(pod.Name.Name, "-") > strings.Count(maker.Name.Name, "-")+1
 		if isNamedSo && !pod.Events[0].First.Before(maker.Created) && (!hasNoIndices || !hasAnIndex) {
 			own = append(own, pod)
@@ -135,7 +136,7 @@ func (w *Workload) isWorthAWarning(e WorkloadEvent) bool {
 		return e.Warning
 	}
 	return !slices.ContainsFunc(w.Revisions, func(r *Revision) bool {
-		return timeline.NamedAfter(e.About, r.object.Kind, r.object.Name.Name) && r.Worked()
+		return kinds.NamesPod(e.About, r.object.Kind, r.object.Name.Name) && r.Worked()
 	})
 }
 

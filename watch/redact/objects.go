@@ -11,7 +11,7 @@ import (
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 
-	"podtimeline/watch/timeline"
+	"podtimeline/watch/kinds"
 )
 
 // editor visits the text of an object that can hold a credential. name is its key, or empty if it has none.
@@ -57,7 +57,7 @@ func (edit editor) commandLine(lists ...[]string) {
 	}
 }
 
-func (edit editor) object(o timeline.Object) {
+func (edit editor) object(o kinds.Object) {
 	edit.entries(o.GetAnnotations())
 	switch o := o.(type) {
 	case *corev1.Pod:
@@ -71,9 +71,9 @@ func (edit editor) object(o timeline.Object) {
 		edit.revision(o)
 	case *batchv1.CronJob:
 		edit.entries(o.Spec.JobTemplate.Annotations)
-		edit.template(timeline.TemplateOf(o))
+		edit.template(kinds.TemplateOf(o))
 	default:
-		edit.template(timeline.TemplateOf(o))
+		edit.template(kinds.TemplateOf(o))
 		edit.conditions(o)
 	}
 }
@@ -86,14 +86,14 @@ func (edit editor) template(template *corev1.PodTemplateSpec) {
 }
 
 func (edit editor) revision(revision *appsv1.ControllerRevision) {
-	template, changed := timeline.TemplateOf(revision), false
+	template, changed := kinds.TemplateOf(revision), false
 	editor(func(name, text string) string {
 		edited := edit(name, text)
 		changed = changed || edited != text
 		return edited
 	}).template(template)
 	if changed {
-		timeline.SetTemplate(revision, template)
+		kinds.SetTemplate(revision, template)
 	}
 }
 
@@ -107,7 +107,7 @@ func (edit editor) configMap(config *corev1.ConfigMap) {
 }
 
 // conditions edits their messages, which can quote a webhook. Each kind has a type of its own for them.
-func (edit editor) conditions(o timeline.Object) {
+func (edit editor) conditions(o kinds.Object) {
 	status := reflect.ValueOf(o).Elem().FieldByName("Status")
 	if status.Kind() != reflect.Struct || !status.FieldByName("Conditions").IsValid() {
 		return

@@ -11,6 +11,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"podtimeline/watch/kinds"
 	"podtimeline/watch/timeline"
 )
 
@@ -80,7 +81,7 @@ func (m *Masker) subjectOf(ref corev1.ObjectReference) *known {
 }
 
 // meet returns what is known of a pod or a workload, from its spec and from before.
-func (m *Masker) meet(o timeline.Object, spec *corev1.PodSpec, change timeline.Type) *known {
+func (m *Masker) meet(o kinds.Object, spec *corev1.PodSpec, change timeline.Type) *known {
 	key := cmp.Or(string(o.GetUID()), nameOf(o))
 	_, isPod := o.(*corev1.Pod)
 	k := m.subjects[key]
@@ -108,8 +109,8 @@ func (m *Masker) addConfigValues(k *known) {
 	}
 }
 
-func (m *Masker) meetObject(o timeline.Object, change timeline.Type) *known {
-	if template := timeline.TemplateOf(o); template != nil {
+func (m *Masker) meetObject(o kinds.Object, change timeline.Type) *known {
+	if template := kinds.TemplateOf(o); template != nil {
 		return m.meet(o, &template.Spec, change)
 	}
 	if config, isConfigMap := o.(*corev1.ConfigMap); isConfigMap {
@@ -147,7 +148,7 @@ func findUnder(name, text string) []span {
 }
 
 // maskObject reads the object twice, since a value can be printed before the place that shows what it is.
-func (m *Masker) maskObject(o timeline.Object, k *known, isASpec bool) timeline.Object {
+func (m *Masker) maskObject(o kinds.Object, k *known, isASpec bool) kinds.Object {
 	_, isEvent := o.(*corev1.Event)
 	hasShapes := false
 	editor(func(name, text string) string {
@@ -165,7 +166,7 @@ func (m *Masker) maskObject(o timeline.Object, k *known, isASpec bool) timeline.
 	if !hasShapes && len(k.values) == 0 {
 		return o
 	}
-	masked := o.DeepCopyObject().(timeline.Object)
+	masked := o.DeepCopyObject().(kinds.Object)
 	editor(func(name, text string) string { return m.mask(text, findUnder(name, text), k, isASpec) }).object(masked)
 	return masked
 }

@@ -13,6 +13,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"podtimeline/watch/fatal"
+	"podtimeline/watch/kinds"
 	"podtimeline/watch/timeline"
 	. "podtimeline/watch/timeline/timelinetest"
 )
@@ -51,7 +52,7 @@ func TestEveryPlaceInAPodAndItsWorkloadsIsMasked(t *testing.T) {
 		"madeup7"}}}}
 	deployment, revision := Deployment("web", 1, template), &appsv1.ControllerRevision{}
 	deployment.Status.Conditions = []appsv1.DeploymentCondition{{Message: "the webhook refuses madeup-one"}}
-	timeline.SetTemplate(revision, &template)
+	kinds.SetTemplate(revision, &template)
 	pod := PodOf(ReplicaSet(deployment, 1, 0), "a", Ended(0, 0, 1, 1))
 	pod.Status.ContainerStatuses[0].State.Terminated.Message = "signing in with madeup-one"
 	event := Event(1, 1, "Unhealthy", "Liveness probe failed: madeup6 is refused")
@@ -71,7 +72,7 @@ func TestEveryPlaceInAPodAndItsWorkloadsIsMasked(t *testing.T) {
 			t.Errorf("the original was changed: %s", before)
 		}
 	}
-	if got := timeline.TemplateOf(m.Observation(SeenObject(0, deployment)).Object); got.Annotations["checksum/secret"] != "0a1b2c3d4e5f" {
+	if got := kinds.TemplateOf(m.Observation(SeenObject(0, deployment)).Object); got.Annotations["checksum/secret"] != "0a1b2c3d4e5f" {
 		t.Errorf("a digest was masked: %v", got.Annotations)
 	}
 }
@@ -80,7 +81,7 @@ func TestAValueThatChangedStillDiffers(t *testing.T) {
 	m := New(false)
 	masked := func(value string) string {
 		seen := m.Observation(SeenObject(0, Deployment("web", 1, Template("TOKEN", value))))
-		return timeline.TemplateOf(seen.Object).Spec.Containers[0].Env[0].Value
+		return kinds.TemplateOf(seen.Object).Spec.Containers[0].Env[0].Value
 	}
 	first := masked("madeup-one")
 	for i := range 2 * mostPrinted {

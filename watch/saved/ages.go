@@ -12,6 +12,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
+	"podtimeline/watch/kinds"
 	"podtimeline/watch/saved/internal/table"
 	"podtimeline/watch/timeline"
 )
@@ -88,16 +89,16 @@ func (m *moment) setTime() {
 }
 
 // sinceCreation uses that a workload has no event from before it was created.
-func sinceCreation(o timeline.Object, events []table.Event) (least time.Time) {
+func sinceCreation(o kinds.Object, events []table.Event) (least time.Time) {
 	for _, e := range events {
-		if created := o.GetCreationTimestamp(); !created.IsZero() && timeline.TemplateOf(o) != nil {
+		if created := o.GetCreationTimestamp(); !created.IsZero() && kinds.TemplateOf(o) != nil {
 			least = later(least, created.Add(e.First.Least).UTC())
 		}
 	}
 	return least
 }
 
-func isFirstScaling(deployment timeline.Object, e table.Event) bool {
+func isFirstScaling(deployment kinds.Object, e table.Event) bool {
 	isFirstRevision := deployment.GetAnnotations()["deployment.kubernetes.io/revision"] == "1"
 	return isFirstRevision && strings.HasPrefix(e.Message, "Scaled up") &&
 		!strings.Contains(strings.Replace(e.Message, "from 0", "", 1), "from")

@@ -12,6 +12,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
+	"podtimeline/watch/kinds"
 	"podtimeline/watch/saved/internal/describe"
 	"podtimeline/watch/saved/internal/table"
 	"podtimeline/watch/timeline"
@@ -79,7 +80,7 @@ func later(a, b time.Time) time.Time {
 	return a
 }
 
-func dateOf(o timeline.Object) (date time.Time) {
+func dateOf(o kinds.Object) (date time.Time) {
 	switch o := o.(type) {
 	case nil:
 		return date

@@ -13,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/types"
 
+	"podtimeline/watch/kinds"
 	"podtimeline/watch/quote"
 	"podtimeline/watch/timeline"
 )
@@ -42,7 +43,7 @@ func (c Choice) String() string {
 // ref names an object of any kind.
 type ref struct{ kind, namespace, name string }
 
-func refOf(o timeline.Object) ref { return ref{timeline.KindOf(o), o.GetNamespace(), o.GetName()} }
+func refOf(o kinds.Object) ref { return ref{kinds.NameOf(o), o.GetNamespace(), o.GetName()} }
 
 func ownerOf(o metav1.Object) (owner ref) {
 	if c := metav1.GetControllerOfNoCopy(o); c != nil {
@@ -113,8 +114,10 @@ func (c *chooser) takes(o timeline.Observation) bool {
 	return true
 }
 
-func isWorkload(kind string) bool {
-	return kind != "Node" && kind != "ConfigMap" && kind != "PersistentVolumeClaim" && kind != "Pod"
+// isWorkload is true of a revision too, and of a kind that is not in the table, since an owner can be a custom one.
+func isWorkload(name string) bool {
+	kind := kinds.Named(name)
+	return kind == nil || kind.IsWorkload || kind == kinds.ControllerRevision
 }
 
 // isNamed reports whether an object is the one asked for, or was made by it.
@@ -167,9 +170,9 @@ func (c *chooser) takesPod(o timeline.Observation) bool {
 func (c *chooser) isNamedAfterIt(pod string) bool {
 	rest, hasItsName := strings.CutPrefix(pod, c.Name+"-")
 	if hasOneMorePart := strings.Count(rest, "-") == 1; hasItsName && hasOneMorePart && (c.Kind == "Deployment" || c.Kind == "CronJob") {
-		return timeline.NamedAfter(pod, "ReplicaSet", pod[:strings.LastIndexByte(pod, '-')])
+		return kinds.NamesPod(pod, "ReplicaSet", pod[:strings.LastIndexByte(pod, '-')])
 	}
-	return timeline.NamedAfter(pod, c.Kind, c.Name)
+	return kinds.NamesPod(pod, c.Kind, c.Name)
 }
 
 func (c *chooser) noteName(r ref) {
@@ -210,7 +213,7 @@ func (c *chooser) takesObject(o timeline.Observation) bool {
 	if !c.inScope(r.namespace) {
 		return false
 	}
-	template, owner := timeline.TemplateOf(o.Object), ownerOf(o.Object)
+	template, owner := kinds.TemplateOf(o.Object), ownerOf(o.Object)
 	if owner.name != "" {
 		c.owners[r] = owner
 	}
@@ -251,12 +254,10 @@ func (c *chooser) takesEvent(about corev1.ObjectReference) bool {
 // isOfAChosenMaker goes by the name, which is all that there is to place a pod that has gone.
 func (c *chooser) isOfAChosenMaker(pod ref) bool {
 	maker := pod.name[:max(strings.LastIndexByte(pod.name, '-'), 0)]
-	return slices.ContainsFunc(makerKinds, func(kind string) bool {
-		return c.chosen[ref{kind, pod.namespace, maker}] && timeline.NamedAfter(pod.name, kind, maker)
+	return slices.ContainsFunc(kinds.PodMakers(), func(kind *kinds.Kind) bool {
+		return c.chosen[ref{kind.Name, pod.namespace, maker}] && kinds.NamesPod(pod.name, kind.Name, maker)
 	})
 }
-
-var makerKinds = []string{"ReplicaSet", "StatefulSet", "DaemonSet", "Job"}
 
 // describe returns a header that says what was chosen.
 func (c *chooser) describe(source timeline.Source) *timeline.Source {

@@ -7,8 +7,8 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"podtimeline/watch/kinds"
 	"podtimeline/watch/saved/internal/table"
-	"podtimeline/watch/timeline"
 )
 
 // command is a line of a pasted session, which can name what its output does not.
@@ -83,7 +83,7 @@ func (c command) withArguments(args []string) command {
 }
 
 // name gives a fragment of a pod the name that was asked for.
-func (c command) name(o timeline.Object) {
+func (c command) name(o kinds.Object) {
 	if _, isAPod := o.(*corev1.Pod); isAPod && c.verb == "describe" && c.pod != "" {
 		o.SetName(c.pod)
 		o.SetNamespace(c.namespace)

@@ -9,6 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
 
+	"podtimeline/watch/kinds"
 	"podtimeline/watch/saved/internal/table"
 	"podtimeline/watch/timeline"
 )
@@ -44,7 +45,7 @@ type moment struct {
 	*linker
 	*batch
 	// others are the objects that are not pods.
-	others map[ref]timeline.Object
+	others map[ref]kinds.Object
 	// aged are the rows of events, by what they are about.
 	aged map[ref][]table.Event
 	// anchors say when an object's rows were printed, where its own times give that away.
@@ -58,7 +59,7 @@ func (l *linker) observationsOf(b *batch) []timeline.Observation {
 	m := moment{
 		linker:  l,
 		batch:   b,
-		others:  map[ref]timeline.Object{},
+		others:  map[ref]kinds.Object{},
 		aged:    map[ref][]table.Event{},
 		anchors: map[ref]anchor{},
 		out:     b.objects,

@@ -13,6 +13,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"podtimeline/watch/internal/codec"
+	"podtimeline/watch/kinds"
 	"podtimeline/watch/limits"
 	"podtimeline/watch/timeline"
 )
@@ -163,9 +164,9 @@ func (s *scan) addObject(value []byte, change timeline.Type, meta metav1.TypeMet
 }
 
 // isManifest reports whether a workload has yet to be given to a server. Its status would read as a rollout that has not begun.
-func isManifest(o timeline.Object) bool {
+func isManifest(o kinds.Object) bool {
 	created := o.GetCreationTimestamp()
-	return timeline.TemplateOf(o) != nil && o.GetUID() == "" && o.GetResourceVersion() == "" && o.GetGeneration() == 0 && created.IsZero()
+	return kinds.TemplateOf(o) != nil && o.GetUID() == "" && o.GetResourceVersion() == "" && o.GetGeneration() == 0 && created.IsZero()
 }
 
 func (s *scan) addPod(value []byte, o timeline.Observation) error {

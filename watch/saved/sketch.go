@@ -14,6 +14,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
+	"podtimeline/watch/kinds"
 	"podtimeline/watch/saved/internal/table"
 	"podtimeline/watch/timeline"
 )
@@ -119,17 +120,17 @@ func madeBy(mentions map[ref][]mention) map[ref]making {
 }
 
 // knownMaker returns the workload in the files whose pods have names like this one, or nil.
-func (s sketcher) knownMaker(pod ref) timeline.Object {
+func (s sketcher) knownMaker(pod ref) kinds.Object {
 	name := pod.name[:max(strings.LastIndexByte(pod.name, '-'), 0)]
-	for _, kind := range makerKinds {
-		if maker := s.others[ref{kind, pod.namespace, name}]; maker != nil && timeline.NamedAfter(pod.name, kind, name) {
+	for _, kind := range kinds.PodMakers() {
+		if maker := s.others[ref{kind.Name, pod.namespace, name}]; maker != nil && kinds.NamesPod(pod.name, kind.Name, name) {
 			return maker
 		}
 	}
 	return nil
 }
 
-func hasNoPods(maker timeline.Object) bool {
+func hasNoPods(maker kinds.Object) bool {
 	set, isASet := maker.(*appsv1.ReplicaSet)
 	return isASet && set.Status.Replicas == 0
 }

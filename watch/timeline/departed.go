@@ -1,7 +1,6 @@
 package timeline
 
 import (
-	"regexp"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/types"
@@ -46,25 +45,4 @@ func (t *Timeline) KindsKnownByEvents() (kinds []string) {
 		}
 	}
 	return kinds
-}
-
-const randomSuffix = `[bcdfghjklmnpqrstvwxz2456789]{5}$` // apiserver's storage/names
-
-// podSuffixes are what each kind of controller puts after its own name and a hyphen.
-var podSuffixes = map[string]*regexp.Regexp{
-	"ReplicaSet":  regexp.MustCompile(`^` + randomSuffix),
-	"DaemonSet":   regexp.MustCompile(`^` + randomSuffix),
-	"Job":         regexp.MustCompile(`^(\d+-)?` + randomSuffix),
-	"StatefulSet": regexp.MustCompile(`^\d+$`),
-}
-
-// NamedAfter reports whether a controller gives its pods names like this one. An
-// event has no owner, so that is all there is to place a pod that has gone.
-func NamedAfter(pod, kind, controller string) bool {
-	const longestStem = 58
-	stem := (controller + "-")[:min(len(controller)+1, longestStem)]
-	if len(pod) <= len(stem) || pod[:len(stem)] != stem {
-		return false
-	}
-	return podSuffixes[kind] != nil && podSuffixes[kind].MatchString(pod[len(stem):])
 }

@@ -10,6 +10,8 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
+
+	"podtimeline/watch/kinds"
 )
 
 // Type says what an observation carries.
@@ -41,7 +43,7 @@ type Observation struct {
 	Pod   *corev1.Pod
 	Event *corev1.Event
 	// Object is an object of any other kind.
-	Object Object
+	Object kinds.Object
 	Source *Source
 	Log    *LogChunk
 	Node   *Node

@@ -2,22 +2,16 @@ package timeline
 
 import (
 	"iter"
-	"reflect"
 	"slices"
 	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
-)
 
-// Object is a Kubernetes object of a built-in Go type, such as *appsv1.Deployment.
-type Object interface {
-	runtime.Object
-	metav1.Object
-}
+	"podtimeline/watch/kinds"
+)
 
 // maxResources is the most workloads and nodes kept. Past it the one first seen longest ago is dropped.
 const maxResources = 5000
@@ -27,7 +21,7 @@ type Resource struct {
 	// Kind is as Kubernetes writes it: "Deployment".
 	Kind   string
 	Name   types.NamespacedName
-	Object Object // as last seen
+	Object kinds.Object // as last seen
 	// Gone is when it was deleted.
 	Created, Gone time.Time
 	Versions      List[Version]
@@ -81,10 +75,7 @@ func (t *Timeline) Resources() iter.Seq[*Resource] {
 	}
 }
 
-// KindOf returns an object's kind, which a decoded object does not itself hold.
-func KindOf(o Object) string { return reflect.TypeOf(o).Elem().Name() }
-
-func keyOf(o Object, name types.NamespacedName) types.UID {
+func keyOf(o kinds.Object, name types.NamespacedName) types.UID {
 	switch o.(type) {
 	case *corev1.Node:
 		return nodeKey(name.Name)
@@ -94,7 +85,7 @@ func keyOf(o Object, name types.NamespacedName) types.UID {
 	if uid := o.GetUID(); uid != "" && !strings.Contains(string(uid), "/") {
 		return uid
 	}
-	return nameKey(KindOf(o), name)
+	return nameKey(kinds.NameOf(o), name)
 }
 
 // nameKey stands for a UID that a file has lost, or has had scrubbed.
@@ -105,15 +96,15 @@ func nameKey(kind string, name types.NamespacedName) types.UID {
 func (t *Timeline) applyResource(o Observation, seq int) {
 	name := types.NamespacedName{Namespace: o.Object.GetNamespace(), Name: o.Object.GetName()}
 	key := keyOf(o.Object, name)
-	if other := t.resources[key]; other != nil && (other.Kind != KindOf(o.Object) || other.Name != name) {
-		key = nameKey(KindOf(o.Object), name)
+	if other := t.resources[key]; other != nil && (other.Kind != kinds.NameOf(o.Object) || other.Name != name) {
+		key = nameKey(kinds.NameOf(o.Object), name)
 	}
 	r, seen := t.resources[key], sighting{at: t.Now, gap: t.Down()}
 	if seen.gap != nil {
 		seen.blindSince = seen.gap.From
 	}
 	if r == nil {
-		r = &Resource{Kind: KindOf(o.Object), Name: name, Created: earliest(known(o.Object.GetCreationTimestamp().Time), t.Now)}
+		r = &Resource{Kind: kinds.NameOf(o.Object), Name: name, Created: earliest(known(o.Object.GetCreationTimestamp().Time), t.Now)}
 		r.hasUID = o.Object.GetUID() != ""
 		t.indexResource(key, r)
 		t.deliverEarlyEvents()

@@ -10,6 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
+	"podtimeline/watch/kinds"
 	"podtimeline/watch/timeline"
 	. "podtimeline/watch/timeline/timelinetest"
 )
@@ -84,7 +85,7 @@ func TestAPodIsNamedAfterItsOwnControllerOnly(t *testing.T) {
 		{"etl-3-5qdrh", "Job", "etl", true},
 		{long[:58] + "5qdrh", "ReplicaSet", long, true},
 	} {
-		if timeline.NamedAfter(c.pod, c.kind, c.controller) != c.want {
+		if kinds.NamesPod(c.pod, c.kind, c.controller) != c.want {
 			t.Errorf("%+v", c)
 		}
 	}

@@ -14,6 +14,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"podtimeline/watch/kinds"
 	"podtimeline/watch/timeline"
 )
 
@@ -39,14 +40,14 @@ func redacted(o timeline.Observation) timeline.Observation {
 		redactPod(&o.Pod.ObjectMeta, &o.Pod.Spec)
 	}
 	if o.Object != nil {
-		o.Object = o.Object.DeepCopyObject().(timeline.Object)
+		o.Object = o.Object.DeepCopyObject().(kinds.Object)
 		redactObject(o.Object)
 	}
 	return o
 }
 
-func redactObject(o timeline.Object) {
-	template, annotations := timeline.TemplateOf(o), o.GetAnnotations()
+func redactObject(o kinds.Object) {
+	template, annotations := kinds.TemplateOf(o), o.GetAnnotations()
 	cause := timeline.WithoutValues(annotations[timeline.ChangeCauseAnnotation], template)
 	// Tools leave whole manifests and command lines in a workload's annotations.
 	maps.DeleteFunc(annotations, func(key, _ string) bool { return !strings.HasPrefix(key, "deployment.kubernetes.io/") })
@@ -60,7 +61,7 @@ func redactObject(o timeline.Object) {
 	case *batchv1.CronJob:
 		o.Spec.JobTemplate.Annotations = nil
 	case *appsv1.ControllerRevision:
-		timeline.SetTemplate(o, template)
+		kinds.SetTemplate(o, template)
 	case *corev1.ConfigMap:
 		for key, value := range o.Data {
 			o.Data[key] = omit(key, value)

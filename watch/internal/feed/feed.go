@@ -11,22 +11,15 @@ import (
 	"sync"
 	"time"
 
-	"k8s.io/client-go/tools/cache"
-
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/apimachinery/pkg/watch"
+	"k8s.io/client-go/tools/cache"
 
 	"podtimeline/watch/internal/link"
+	"podtimeline/watch/kinds"
 )
-
-// Object is anything that can be listed and watched.
-type Object interface {
-	runtime.Object
-	metav1.Object
-}
 
 // Query chooses objects on the server. Empty fields choose all.
 type Query struct {
@@ -37,7 +30,7 @@ type Query struct {
 // that blocks holds the feed back.
 type Handler interface {
 	// Changed is one new state of an object, which nobody may change.
-	Changed(watch.EventType, Object)
+	Changed(watch.EventType, kinds.Object)
 	// Listed follows the last object of a list.
 	Listed()
 	// Watching means that the server has accepted a watch.
@@ -106,19 +99,19 @@ func (f *Feed) Restart() {
 }
 
 // Named returns the object held under a name, or nil.
-func (f *Feed) Named(namespace, name string) Object {
+func (f *Feed) Named(namespace, name string) kinds.Object {
 	return f.store.named(cache.NewObjectName(namespace, name))
 }
 
 // ByIndex returns the objects held under a value of one of the kind's indexes.
-func (f *Feed) ByIndex(index, value string) []Object { return f.store.byIndex(index, value) }
+func (f *Feed) ByIndex(index, value string) []kinds.Object { return f.store.byIndex(index, value) }
 
 // All returns the objects held.
-func (f *Feed) All() []Object { return f.store.all() }
+func (f *Feed) All() []kinds.Object { return f.store.all() }
 
 // Forget stops holding an object that will not be needed again. The handler sees it
 // deleted, so Forget must not be called from this feed's handler.
-func (f *Feed) Forget(o Object) { f.store.put(watch.Deleted, o) }
+func (f *Feed) Forget(o kinds.Object) { f.store.put(watch.Deleted, o) }
 
 // attempt lists if it must, and then watches until that ends, as it always does.
 func (f *Feed) attempt(ctx context.Context) error {

@@ -12,6 +12,7 @@ import (
 	"k8s.io/client-go/tools/pager"
 
 	"podtimeline/watch/internal/link"
+	"podtimeline/watch/kinds"
 )
 
 const (
@@ -22,13 +23,13 @@ const (
 )
 
 // List passes each object that a query chooses to each, and waits for a busy server.
-func List(ctx context.Context, l *link.Link, kind Kind, query Query, each func(Object)) error {
+func List(ctx context.Context, l *link.Link, kind Kind, query Query, each func(kinds.Object)) error {
 	_, err := listPages(ctx, l, kind, query, link.Retries, each)
 	return err
 }
 
 // listPages returns the resourceVersion of the list.
-func listPages(ctx context.Context, l *link.Link, kind Kind, query Query, retries int, each func(Object)) (string, error) {
+func listPages(ctx context.Context, l *link.Link, kind Kind, query Query, retries int, each func(kinds.Object)) (string, error) {
 	versions := make(chan string, 1) // the pager fetches on a goroutine of its own
 	pages := pager.New(func(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
 		ctx, cancel := context.WithTimeoutCause(ctx, pagePatience, link.ErrNoAnswer)
@@ -47,7 +48,7 @@ func listPages(ctx context.Context, l *link.Link, kind Kind, query Query, retrie
 	pages.PageSize, pages.PageBufferSize = PageSize, 0
 	// WithAlloc, or one pod that lives on would keep its whole page in memory.
 	err := pages.EachListItemWithAlloc(ctx, metav1.ListOptions{}, func(o runtime.Object) error {
-		each(o.(Object))
+		each(o.(kinds.Object))
 		return nil
 	})
 	if err != nil {
@@ -59,7 +60,7 @@ func listPages(ctx context.Context, l *link.Link, kind Kind, query Query, retrie
 // list brings the store up to date by the difference from a fresh list.
 func (f *Feed) list(ctx context.Context) error {
 	present := map[cache.ObjectName]bool{}
-	version, err := listPages(ctx, f.link, f.kind, f.query, 0, func(o Object) {
+	version, err := listPages(ctx, f.link, f.kind, f.query, 0, func(o kinds.Object) {
 		present[cache.MetaObjectToName(o)] = true
 		f.apply(watch.Modified, o)
 	})
@@ -78,7 +79,7 @@ func (f *Feed) list(ctx context.Context) error {
 }
 
 // apply passes on a state of an object, unless it is the one already held.
-func (f *Feed) apply(change watch.EventType, o Object) {
+func (f *Feed) apply(change watch.EventType, o kinds.Object) {
 	old := f.store.held(o)
 	if change != watch.Deleted && sameState(old, o) {
 		return
@@ -88,12 +89,12 @@ func (f *Feed) apply(change watch.EventType, o Object) {
 		f.store.put(watch.Deleted, old)
 	}
 	if o != old {
-		f.kind.dropUnneeded(o)
+		f.kind.Trim(o)
 	}
 	f.store.put(change, o)
 }
 
-func sameState(old, o Object) bool {
+func sameState(old, o kinds.Object) bool {
 	if old == nil || o.GetResourceVersion() == "" {
 		return false
 	}

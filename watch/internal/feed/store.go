@@ -9,6 +9,8 @@ import (
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	"k8s.io/apimachinery/pkg/watch"
 	"k8s.io/client-go/tools/cache"
+
+	"podtimeline/watch/kinds"
 )
 
 // store is a shared informer that is given one change at a time. Each has reached
@@ -24,11 +26,11 @@ type store struct {
 	handled chan struct{}
 }
 
-func newStore(ctx context.Context, kind Kind, handle func(watch.EventType, Object)) *store {
+func newStore(ctx context.Context, kind Kind, handle func(watch.EventType, kinds.Object)) *store {
 	s := &store{ctx: ctx, kind: kind, changes: make(chan watch.Event), handled: make(chan struct{}, 1)}
-	s.informer = cache.NewSharedIndexInformer(s, kind.NewObject(), 0, kind.indexers)
+	s.informer = cache.NewSharedIndexInformer(s, kind.New(), 0, kind.indexers)
 	dispatch := func(change watch.EventType, o any) {
-		handle(change, o.(Object))
+		handle(change, o.(kinds.Object))
 		s.handled <- struct{}{}
 	}
 	_, err := s.informer.AddEventHandler(cache.ResourceEventHandlerFuncs{
@@ -52,7 +54,7 @@ func (s *store) Watch(metav1.ListOptions) (watch.Interface, error) {
 	return watch.NewProxyWatcher(s.changes), nil
 }
 
-func (s *store) put(change watch.EventType, o Object) {
+func (s *store) put(change watch.EventType, o kinds.Object) {
 	s.putting.Lock()
 	defer s.putting.Unlock()
 	// The informer would pass over the deletion of what it does not hold.
@@ -70,26 +72,26 @@ func (s *store) put(change watch.EventType, o Object) {
 }
 
 // held returns the object that has o's name, or nil.
-func (s *store) held(o Object) Object { return s.named(cache.MetaObjectToName(o)) }
+func (s *store) held(o kinds.Object) kinds.Object { return s.named(cache.MetaObjectToName(o)) }
 
-func (s *store) named(name cache.ObjectName) Object {
+func (s *store) named(name cache.ObjectName) kinds.Object {
 	found, _, _ := s.informer.GetStore().GetByKey(name.String()) // a store in memory cannot fail
-	held, _ := found.(Object)
+	held, _ := found.(kinds.Object)
 	return held
 }
 
-func (s *store) all() []Object { return objects(s.informer.GetStore().List()) }
+func (s *store) all() []kinds.Object { return objects(s.informer.GetStore().List()) }
 
-func (s *store) byIndex(index, value string) []Object {
+func (s *store) byIndex(index, value string) []kinds.Object {
 	found, err := s.informer.GetIndexer().ByIndex(index, value)
 	utilruntime.Must(err) // the index is one of the kind's
 	return objects(found)
 }
 
-func objects(items []any) []Object {
-	typed := make([]Object, len(items))
+func objects(items []any) []kinds.Object {
+	typed := make([]kinds.Object, len(items))
 	for i, item := range items {
-		typed[i] = item.(Object)
+		typed[i] = item.(kinds.Object)
 	}
 	return typed
 }

@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/watch"
 
 	"podtimeline/watch/internal/link"
+	"podtimeline/watch/kinds"
 )
 
 const (
@@ -39,7 +40,7 @@ type watchRequest struct {
 
 type change struct {
 	kind   watch.EventType
-	object Object
+	object kinds.Object
 }
 
 // watch applies changes from f.version on, and returns why that ended.
@@ -93,7 +94,7 @@ func (f *Feed) read(ctx context.Context, w watchRequest, version string, length 
 	defer body.Close()
 	close(w.opened)
 	for {
-		c := change{object: f.kind.NewObject()}
+		c := change{object: f.kind.New()}
 		if c.kind, err = body.Next(c.object); err != nil {
 			return err
 		}

@@ -9,16 +9,17 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
+	"podtimeline/watch/kinds"
 	"podtimeline/watch/timeline"
 )
 
 // Meta returns the metadata of an object whose UID is its name. The owner may be nil.
-func Meta(name string, created int, owner timeline.Object) metav1.ObjectMeta {
+func Meta(name string, created int, owner kinds.Object) metav1.ObjectMeta {
 	meta := metav1.ObjectMeta{Namespace: "default", Name: name, UID: types.UID(name), Generation: 1, CreationTimestamp: Stamp(created)}
 	if owner == nil {
 		return meta
 	}
-	ref := metav1.OwnerReference{APIVersion: "apps/v1", Kind: timeline.KindOf(owner), Name: owner.GetName(), UID: owner.GetUID()}
+	ref := metav1.OwnerReference{APIVersion: "apps/v1", Kind: kinds.NameOf(owner), Name: owner.GetName(), UID: owner.GetUID()}
 	if ref.Controller = new(true); ref.Kind == "Job" || ref.Kind == "CronJob" {
 		ref.APIVersion = "batch/v1"
 	}
@@ -64,11 +65,11 @@ func ReplicaSet(d *appsv1.Deployment, revision, created int) *appsv1.ReplicaSet 
 }
 
 // PodOf returns a pod that a controller made along with itself, ready if its container is.
-func PodOf(owner timeline.Object, suffix string, status corev1.ContainerStatus) *corev1.Pod {
+func PodOf(owner kinds.Object, suffix string, status corev1.ContainerStatus) *corev1.Pod {
 	pod := Pod(status)
 	pod.ObjectMeta = Meta(owner.GetName()+"-"+suffix, 0, owner)
 	pod.CreationTimestamp = owner.GetCreationTimestamp()
-	if template := timeline.TemplateOf(owner); len(template.Spec.Containers) > 0 {
+	if template := kinds.TemplateOf(owner); len(template.Spec.Containers) > 0 {
 		pod.Labels, pod.Spec = maps.Clone(template.Labels), *template.Spec.DeepCopy()
 	}
 	if status.Ready {
@@ -78,6 +79,6 @@ func PodOf(owner timeline.Object, suffix string, status corev1.ContainerStatus) 
 }
 
 // SeenObject returns the observation of an object that is not a pod, as it is now.
-func SeenObject(at int, o timeline.Object) timeline.Observation {
-	return timeline.Observation{At: At(at), Type: timeline.Modified, Object: o.DeepCopyObject().(timeline.Object)}
+func SeenObject(at int, o kinds.Object) timeline.Observation {
+	return timeline.Observation{At: At(at), Type: timeline.Modified, Object: o.DeepCopyObject().(kinds.Object)}
 }

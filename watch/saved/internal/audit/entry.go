@@ -14,6 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"podtimeline/watch/internal/codec"
+	"podtimeline/watch/kinds"
 	"podtimeline/watch/limits"
 	"podtimeline/watch/timeline"
 )
@@ -31,15 +32,6 @@ type Entry struct {
 	StageTimestamp                time.Time
 }
 
-// kinds are the resources that are read, with their API group. Secrets are not among them.
-var kinds = map[string]struct{ group, kind string }{
-	"pods": {"", "Pod"}, "events": {"", "Event"}, "nodes": {"", "Node"}, "configmaps": {"", "ConfigMap"},
-	"persistentvolumeclaims": {"", "PersistentVolumeClaim"},
-	"deployments":            {"apps", "Deployment"}, "replicasets": {"apps", "ReplicaSet"}, "statefulsets": {"apps", "StatefulSet"},
-	"daemonsets": {"apps", "DaemonSet"}, "controllerrevisions": {"apps", "ControllerRevision"},
-	"jobs": {"batch", "Job"}, "cronjobs": {"batch", "CronJob"},
-}
-
 // IsEntry reports whether JSON text is an entry of an audit log.
 func IsEntry(text []byte) bool {
 	var probe struct{ AuditID, Stage string }
@@ -55,7 +47,7 @@ func Glance(text []byte) (namespace []byte, mayMatter bool) {
 	}
 	_, ref, _ := bytes.Cut(text, []byte(`"objectRef":`))
 	ref, _, _ = bytes.Cut(ref, []byte("}"))
-	_, mayMatter = kinds[string(stringAfter(ref, `"resource":`))]
+	mayMatter = kinds.Named(string(stringAfter(ref, `"resource":`))) != nil
 	return stringAfter(ref, `"namespace":`), mayMatter
 }
 
@@ -85,8 +77,8 @@ func Parse(text []byte) (*Entry, error) {
 	if e.StageTimestamp.IsZero() {
 		return nil, errors.New("it has no stageTimestamp")
 	}
-	kind, isRead := kinds[e.ObjectRef.Resource]
-	isRead = isRead && (kind.group == e.ObjectRef.APIGroup || e.ObjectRef.APIGroup == "events.k8s.io")
+	kind := kinds.Named(e.ObjectRef.Resource)
+	isRead := kind != nil && (kind.Group == e.ObjectRef.APIGroup || e.ObjectRef.APIGroup == "events.k8s.io")
 	tookEffect := e.Stage == "ResponseComplete" && e.ResponseStatus.Code/100 == 2 && !e.isADryRun()
 	if !isRead || !tookEffect {
 		return nil, nil
@@ -123,7 +115,7 @@ func (e *Entry) isADryRun() bool {
 	return e.query().Has("dryRun") || hasOptions && len(e.options().DryRun) > 0
 }
 
-func (e *Entry) kind() string { return kinds[e.ObjectRef.Resource].kind }
+func (e *Entry) kind() string { return kinds.Named(e.ObjectRef.Resource).Name }
 
 // whole returns the object as it was after the request, if a body holds that, or nil.
 func (e *Entry) whole() []byte {

@@ -12,6 +12,7 @@ import (
 
 	"podtimeline/watch/human"
 	"podtimeline/watch/internal/codec"
+	"podtimeline/watch/kinds"
 	"podtimeline/watch/timeline"
 )
 
@@ -20,7 +21,7 @@ type Log struct {
 	pods map[types.NamespacedName]*pod
 	// asked has the pods whose creation was logged without its answer, by their name or its prefix.
 	asked   map[types.NamespacedName]*corev1.Pod
-	objects map[objectKey]timeline.Object
+	objects map[objectKey]kinds.Object
 	last    *Entry
 	out     []timeline.Observation
 
@@ -33,7 +34,7 @@ type objectKey struct{ kind, namespace, name string }
 
 // New returns a log with no entries.
 func New() *Log {
-	return &Log{pods: map[types.NamespacedName]*pod{}, asked: map[types.NamespacedName]*corev1.Pod{}, objects: map[objectKey]timeline.Object{},
+	return &Log{pods: map[types.NamespacedName]*pod{}, asked: map[types.NamespacedName]*corev1.Pod{}, objects: map[objectKey]kinds.Object{},
 		last: &Entry{}}
 }
 
@@ -126,7 +127,7 @@ func (l *Log) applyToObject(e *Entry) error {
 }
 
 // objectAfter returns nil if the entry does not say.
-func objectAfter(e *Entry, old timeline.Object) (timeline.Object, error) {
+func objectAfter(e *Entry, old kinds.Object) (kinds.Object, error) {
 	if body := e.whole(); body != nil {
 		o := codec.DecodeObject(body, metav1.TypeMeta{Kind: e.kind()})
 		if o == nil {
@@ -151,7 +152,7 @@ func objectAfter(e *Entry, old timeline.Object) (timeline.Object, error) {
 }
 
 // presentable leaves out a node's conditions of which only heartbeats were logged.
-func presentable(o timeline.Object) timeline.Object {
+func presentable(o kinds.Object) kinds.Object {
 	node, isANode := o.(*corev1.Node)
 	if !isANode {
 		return o
@@ -165,9 +166,9 @@ func presentable(o timeline.Object) timeline.Object {
 }
 
 // verbOf is empty for a controller's routine. Either object can be nil, for unknown.
-func verbOf(e *Entry, old, now timeline.Object) timeline.Verb {
+func verbOf(e *Entry, old, now kinds.Object) timeline.Verb {
 	kind, sub := e.kind(), e.ObjectRef.Subresource
-	isOwned := func(o timeline.Object) bool { return o != nil && metav1.GetControllerOfNoCopy(o) != nil }
+	isOwned := func(o kinds.Object) bool { return o != nil && metav1.GetControllerOfNoCopy(o) != nil }
 	isARevision := kind == "ControllerRevision" || kind == "ReplicaSet" && old == nil && now == nil
 	switch {
 	case sub == "status", isOwned(old), isOwned(now), isARevision:
@@ -186,14 +187,14 @@ func verbOf(e *Entry, old, now timeline.Object) timeline.Verb {
 		return timeline.VerbChanged
 	case old.GetGeneration() == now.GetGeneration():
 		return ""
-	case equality.Semantic.DeepEqual(timeline.TemplateOf(old), timeline.TemplateOf(now)) && replicasOf(old) != replicasOf(now):
+	case equality.Semantic.DeepEqual(kinds.TemplateOf(old), kinds.TemplateOf(now)) && replicasOf(old) != replicasOf(now):
 		return timeline.VerbScaled
 	}
 	return timeline.VerbChanged
 }
 
-func cordonOf(old, now timeline.Object) timeline.Verb {
-	isCordoned := func(o timeline.Object) bool { return o != nil && o.(*corev1.Node).Spec.Unschedulable }
+func cordonOf(old, now kinds.Object) timeline.Verb {
+	isCordoned := func(o kinds.Object) bool { return o != nil && o.(*corev1.Node).Spec.Unschedulable }
 	switch {
 	case now == nil || isCordoned(old) == isCordoned(now):
 		return ""
@@ -203,7 +204,7 @@ func cordonOf(old, now timeline.Object) timeline.Verb {
 	return timeline.VerbUncordoned
 }
 
-func replicasOf(o timeline.Object) int32 {
-	desired, _, _ := timeline.ReplicasOf(o)
+func replicasOf(o kinds.Object) int32 {
+	desired, _, _ := kinds.ReplicasOf(o)
 	return desired
 }

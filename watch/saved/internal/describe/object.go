@@ -5,15 +5,15 @@ import (
 	"strings"
 	"time"
 
+	"podtimeline/watch/kinds"
 	"podtimeline/watch/saved/internal/table"
-	"podtimeline/watch/timeline"
 )
 
 // Description is what a block holds.
 type Description struct {
 	Name string
 	// Object is nil for a kind that is not read, and for a fragment with only events.
-	Object timeline.Object
+	Object kinds.Object
 	// Events are about it as far as the block names it.
 	Events []table.Event
 	// Dated is the latest time in the text that Object has no field for.
@@ -57,7 +57,7 @@ func (b *Block) Description() Description {
 func (d *Description) nameEvents(root *field) {
 	kind := root.get("Kind")
 	if d.Object != nil {
-		kind = timeline.KindOf(d.Object)
+		kind = kinds.NameOf(d.Object)
 	}
 	for i := range d.Events {
 		if about := &d.Events[i].About; about.Name == "" && root.get("Name") != "" {

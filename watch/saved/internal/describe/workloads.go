@@ -11,6 +11,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"podtimeline/watch/kinds"
 	"podtimeline/watch/saved/internal/table"
 	"podtimeline/watch/timeline"
 )
@@ -79,7 +80,7 @@ func statefulSetOf(root *field) *appsv1.StatefulSet {
 }
 
 // CountPods corrects a described ReplicaSet or StatefulSet by its pods, and reports whether it needed them and had none.
-func CountPods(workload timeline.Object, pods []*corev1.Pod) (isAGuess bool) {
+func CountPods(workload kinds.Object, pods []*corev1.Pod) (isAGuess bool) {
 	ready := countReady(pods)
 	switch o := workload.(type) {
 	case *appsv1.ReplicaSet:

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+
+	"podtimeline/watch/kinds"
 )
 
 // Event is a row of events. About has as much as the row says, which can be nothing.
@@ -55,10 +57,12 @@ func patterns(texts ...string) (all []*regexp.Regexp) {
 	return all
 }
 
-// kinds are as `kubectl get events` writes them, in lower case.
-var kinds = map[string]string{
-	"pod": "Pod", "deployment": "Deployment", "replicaset": "ReplicaSet", "statefulset": "StatefulSet", "daemonset": "DaemonSet",
-	"job": "Job", "cronjob": "CronJob", "node": "Node", "persistentvolumeclaim": "PersistentVolumeClaim",
+// kindOf undoes the lower case in which `kubectl get events` writes a kind.
+func kindOf(word string) string {
+	if kind := kinds.Named(word); kind != nil {
+		return kind.Name
+	}
+	return word
 }
 
 // ParseEvent reads a row of any of the tables of events that kubectl has printed.
@@ -79,7 +83,7 @@ func ParseEvent(line string) (_ Event, isARow bool) {
 func eventOf(m map[string]string) Event {
 	e := Event{
 		About: corev1.ObjectReference{
-			Kind: cmp.Or(kinds[strings.ToLower(m["kind"])], m["kind"]), Namespace: m["namespace"], Name: m["name"], FieldPath: m["path"],
+			Kind: kindOf(m["kind"]), Namespace: m["namespace"], Name: m["name"], FieldPath: m["path"],
 		},
 		Type: m["type"], Reason: m["reason"], Message: m["message"], Count: number(m["count"]), Last: ParseAge(m["last"]),
 	}

@@ -9,6 +9,7 @@ import (
 
 	"podtimeline/ui/draw"
 	"podtimeline/ui/internal/track"
+	"podtimeline/watch/evidence"
 	"podtimeline/watch/human"
 	"podtimeline/watch/timeline"
 )
@@ -79,7 +80,7 @@ func (m moment) runTitle() draw.Line {
 // detail returns a title and up to height lines about the moment.
 func (m moment) detail(width, height int) (draw.Line, []draw.Line) {
 	switch {
-	case m.life.IsSketch() && m.laterRun() != nil:
+	case m.life.Lacks(evidence.Status) && m.laterRun() != nil:
 		return m.laterRunTitle(), quotedLog(m.laterRun(), height)
 	case m.topic == track.OfEvents:
 		return draw.Text(draw.Strong, "events"), lastEvents(m.events(), m.Clock(), width, height)
@@ -177,7 +178,7 @@ func (m moment) doing(c *timeline.Container) string {
 	r, hold := c.Runs.At(i), c.HoldAt(m.at)
 	var words string
 	switch next := c.Runs.At(i + 1); {
-	case m.life.IsSketch():
+	case m.life.Lacks(evidence.Status):
 		return "was not seen at this time"
 	case next != nil && next.Skipped > 0 && (r == nil || !m.at.Before(r.To)), r == nil && c.UnseenRuns() > 0:
 		words = "was not seen at this time"

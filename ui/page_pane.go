@@ -6,6 +6,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"podtimeline/ui/draw"
+	"podtimeline/watch/evidence"
 )
 
 type paneKind int
@@ -106,7 +107,7 @@ func (p *panePage) content(m moment, width int) (title draw.Line, lines []draw.L
 	case yamlPane:
 		version := m.version()
 		title = draw.Text(draw.Strong, "the pod as seen at "+m.Clock().Tell(version.At))
-		if m.life.Origin != "" {
+		if m.life.Lacks(evidence.Object) {
 			title = draw.Text(draw.Strong, "the pod as rebuilt").Add(draw.Muted, ": it has only what the file gives")
 		}
 		return p.guidedYAML(m, title, p.yaml.lines(p.source.journal(), version.Seq, width), width)

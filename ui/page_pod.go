@@ -9,6 +9,7 @@ import (
 
 	"podtimeline/ui/draw"
 	"podtimeline/ui/internal/track"
+	"podtimeline/watch/evidence"
 )
 
 // ledgerScope is whose runs the ledger lists.
@@ -62,7 +63,7 @@ func (p *podPage) laneIndex() int {
 	if p.lane != followMain {
 		return min(p.lane, len(p.subject.Tracks())-1)
 	}
-	if pod := p.subject.Pod; pod.IsSketch() { // its lanes are STATUS and events
+	if pod := p.subject.Pod; pod.Lacks(evidence.Status) { // its lanes are STATUS and events
 		return min(len(pod.Events), 1)
 	}
 	return slices.Index(p.subject.Pod.Containers, p.subject.Main) + 1 // after STATUS

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"podtimeline/ui/draw"
+	"podtimeline/watch/evidence"
 	"podtimeline/watch/explain"
 )
 
@@ -168,7 +169,7 @@ func (p *podPage) below(m moment, width, height int, drawn *draw.Drawn) []draw.L
 	}
 	// A pod that has never run has little else to show, and its conditions say the most.
 	switch room := height - len(lines); {
-	case room <= leastBelow+2 || m.life.Origin != "":
+	case room <= leastBelow+2 || m.life.Lacks(evidence.Object):
 		return lines
 	case g.isOn():
 		return slices.Concat(lines, []draw.Line{nil}, g.manifestIn(width, room-1))

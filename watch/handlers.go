@@ -12,6 +12,7 @@ import (
 	"podtimeline/watch/internal/feed"
 	"podtimeline/watch/internal/link"
 	"podtimeline/watch/kinds"
+	"podtimeline/watch/timeline"
 )
 
 // noteAfter is how long an optional feed may fail by itself before that is worth a note.
@@ -101,8 +102,14 @@ func (h *optionalHandler) Live(context.Context) {
 	h.note("")
 }
 
+// isPolled is true of the target's own feed, whose loss costs no evidence.
+func (h *optionalHandler) isPolled() bool {
+	workload := h.stream.target.workload
+	return workload.kind != nil && h.feedKey == workload.feed()
+}
+
 func (h *optionalHandler) without() string {
-	if workload := h.stream.target.workload; workload.kind != nil && h.feedKey == workload.feed() {
+	if h.isPolled() {
 		return fmt.Sprintf("%s is asked for every %s instead", h.stream.target, pollEvery)
 	}
 	return h.kind.without
@@ -111,12 +118,12 @@ func (h *optionalHandler) without() string {
 func (h *optionalHandler) note(text string) {
 	topic := fmt.Sprint(h.kind.Resource, h.query)
 	isOfTheScope := h.stream.target.isScopeFeed(h.feedKey)
-	if isOfTheScope && text != "" {
+	if isOfTheScope && text != "" && h.kind.IsWorkload {
 		text = withoutWorkloads
 	}
-	if h.kind.quiet || isOfTheScope {
-		h.stream.outbox.quietNote(topic, text)
-	} else {
-		h.stream.outbox.note(topic, text)
+	note := timeline.Observation{Type: timeline.Noted, Text: text, Quiet: h.kind.quiet || isOfTheScope}
+	if !h.isPolled() {
+		note.Lacks = h.kind.gives
 	}
+	h.stream.outbox.setNote(topic, note)
 }

@@ -6,6 +6,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"podtimeline/watch/evidence"
 	"podtimeline/watch/internal/feed"
 	"podtimeline/watch/kinds"
 )
@@ -20,6 +21,8 @@ type watched struct {
 	without string
 	// quiet keeps that off the first screen.
 	quiet bool
+	// gives is the evidence that a verdict needs of it.
+	gives evidence.Set
 }
 
 const (
@@ -40,7 +43,7 @@ var (
 	unlabelledPods = &watched{Kind: pods.Kind, most: 32, without: "some workloads are judged by their status alone"}
 
 	eventKind  = feed.Kind{Kind: kinds.Event}.Indexed(bySubject, subjectOfEvent)
-	events     = &watched{Kind: eventKind, most: 32, without: "probe kills and mount failures cannot be told"}
+	events     = &watched{Kind: eventKind, most: 32, without: "probe kills and mount failures cannot be told", gives: evidence.Events}
 	nodeEvents = &watched{Kind: eventKind, most: 1, without: "a node's earlier reboots cannot be told", quiet: true}
 
 	nodes      = &watched{Kind: feed.Kind{Kind: kinds.Node}, most: maxNodes, without: withoutNodes, quiet: true}
@@ -72,7 +75,11 @@ func (k *watched) children() *watched { return controllerNamed(k.Children) }
 func (k *watched) required() bool { return k.without == "" }
 
 func controller(kind *kinds.Kind, without string) *watched {
-	return &watched{Kind: feed.Kind{Kind: kind}.Indexed(byController, controllerOf), most: 12, without: without}
+	k := &watched{Kind: feed.Kind{Kind: kind}.Indexed(byController, controllerOf), most: 12, without: without}
+	if kind.IsWorkload {
+		k.gives = evidence.Workloads
+	}
+	return k
 }
 
 func controllerOf(o kinds.Object) string {

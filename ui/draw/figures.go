@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"time"
 
+	"podtimeline/watch/evidence"
 	"podtimeline/watch/human"
 	"podtimeline/watch/timeline"
 )
@@ -28,7 +29,7 @@ func (s Subject) Status() Line {
 	if s.Pod.Deleted() {
 		return Text(Muted, "deleted")
 	}
-	if !s.Pod.HasColumns() {
+	if s.Pod.Lacks(evidence.Columns) {
 		return Text(Muted, "unknown")
 	}
 	return Text(StatusRole(s.Pod.Columns.Status), s.Pod.Columns.Status)
@@ -36,7 +37,7 @@ func (s Subject) Status() Line {
 
 // counts returns the READY and RESTARTS columns.
 func (s Subject) counts() (ready, restarts string) {
-	if !s.Pod.HasCounts() {
+	if s.Pod.Lacks(evidence.Counts) {
 		return "?", "?"
 	}
 	return s.Pod.Columns.Ready(), strconv.Itoa(s.Pod.Columns.Restarts)
@@ -54,7 +55,7 @@ func (s Subject) Figures(c *timeline.Container) (columns, times []Figure) {
 		{"PHASE", Text(Strong, cmp.Or(string(p.Object.Status.Phase), "unknown"))},
 	}
 	columns = append(columns, Figure{"TO READY", timeToReady(p)})
-	if c == nil || p.IsSketch() {
+	if c == nil || p.Lacks(evidence.Status) {
 		return columns, nil
 	}
 	f := p.Figures(c, now)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"podtimeline/ui/internal/track"
+	"podtimeline/watch/evidence"
 	"podtimeline/watch/timeline"
 )
 
@@ -65,7 +66,7 @@ func (s Subject) Picture(f Frame) Picture {
 		return p
 	}
 	var reasons []string
-	if f.Width >= reasonsFrom || s.Pod.IsSketch() {
+	if f.Width >= reasonsFrom || s.Pod.Lacks(evidence.Status) {
 		reasons = track.Reasons(s.history())
 	}
 	above := f.rowsAbove(s.surroundings(), f.Height-p.Height(), f.Width/4)
@@ -105,7 +106,7 @@ func (s Subject) ExtraRows() (rows int) {
 	if s.NeedsMemoryLane() {
 		rows = leastMemoryRows
 	}
-	if s.Pod.IsSketch() {
+	if s.Pod.Lacks(evidence.Status) {
 		rows = min(len(track.Reasons(s.history())), mostReasons) / 2
 	}
 	return rows + len(s.surroundings())

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"podtimeline/ui/internal/track"
+	"podtimeline/watch/evidence"
 )
 
 const (
@@ -162,10 +163,10 @@ func (r Roster) PictureUnder(above []track.Track, subjects []Subject, f Frame) P
 
 func (s Subject) rosterRows(title Line, index, height int) []Row {
 	status := Row{Track: track.Status(s.history()), Title: title, Height: 1, Index: index}
-	if !s.Pod.HasColumns() {
+	if s.Pod.Lacks(evidence.Columns) {
 		status.Track, status.Groups = track.Events(s.history()), []string{""}
 	}
-	if s.Main == nil || s.Pod.IsSketch() {
+	if s.Main == nil || s.Pod.Lacks(evidence.Status) {
 		return []Row{status}
 	}
 	lane := Row{Track: track.Container(s.history(), s.Main), Title: title, Height: 1, Index: index}
@@ -202,7 +203,7 @@ func Tally(subjects []Subject) Line {
 	if troubled > 0 {
 		role = Alarm
 	}
-	if slices.ContainsFunc(subjects, func(s Subject) bool { return !s.Pod.Deleted() && !s.Pod.HasCounts() }) {
+	if slices.ContainsFunc(subjects, func(s Subject) bool { return !s.Pod.Deleted() && s.Pod.Lacks(evidence.Counts) }) {
 		return figure("PODS", Strong, pods).Join(figure("TROUBLED", role, troubled)).Join(figure("DELETED", Strong, len(subjects)-pods))
 	}
 	return figure("PODS", Strong, pods).Join(figure("READY", Strong, ready)).Join(figure("TROUBLED", role, troubled)).

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"podtimeline/scenarios"
+	"podtimeline/watch/evidence"
 	"podtimeline/watch/explain"
 	"podtimeline/watch/fatal"
 	"podtimeline/watch/human"
@@ -40,13 +41,13 @@ func (s Subject) standing() (Role, string) {
 		return Plain, "The pod was deleted while the watch was not looking."
 	case p.Deleted():
 		return Plain, "The pod was deleted at " + s.Clock().Tell(p.Gone) + "."
-	case !p.DeleteAsked.IsZero() && p.Origin == timeline.FromEvents:
+	case !p.DeleteAsked.IsZero() && p.Lacks(evidence.Columns):
 		return Plain, "Its last events are those of a pod that is being deleted."
 	case !p.DeleteAsked.IsZero():
 		return Plain, "The pod is being deleted."
-	case p.IsSketch():
+	case p.Lacks(evidence.Status):
 		return s.sketchHeadline()
-	case !p.HasCounts():
+	case p.Lacks(evidence.Counts):
 		return Plain, "This fragment shows nothing wrong with it."
 	case p.Object.Status.Phase == "Succeeded":
 		return Good, "Finished: every container succeeded."
@@ -69,7 +70,7 @@ func (s Subject) sketchHeadline() (Role, string) {
 	switch p := s.Pod; {
 	case p.Ready():
 		return Good, "Running and ready."
-	case p.HasColumns():
+	case !p.Lacks(evidence.Columns):
 		return Plain, "Its STATUS is " + p.Columns.Status + "."
 	}
 	return Plain, "Its status is unknown, and no event shows anything wrong now."

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"time"
 
+	"podtimeline/watch/evidence"
 	"podtimeline/watch/human"
 	"podtimeline/watch/timeline"
 )
@@ -31,9 +32,9 @@ func (s Subject) Countdown(c *timeline.Container) string {
 		waited += "; the back-off is " + backOffWords(f.BackOff)
 	}
 	switch {
-	case s.Timeline.Source.Saved && (f.BackOff.Wait == 0 || pullsUnseen(f)):
+	case s.Pod.Lacks(evidence.Timing) && (f.BackOff.Wait == 0 || pullsUnseen(f)):
 		return ""
-	case s.Timeline.Source.Saved: // nothing says how long it had waited by then
+	case s.Pod.Lacks(evidence.Timing): // nothing says how long it had waited by then
 		return fmt.Sprintf("The back-off before the next %s is %s.", what, backOffWords(f.BackOff))
 	case s.Timeline.Down() != nil:
 		return fmt.Sprintf("Next %s unknown while the watch is down.", what)
@@ -55,7 +56,7 @@ func (s Subject) Countdown(c *timeline.Container) string {
 func (s Subject) graceLeft(c *timeline.Container) string {
 	d, begun := s.Pod.Deletion(c)
 	now := s.Timeline.Now
-	if !begun || !c.Running() || !now.Before(d.To) || s.Timeline.Source.Saved {
+	if !begun || !c.Running() || !now.Before(d.To) || s.Pod.Lacks(evidence.Timing) {
 		return ""
 	}
 	kill := fmt.Sprintf("SIGKILL in %s, of %s. ", human.Duration(d.To.Sub(now)), human.Duration(d.To.Sub(d.From)))

@@ -9,6 +9,7 @@ import (
 
 	"podtimeline/scenarios"
 	"podtimeline/ui/draw"
+	"podtimeline/watch/evidence"
 	"podtimeline/watch/explain"
 	"podtimeline/watch/fatal"
 	"podtimeline/watch/human"
@@ -156,10 +157,10 @@ func traitsOf(pod draw.Subject) (traits []string) {
 	if r := pod.Place.Revision; r != nil {
 		traits = append(traits, r.Name())
 	}
-	if p.HasColumns() {
+	if !p.Lacks(evidence.Columns) {
 		traits = append(traits, pod.Status().String())
 	}
-	if p.HasCounts() {
+	if !p.Lacks(evidence.Counts) {
 		traits = append(traits, human.Plural(p.Columns.Restarts, "restart"))
 	}
 	if took, wasReady := p.TimeToReady(); wasReady {

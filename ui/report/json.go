@@ -9,6 +9,7 @@ import (
 
 	"podtimeline/scenarios"
 	"podtimeline/ui/draw"
+	"podtimeline/watch/evidence"
 	"podtimeline/watch/explain"
 	"podtimeline/watch/timeline"
 )
@@ -127,10 +128,10 @@ func podJSON(story *explain.Story, p *timeline.Pod, guides scenarios.Guides) obj
 		pod = append(pod, member{"endedBy", actJSON(p.EndedBy)})
 	}
 	ready, changes := p.Columns.Ready(), p.Statuses.Len()
-	if !p.HasCounts() {
+	if p.Lacks(evidence.Counts) {
 		ready = ""
 	}
-	if !p.HasColumns() {
+	if p.Lacks(evidence.Columns) {
 		changes = 0
 	}
 	stages, findings := p.Startup(t.Now), story.Findings(p)

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"podtimeline/ui/draw"
+	"podtimeline/watch/evidence"
 	"podtimeline/watch/explain"
 	"podtimeline/watch/human"
 	"podtimeline/watch/timeline"
@@ -125,7 +126,7 @@ func podStanding(pod draw.Subject) string {
 		_, headline := pod.Headline()
 		return headline
 	}
-	if !pod.Pod.HasCounts() {
+	if pod.Pod.Lacks(evidence.Counts) {
 		return ""
 	}
 	return fmt.Sprintf("%s, %s ready, %s.", pod.Status(), columns.Ready(), human.Plural(columns.Restarts, "restart"))

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"podtimeline/ui/draw"
+	"podtimeline/watch/evidence"
 	"podtimeline/watch/fatal"
 	"podtimeline/watch/human"
 	"podtimeline/watch/timeline"
@@ -84,7 +85,7 @@ func (f *firsts) addFailures(lead string, p *timeline.Pod, c *timeline.Container
 
 func (f *firsts) addWarnings(lead string, p *timeline.Pod, isTroubled bool) {
 	for _, e := range p.Events {
-		followsAFailure := e.Reason == "BackOff" && !p.IsSketch()
+		followsAFailure := e.Reason == "BackOff" && !p.Lacks(evidence.Status)
 		repeatsAPull := e.Message == "Error: ErrImagePull" || e.Message == "Error: ImagePullBackOff"
 		isRoutine := e.Reason == "Unhealthy" && (!isTroubled || hasRestarted(p))
 		if e.Warning && !followsAFailure && !repeatsAPull && !isRoutine {
@@ -105,7 +106,7 @@ func warningMoment(lead string, e timeline.Event) moment {
 
 func lifeMoments(pod draw.Subject) (moments []moment) {
 	for _, life := range pod.Lives {
-		if life.IsSketch() { // it has only a first sign of life
+		if life.Lacks(evidence.Status) { // it has only a first sign of life
 			continue
 		}
 		created := life.CreationTime()

@@ -11,6 +11,7 @@ import (
 
 	"podtimeline/scenarios"
 	"podtimeline/ui/draw"
+	"podtimeline/watch/evidence"
 	"podtimeline/watch/human"
 	"podtimeline/watch/timeline"
 )
@@ -113,7 +114,7 @@ func (x *Text) podChange(t *timeline.Timeline, p *timeline.Pod, removed bool, sa
 	}
 	if said.columns != p.Columns {
 		counts := fmt.Sprintf("  READY %s  RESTARTS %d", p.Columns.Ready(), p.Columns.Restarts)
-		if said.columns = p.Columns; !p.HasCounts() {
+		if said.columns = p.Columns; p.Lacks(evidence.Counts) {
 			counts = ""
 		}
 		say("STATUS %s%s%s", p.Columns.Status, counts, when)

@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"podtimeline/scenarios"
+	"podtimeline/watch/evidence"
 	"podtimeline/watch/human"
 	"podtimeline/watch/recording"
 	"podtimeline/watch/timeline"
@@ -242,7 +243,9 @@ func (l *Live) next(ctx context.Context, ticks <-chan time.Time, each Each) (mor
 func (l *Live) Close() error {
 	if l.Stream.Listing() {
 		l.Apply(
-			timeline.Observation{At: l.Stream.Now(), Type: timeline.Noted, Text: "Stopped while loading: some pods or events may be missing."},
+			timeline.Observation{
+				At: l.Stream.Now(), Type: timeline.Noted, Lacks: evidence.AllInput, Text: "Stopped while loading: some pods or events may be missing.",
+			},
 		)
 	}
 	l.Apply(timeline.Observation{At: l.Stream.Now(), Type: timeline.Ended})

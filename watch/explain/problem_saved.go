@@ -9,6 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
 
+	"podtimeline/watch/evidence"
 	"podtimeline/watch/kinds"
 	"podtimeline/watch/quote"
 	"podtimeline/watch/timeline"
@@ -19,7 +20,7 @@ const ClaimUnbound timeline.Code = "claim-unbound"
 
 // podlessProblems are those that saved files show without holding the pods or the workload concerned.
 func (s *Story) podlessProblems(known []Problem) (problems []Problem) {
-	if !s.Source.Saved {
+	if !s.Lacks(evidence.AllObjects) {
 		return nil
 	}
 	problems = s.makersProblems()

@@ -10,6 +10,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/utils/ptr"
 
+	"podtimeline/watch/evidence"
 	"podtimeline/watch/timeline"
 )
 
@@ -25,7 +26,7 @@ func (w *Workload) refusal() (_ refusal, stands bool) {
 	// A manifest's ServiceAccount is often created a moment after its workload.
 	const routine = 3 * time.Second
 	r := w.latestRefusal()
-	if r.message == "" || w.story.Now.Sub(r.since) < routine && !w.story.Source.Saved {
+	if r.message == "" || w.story.Now.Sub(r.since) < routine && !w.story.Lacks(evidence.Timing) {
 		return r, false
 	}
 	// A pod that goes makes room under a quota, which the controller finds when it next tries.

@@ -11,6 +11,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"podtimeline/watch/evidence"
 	"podtimeline/watch/kinds"
 	"podtimeline/watch/timeline"
 )
@@ -106,7 +107,7 @@ func (w *Workload) current() *Revision {
 	if newest == nil || slices.Equal(newest.object.Settings, w.Settings) {
 		return newest
 	}
-	if w.story.Source.Saved || w.story.Now.Sub(w.TemplateSeen) > revisionLag {
+	if w.story.Lacks(evidence.Timing) || w.story.Now.Sub(w.TemplateSeen) > revisionLag {
 		return newest
 	}
 	return nil

@@ -8,6 +8,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	"k8s.io/utils/ptr"
 
+	"podtimeline/watch/evidence"
 	"podtimeline/watch/human"
 	"podtimeline/watch/kinds"
 	"podtimeline/watch/timeline"
@@ -125,7 +126,7 @@ func (w *Workload) waitsFor() string {
 	switch blocker := w.oldPodInTheWay(); {
 	case w.isPaused():
 		return "someone to resume it"
-	case w.story.Source.Saved && len(w.story.Pods) == 0:
+	case w.story.Lacks(evidence.AllObjects) && len(w.story.Pods) == 0:
 		return "its pods, which these files do not have"
 	case blocker != nil:
 		return blocker.Name.Name + ", which is not replaced until it is ready"

@@ -8,6 +8,7 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 
+	"podtimeline/watch/evidence"
 	"podtimeline/watch/kinds"
 	"podtimeline/watch/timeline"
 )
@@ -92,7 +93,7 @@ func (s *Story) Subject() *Workload {
 }
 
 // IsOfOnePod reports whether a pod was asked for by name, so that its workload's other pods are not known.
-func (s *Story) IsOfOnePod() bool { return !s.Source.Workload && !s.Source.Saved }
+func (s *Story) IsOfOnePod() bool { return !s.Source.Workload && !s.Lacks(evidence.AllObjects) }
 
 func (s *Story) isTarget(r *timeline.Resource) bool {
 	return r.Kind != "ControllerRevision" && s.Source.Kind == r.Kind && s.Source.Target == kinds.Title(r.Kind, r.Name.Name)

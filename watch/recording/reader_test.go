@@ -12,6 +12,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"sigs.k8s.io/yaml"
 
+	"podtimeline/watch/evidence"
 	"podtimeline/watch/saved"
 	"podtimeline/watch/timeline"
 )
@@ -141,7 +142,9 @@ func TestACutRecordingLosesOnlyItsLastLine(t *testing.T) {
 	whole := file("formats/v1.jsonl")
 	for cut := strings.Index(whole, "\n") + 1; cut < len(whole)-2; cut += 997 {
 		got, warnings, err := readAll(whole[:cut])
-		if lines := strings.Count(whole[:cut+1], "\n"); err != nil || len(got) != lines || len(warnings) != 1 {
+		// One more observation says that the rest is missing.
+		lines := strings.Count(whole[:cut+1], "\n")
+		if err != nil || len(got) != lines+1 || got[lines].Lacks != evidence.AllInput || len(warnings) != 1 {
 			t.Fatalf("cut at %d: got %d of %d lines, %q, %v", cut, len(got), lines, warnings, err)
 		}
 	}

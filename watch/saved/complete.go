@@ -8,6 +8,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"podtimeline/watch/evidence"
 	"podtimeline/watch/saved/internal/describe"
 	"podtimeline/watch/saved/internal/table"
 	"podtimeline/watch/timeline"
@@ -29,7 +30,9 @@ func (m *moment) completeDescriptions() {
 	}
 	for _, d := range m.descriptions {
 		if describe.CountPods(d.Object, owned[refOf(d.Object)]) {
-			m.note(note("A description counts the pods that run, and they are taken for ready. Add `kubectl describe pods` to be sure."))
+			guess := note("A description counts the pods that run, and they are taken for ready. Add `kubectl describe pods` to be sure.")
+			guess.Lacks = evidence.Counts
+			m.note(guess)
 		}
 		if set, isASet := d.Object.(*appsv1.ReplicaSet); isASet {
 			m.dateReplicaSet(set)

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"podtimeline/watch/evidence"
 	"podtimeline/watch/human"
 	"podtimeline/watch/quote"
 	"podtimeline/watch/redact"
@@ -37,6 +38,8 @@ type finds struct {
 	// links were not followed, and others are files in folders and archives that are of no form that is read.
 	links, others []string
 	faults        []fault
+	// unread names the files of which a part was not read.
+	unread []string
 }
 
 // fault is what is wrong with one file.
@@ -68,12 +71,20 @@ func newGatherer(in Input, yield func(timeline.Observation) bool) *gatherer {
 func (g *gatherer) fail(name string, err error) {
 	if err != nil {
 		g.faults = append(g.faults, fault{name: name, err: err})
+		g.unread = append(g.unread, name)
 	}
 }
 
 func (g *gatherer) warn(name string, warnings ...string) {
 	for _, warning := range warnings {
 		g.faults = append(g.faults, fault{name: name, warning: warning})
+	}
+}
+
+// leaveOut warns that a part of a file was not read.
+func (g *gatherer) leaveOut(name string, warnings ...string) {
+	if g.warn(name, warnings...); len(warnings) > 0 {
+		g.unread = append(g.unread, name)
 	}
 }
 
@@ -197,6 +208,14 @@ func (g *gatherer) warnings() (warnings []string) {
 
 func (g *gatherer) notes() []timeline.Observation {
 	notes := slices.Concat(g.audit.notes(), g.linker.notes, g.out.notes())
+	if len(g.unread) > 0 {
+		unread := quietNote("Not all of %s was read.", some(slices.Compact(g.unread)))
+		if g.isOneInput {
+			unread.Text = "Not all of the input was read."
+		}
+		unread.Lacks = evidence.AllInput
+		notes = append(notes, unread)
+	}
 	if len(g.others) > 0 {
 		notes = append(notes, quietNote("Of no form that is read: %s.", some(g.others)))
 	}

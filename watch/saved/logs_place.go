@@ -11,6 +11,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/types"
 
+	"podtimeline/watch/evidence"
 	"podtimeline/watch/human"
 	"podtimeline/watch/timeline"
 )
@@ -87,7 +88,7 @@ func (p *placer) place(log *savedLog) (hasAPod bool) {
 		lives := p.folded[names[0]].Pods
 		pod := lifeAt(lives, log.lines)
 		container := pod.Container(cmp.Or(c.container, defaultContainer(pod, log)))
-		if container == nil && (c.container == "" || !pod.IsSketch()) {
+		if container == nil && (c.container == "" || !pod.Lacks(evidence.Status)) {
 			continue
 		}
 		if p.out.pods[names[0]].isChosen {
@@ -148,7 +149,7 @@ func (p *placer) placeIn(pod *timeline.Pod, c *timeline.Container, log *savedLog
 	case isRefused, len(lines) == 0 && slot < 0:
 	case slices.ContainsFunc(lines, func(line timeline.LogLine) bool { return !line.At.IsZero() }):
 		p.placeByTime(pod, c, log.name, lines, slot)
-	case slot < 0 && log.previous && !pod.IsSketch():
+	case slot < 0 && log.previous && !pod.Lacks(evidence.Status):
 		p.warn(log.name, "It is from a run that these files do not have, and was left out.")
 	case slot < 0:
 		p.give(p.chunk(pod, c, c.Runs.Len()), log.name, lines)

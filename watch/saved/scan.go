@@ -91,7 +91,7 @@ func (s *scan) verdict() error {
 	s.holdStreams()
 	switch {
 	case s.found > 0 && errors.Is(s.failure, errCutShort):
-		s.warn(s.file.Name, "The file was cut short: what is incomplete was left out.")
+		s.leaveOut(s.file.Name, "The file was cut short: what is incomplete was left out.")
 	case s.found > 0:
 		s.fail(s.file.Name, s.failure)
 	case errors.Is(s.failure, errCutShort):

@@ -19,7 +19,7 @@ import (
 func (g *gatherer) addRecording(file unpack.File, in *lines) {
 	stream := func(yield func(timeline.Observation) bool) {
 		warnings, err := readRecording(in, yield)
-		if g.warn(file.Name, warnings...); err != nil {
+		if g.leaveOut(file.Name, warnings...); err != nil {
 			g.fail(file.Name, fatalError{err})
 		}
 	}
@@ -132,7 +132,7 @@ func (g *gatherer) readAudit(name string, in *lines, yield func(*audit.Entry) bo
 	}
 	g.audit.noteStamp(stamp)
 	if g.fail(name, in.err()); damaged > 0 {
-		g.warn(name, fmt.Sprintf("The audit log is damaged: %s left out, the first at line %d.", human.Plural(damaged, "line"), firstDamaged))
+		g.leaveOut(name, fmt.Sprintf("The audit log is damaged: %s left out, the first at line %d.", human.Plural(damaged, "line"), firstDamaged))
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"sigs.k8s.io/yaml"
 
+	"podtimeline/watch/evidence"
 	"podtimeline/watch/timeline"
 )
 
@@ -39,7 +40,7 @@ func TestEventsAloneNameTheIncidentInEveryForm(t *testing.T) {
 		if r.first() != "crash-loop deployment/web" || len(r.Problems) != 1 || len(r.Pods) != 6 || !r.says("kubectl describe") {
 			t.Errorf("%s: got %s of %d, pods %q, notes %q", form, r.first(), len(r.Problems), r.names(), r.Notes)
 		}
-		if p := r.pod("cache"); p.HasColumns() || p.Containers[0].Runs.Len() > 0 || p.DeleteAsked.IsZero() {
+		if p := r.pod("cache"); !p.Lacks(evidence.Columns) || p.Containers[0].Runs.Len() > 0 || p.DeleteAsked.IsZero() {
 			t.Errorf("%s: the evicted pod has %+v, and was deleted at %v", form, p.Columns, p.DeleteAsked)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"podtimeline/watch/evidence"
 	"podtimeline/watch/fatal"
 )
 
@@ -109,7 +110,7 @@ func (c *Container) laterFatalLine(p *Pod, r *Run) string {
 		line, _ := FatalAmong(c.LaterLog, ending)
 		return line.Text
 	}
-	if p.saved && c.Running() && !c.ready && len(c.Runs.Last().Log.Lines) > 0 {
+	if p.Lacks(evidence.Timing) && c.Running() && !c.ready && len(c.Runs.Last().Log.Lines) > 0 {
 		if line, sure := FatalAmong(c.Runs.Last().Log.Lines, ending); sure {
 			return line.Text
 		}

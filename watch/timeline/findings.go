@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"time"
+
+	"podtimeline/watch/evidence"
 )
 
 // Code names a kind of finding in the JSON report.
@@ -161,7 +163,7 @@ const (
 func (p *Pod) Findings(now time.Time) []Finding {
 	now = p.End(now)
 	var all []Finding
-	if p.IsSketch() {
+	if p.Lacks(evidence.Status) {
 		all = p.sketchFindings(now)
 	} else {
 		all = p.statusFindings(now)

@@ -6,6 +6,8 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"podtimeline/watch/evidence"
 )
 
 // recovered reports whether the run after r has outlasted the trouble: it has been up for a while and
@@ -174,7 +176,7 @@ func (p *Pod) endedByItself(c *Container, r *Run, now time.Time, facts Facts) Fi
 		facts.Duration, _ = c.Runs.Last().Ran(now)
 	}
 	switch rule := c.ruleFor(r); {
-	case p.saved && c.Running() && c.ready: // the file does not say for how long it has been up since
+	case p.Lacks(evidence.Timing) && c.Running() && c.ready: // the file does not say for how long it has been up since
 		return nothing
 	case rule != nil && rule.Action == corev1.ContainerRestartRuleActionRestartAllContainers:
 		return found(CodeFailed, byRule, facts)

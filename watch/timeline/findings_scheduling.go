@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/component-helpers/resource"
 
+	"podtimeline/watch/evidence"
 	"podtimeline/watch/human"
 )
 
@@ -17,14 +18,14 @@ func (p *Pod) schedulingFinding(now time.Time) Finding {
 	c := condition(p.Object, corev1.PodScheduled)
 	switch e := p.lastEvent("FailedScheduling"); {
 	case p.Object.Spec.NodeName != "":
-	case p.Origin != "" && len(Statuses(p.Object)) > 0: // a kubelet has it, whichever
+	case p.Lacks(evidence.Object) && len(Statuses(p.Object)) > 0: // a kubelet has it, whichever
 	case len(p.Object.Spec.SchedulingGates) > 0 || c.Reason == corev1.PodReasonSchedulingGated:
 		var gates []string
 		for _, gate := range p.Object.Spec.SchedulingGates {
 			gates = append(gates, gate.Name)
 		}
 		return found(gated, usual, Facts{Names: strings.Join(gates, ", ")})
-	case c.Status == corev1.ConditionFalse && c.Message == "" && p.Origin != "":
+	case c.Status == corev1.ConditionFalse && c.Message == "" && p.Lacks(evidence.Object):
 		return found(unschedulable, unexplained, Facts{})
 	case c.Status == corev1.ConditionFalse:
 		return p.unschedulable(c.Message)
@@ -79,7 +80,7 @@ func (p *Pod) ruleOnNodeLabels() (detail, selector string) {
 	hasAffinity := spec.Affinity != nil && spec.Affinity.NodeAffinity != nil &&
 		spec.Affinity.NodeAffinity.RequiredDuringSchedulingIgnoredDuringExecution != nil
 	switch selector = labels.Set(spec.NodeSelector).String(); {
-	case p.IsSketch():
+	case p.Lacks(evidence.Status):
 		return "", ""
 	case selector == "":
 		return ByAffinity, ""

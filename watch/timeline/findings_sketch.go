@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"podtimeline/watch/evidence"
 	"podtimeline/watch/human"
 	"podtimeline/watch/quote"
 )
@@ -15,7 +16,7 @@ import (
 // they outlive their trouble, so a row that shows the pod well overrules them.
 func (p *Pod) sketchFindings(now time.Time) []Finding {
 	ofRow := p.rowFinding()
-	isWell := p.HasColumns() && ofRow.Code == ""
+	isWell := !p.Lacks(evidence.Columns) && ofRow.Code == ""
 	if isWell || p.Deleted() || !p.DeleteAsked.IsZero() {
 		return nil
 	}
@@ -168,7 +169,7 @@ func (p *Pod) containerEventFinding(c *Container, now time.Time) Finding {
 
 // failsForLong leaves out the failures of a readiness probe while its container starts.
 func (p *Pod) failsForLong(e *Event, now time.Time) bool {
-	if p.HasColumns() {
+	if !p.Lacks(evidence.Columns) {
 		return true
 	}
 	since := e.First
@@ -206,7 +207,7 @@ func errorEventFinding(message string) Finding {
 func (p *Pod) lastWarningFinding() Finding {
 	e := p.lastOf("", func(e *Event) bool { return e.Warning && !slices.Contains(routineWarnings, e.Reason) })
 	// That it has no Started event says nothing once the events of its start have expired.
-	isStarting := p.lastEvent("Scheduled") != nil || p.HasColumns() && p.Columns.Status != "Running" && p.Columns.Restarts == 0
+	isStarting := p.lastEvent("Scheduled") != nil || !p.Lacks(evidence.Columns) && p.Columns.Status != "Running" && p.Columns.Restarts == 0
 	if !isStarting || p.lastOf("", hasReason("Started")) != nil || !p.stands(e, "Pulling", "Pulled", "Created") {
 		return nothing
 	}

@@ -1,6 +1,10 @@
 package timeline
 
-import "time"
+import (
+	"time"
+
+	"podtimeline/watch/evidence"
+)
 
 // stall explains a container that runs and yet holds the pod back.
 func (p *Pod) stall(c *Container, now time.Time) Finding {
@@ -14,7 +18,7 @@ func (p *Pod) stall(c *Container, now time.Time) Finding {
 		return found(initRerun, usual, Facts{})
 	case c.Kind == Init && up > recovery:
 		return found(initBlocking, usual, Facts{Duration: up})
-	case c.Kind == Init && p.saved:
+	case c.Kind == Init && p.Lacks(evidence.Timing):
 		return found(initBlocking, untimed, Facts{})
 	case c.Unready.Len() > 0:
 		return p.unready(c, up, now)
@@ -40,7 +44,7 @@ func (p *Pod) unready(c *Container, up time.Duration, now time.Time) Finding {
 		return nothing
 	case wasReadyInThisRun:
 		return found(notReady, usual, facts)
-	case up <= c.probeAllowance() && p.saved:
+	case up <= c.probeAllowance() && p.Lacks(evidence.Timing):
 		return found(neverReady, untimed, facts)
 	case up <= c.probeAllowance() && !failsInThisRun:
 		return nothing

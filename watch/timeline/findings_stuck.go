@@ -11,11 +11,14 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"podtimeline/watch/evidence"
 	"podtimeline/watch/human"
 )
 
 // hasLasted is true of any saved state, which does not say how long it has been so.
-func (p *Pod) hasLasted(since, now time.Time) bool { return p.saved || now.Sub(since) >= patience }
+func (p *Pod) hasLasted(since, now time.Time) bool {
+	return p.Lacks(evidence.Timing) || now.Sub(since) >= patience
+}
 
 // unitFinding reports a memory limit written with m, for thousandths of a byte, or with no unit.
 func (p *Pod) unitFinding() Finding {

@@ -11,6 +11,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
 
+	"podtimeline/watch/evidence"
 	"podtimeline/watch/kinds"
 )
 
@@ -55,6 +56,8 @@ type Observation struct {
 	Since   time.Time
 	// Quiet marks a note about something that most users lack and few need.
 	Quiet bool
+	// Lacks is the evidence that a note says is missing.
+	Lacks evidence.Set
 	// Unknown is a line of a recording that this release cannot read, kept so that a
 	// copy of the recording loses nothing. Only At and Type are set with it.
 	Unknown string

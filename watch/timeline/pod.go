@@ -6,6 +6,8 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
+
+	"podtimeline/watch/evidence"
 )
 
 // Pod is the life of one pod UID.
@@ -46,7 +48,7 @@ type Pod struct {
 	sampledSince  time.Time // when its memory could first be sampled
 	restartedAll  bool      // a restart rule has restarted all its containers
 	readyDoubtful bool      // it may have been ready before firstReady
-	saved         bool
+	lacks         evidence.Set
 	logBytes      int
 }
 
@@ -78,7 +80,7 @@ func newPod(key types.UID, object *corev1.Pod, now time.Time) *Pod {
 
 // CreationTime returns the creation time that the pod itself records. A rebuilt one has only its first sign of life.
 func (p *Pod) CreationTime() time.Time {
-	if p.Origin != "" {
+	if p.Lacks(evidence.Object) {
 		return time.Time{}
 	}
 	return known(p.Object.CreationTimestamp.Time)
@@ -95,7 +97,7 @@ func (p *Pod) Done() bool { return p.Deleted() || finished(p.Object) }
 
 // Ready reports whether the pod's Ready condition is true.
 func (p *Pod) Ready() bool {
-	readyByRow := p.Origin == FromTable && p.Columns.Status == "Running" && p.Columns.ReadyContainers == p.Columns.Containers
+	readyByRow := p.Lacks(evidence.Status) && p.Columns.Status == "Running" && p.Columns.ReadyContainers == p.Columns.Containers
 	return !p.Deleted() && (readyByRow || isTrue(p.Object, corev1.PodReady))
 }
 
@@ -104,7 +106,7 @@ func (p *Pod) End(now time.Time) time.Time { return Span{p.Created, p.Gone}.End(
 
 // WatchedFromBirth reports whether the watch saw the pod appear.
 func (p *Pod) WatchedFromBirth() bool {
-	knowsItsBirth := p.Origin == "" || p.Origin == FromTable
+	knowsItsBirth := !p.Lacks(evidence.Object) || p.Lacks(evidence.Status) && !p.Lacks(evidence.Columns) // a row has its age
 	return knowsItsBirth && p.Seen.Sub(p.Created) < 2*time.Second
 }
 

@@ -6,6 +6,8 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+
+	"podtimeline/watch/evidence"
 )
 
 // probed reports whether the container can run without being ready.
@@ -139,7 +141,7 @@ func (p *Pod) observeFirstReady(seen sighting) {
 	// The condition dates only its latest change.
 	switch {
 	case !seen.late(), p.readyDoubtful:
-	case p.IsSketch(), p.Origin != "" && ready.Status == corev1.ConditionTrue: // nothing dates its creation
+	case p.Lacks(evidence.Status), p.Lacks(evidence.Object) && ready.Status == corev1.ConditionTrue: // nothing dates its creation
 		p.readyDoubtful = true
 	case ready.Status == corev1.ConditionTrue:
 		p.readyDoubtful = p.runEndedBetween(seen.blindSince, p.firstReady) || p.hadTimeToFlap(seen.blindSince)

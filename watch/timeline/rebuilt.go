@@ -50,17 +50,6 @@ type sightedEvent struct {
 	watched bool
 }
 
-// IsSketch reports whether nothing is known of the pod's containers but what events or a table say.
-func (p *Pod) IsSketch() bool {
-	return p.Origin != "" && p.Object.Status.Phase == "" && len(Statuses(p.Object)) == 0
-}
-
-// HasColumns reports whether kubectl's columns are known.
-func (p *Pod) HasColumns() bool { return p.Origin == "" || p.Columns.Status != "" }
-
-// HasCounts reports whether READY and RESTARTS are known, as STATUS can be without them.
-func (p *Pod) HasCounts() bool { return p.HasColumns() && !p.rebuilt.Fragment }
-
 // Title returns "namespace/name", or the name alone where a file does not give the namespace.
 func (p *Pod) Title() string {
 	if p.Name.Namespace == "" {

@@ -7,6 +7,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"podtimeline/watch/evidence"
 	"podtimeline/watch/human"
 )
 
@@ -128,7 +129,7 @@ func (p *Pod) startupIsDated() bool {
 		}
 		return c.Kind != Ephemeral && c.UnseenRuns() > 0
 	})
-	return p.Origin == "" && firstRunsAreKnown && !p.countMayHaveBeenReset() && (wasReady || stillStarting)
+	return !p.Lacks(evidence.Object) && firstRunsAreKnown && !p.countMayHaveBeenReset() && (wasReady || stillStarting)
 }
 
 // countMayHaveBeenReset reports whether a first run began, before the watch, long after the pod could have

@@ -24,8 +24,9 @@ type Timeline struct {
 	Pods []*Pod
 	// Gaps are the times when the watch was down, oldest first.
 	Gaps []Gap
-	// Notes say what this timeline cannot show.
-	Notes []string
+	// Notes say what this timeline cannot show. Missing has those that keep it from being called healthy.
+	Notes   []string
+	Missing []Missing
 	// Acts are from an audit log, in order.
 	Acts List[Act]
 
@@ -83,7 +84,7 @@ func (t *Timeline) Apply(o Observation) *Pod {
 	case o.Type == Listed:
 		t.listed = true
 	case o.Type == Withdrawn:
-		t.Notes = slices.DeleteFunc(t.Notes, func(note string) bool { return note == o.Text })
+		t.withdrawNote(o.Text)
 	}
 	return nil
 }
@@ -178,7 +179,7 @@ func (t *Timeline) Lives(p *Pod) []*Pod {
 func (t *Timeline) Clone() *Timeline {
 	c := *t
 	c.Gaps, c.Notes, c.early = slices.Clone(t.Gaps), slices.Clone(t.Notes), slices.Clone(t.early)
-	c.kubelets, c.lastDeleted = maps.Clone(t.kubelets), slices.Clone(t.lastDeleted)
+	c.kubelets, c.lastDeleted, c.Missing = maps.Clone(t.kubelets), slices.Clone(t.lastDeleted), slices.Clone(t.Missing)
 	c.Pods, c.byUID, c.byName = nil, nil, nil
 	for _, p := range t.Pods {
 		c.index(p.clone())
@@ -207,7 +208,7 @@ func (t *Timeline) applyPod(o Observation, seq int) *Pod {
 		return p
 	}
 	isNew := p.Versions.Len() == 0
-	p.saved, p.Origin, p.rebuilt = t.Source.Saved, o.Rebuilt.From, o.Rebuilt
+	p.lacks, p.Origin, p.rebuilt = t.lackedBy(o), o.Rebuilt.From, o.Rebuilt
 	if p.kubelet == unknownKubelet {
 		p.kubelet = kubeletOf(t.kubelets[o.Pod.Spec.NodeName])
 	}
@@ -324,22 +325,4 @@ func (t *Timeline) applyNode(n Node) {
 			p.kubelet = k
 		}
 	}
-}
-
-func (t *Timeline) note(text string) {
-	if len(t.Notes) < maxNotes && !slices.Contains(t.Notes, text) {
-		t.Notes = append(t.Notes, text)
-	}
-}
-
-func (t *Timeline) applyNote(o Observation) {
-	t.note(o.Text)
-	if o.Quiet && slices.Contains(t.Notes, o.Text) && !slices.Contains(t.quiet, o.Text) {
-		t.quiet = append(slices.Clip(t.quiet), o.Text)
-	}
-}
-
-// Warnings returns the notes that deserve a line on the first screen.
-func (t *Timeline) Warnings() []string {
-	return slices.DeleteFunc(slices.Clone(t.Notes), func(note string) bool { return slices.Contains(t.quiet, note) })
 }

@@ -3,6 +3,7 @@ package track
 import (
 	"time"
 
+	"podtimeline/watch/evidence"
 	"podtimeline/watch/human"
 	"podtimeline/watch/timeline"
 )
@@ -138,7 +139,7 @@ func (l life) whyUnseen(i int) string {
 	c := l.container
 	next := c.Runs.At(i + 1)
 	switch {
-	case l.pod.IsSketch():
+	case l.pod.Lacks(evidence.Status):
 		return "unseen"
 	case c.Runs.Len() == 0 && c.UnseenRuns() > 0:
 		return "times unknown"

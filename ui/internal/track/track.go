@@ -5,6 +5,7 @@ package track
 import (
 	"time"
 
+	"podtimeline/watch/evidence"
 	"podtimeline/watch/timeline"
 )
 
@@ -26,7 +27,7 @@ type Pod struct {
 // Tracks returns the pod's STATUS, each of its containers, and its events.
 func (p Pod) Tracks() []Track {
 	tracks := []Track{Status(p)}
-	if latest := p.Lives[len(p.Lives)-1]; !latest.IsSketch() { // of whose runs nothing is known
+	if latest := p.Lives[len(p.Lives)-1]; !latest.Lacks(evidence.Status) { // of whose runs nothing is known
 		for _, c := range latest.Containers {
 			tracks = append(tracks, Container(p, c))
 		}

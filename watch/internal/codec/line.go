@@ -14,6 +14,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"podtimeline/watch/evidence"
 	"podtimeline/watch/limits"
 	"podtimeline/watch/timeline"
 )
@@ -40,6 +41,7 @@ type line[T any] struct {
 	Text    string             `json:"text,omitempty"`
 	Since   time.Time          `json:"since,omitzero"`
 	Quiet   bool               `json:"quiet,omitempty"`
+	Lacks   evidence.Set       `json:"lacks,omitzero"`
 }
 
 // Encode returns an observation's line with its newline, as a file may hold it.
@@ -52,7 +54,7 @@ func EncodeWhole(o timeline.Observation) ([]byte, error) {
 	}
 	l := line[any]{
 		At: o.At, Type: o.Type, Source: o.Source, Log: o.Log, Node: o.Node, Usage: o.Usage, Text: o.Text, Since: o.Since, Quiet: o.Quiet,
-		Act: o.Act, Rebuilt: o.Rebuilt,
+		Act: o.Act, Rebuilt: o.Rebuilt, Lacks: o.Lacks,
 	}
 	var object any
 	switch {
@@ -142,7 +144,10 @@ func decodeAs[T any](data []byte) (timeline.Observation, *T, error) {
 	}
 	o := timeline.Observation{
 		At: l.At, Type: l.Type, Source: l.Source, Log: l.Log, Node: l.Node, Usage: l.Usage, Text: l.Text, Since: l.Since, Quiet: l.Quiet,
-		Act: l.Act, Rebuilt: l.Rebuilt,
+		Act: l.Act, Rebuilt: l.Rebuilt, Lacks: l.Lacks,
+	}
+	if l.Type == timeline.Noted && l.Lacks == 0 {
+		o.Lacks = lackedByWords(l.Text)
 	}
 	return o, l.Object, err
 }

@@ -11,10 +11,10 @@ import (
 const (
 	firstBackOff = 10 * time.Second
 	maxBackOff   = 300 * time.Second
-	// backOffReset is how long after a start the kubelet forgets its back-off.
-	backOffReset = 600 * time.Second
-	// rounding allows for two status times in whole seconds.
-	rounding = 2 * time.Second
+	// BackOffReset is how long after a start the kubelet forgets its back-off.
+	BackOffReset = 600 * time.Second
+	// Rounding allows for two status times in whole seconds.
+	Rounding = 2 * time.Second
 )
 
 // Basis says how a back-off is known.
@@ -78,11 +78,11 @@ func backOffAfter(prev, r *Run) BackOff {
 		return BackOff{0, Inferred}
 	case r.stated > 0:
 		return BackOff{r.stated, Stated}
-	case ran > backOffReset:
+	case ran > BackOffReset:
 		return BackOff{0, Inferred}
 	case !r.entry.known, r.entry.mayBeCapped:
 		return BackOff{}
-	case r.Cause.byProbe() && prev != nil && r.Skipped == 0 && r.Finished.Sub(prev.Finished) > r.entry.next:
+	case r.Cause.ByProbe() && prev != nil && r.Skipped == 0 && r.Finished.Sub(prev.Finished) > r.entry.next:
 		// A probe kill and its restart share one sync, which measures from the run before.
 		return BackOff{0, Inferred}
 	}
@@ -103,7 +103,7 @@ func entryAfter(prev, r *Run) entry {
 	if served.Basis == Stated {
 		e.limit = limitShownBy(e, served.Wait)
 	}
-	restartedByProbe := prev.Cause.byProbe() && served.Basis != Stated && wait <= rounding
+	restartedByProbe := prev.Cause.ByProbe() && served.Basis != Stated && wait <= Rounding
 	expectedAtOnce := served.Basis == Inferred && served.Wait == 0
 	switch {
 	case entryWasForgotten(prev, r, wait):
@@ -123,7 +123,7 @@ func entryWasForgotten(prev, r *Run, wait time.Duration) bool {
 		return true
 	}
 	ran, _ := prev.Ran(time.Time{})
-	expired := r.attempted().Sub(prev.attempted()) > backOffReset
+	expired := r.attempted().Sub(prev.attempted()) > BackOffReset
 	return expired && (ran > 0 || wait < prev.BackOff.Wait)
 }
 
@@ -138,13 +138,13 @@ func (e entry) afterProbeRestart(killed *Run) entry {
 
 // afterWait follows a measured wait for a back-off that was known.
 func (e entry) afterWait(wait time.Duration, served BackOff) entry {
-	if wait >= served.Wait-rounding {
+	if wait >= served.Wait-Rounding {
 		next := e.doubled(served.Wait)
 		next.mayBeCapped = !isDefaultStep(served.Wait) && served.Wait != e.limit && served.Wait != e.next
 		return next
 	}
 	// A wait cut short: the kubelet restarted and lost its entries.
-	if served.Basis == Stated || wait <= rounding {
+	if served.Basis == Stated || wait <= Rounding {
 		return e.doubled(0)
 	}
 	// That, or a node with a lower cap. The next message or wait will tell.
@@ -171,7 +171,7 @@ func limitShownBy(e entry, stated time.Duration) time.Duration {
 // can cut a wait to any length, and a node with a low cap gives waits that look like
 // the first step. So one wait is enough only at the cap, or where the count agrees.
 func entryShownBy(wait time.Duration, number int, e entry) entry {
-	if wait <= 2*rounding {
+	if wait <= 2*Rounding {
 		return e.doubled(0)
 	}
 	for step := maxBackOff; step >= firstBackOff; step = stepBelow(step) {
@@ -210,5 +210,5 @@ func stepBelow(step time.Duration) time.Duration {
 
 // Fits reports whether a measured wait is what this back-off gives on some kubelet.
 func (b BackOff) Fits(wait time.Duration) bool {
-	return wait >= b.Wait-time.Second && wait <= b.Wait+unknownKubelet.lateness(b.Wait)+rounding
+	return wait >= b.Wait-time.Second && wait <= b.Wait+unknownKubelet.lateness(b.Wait)+Rounding
 }

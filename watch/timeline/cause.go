@@ -1,6 +1,7 @@
 package timeline
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -25,29 +26,31 @@ const (
 	Unknown    Cause = "unknown"
 )
 
+// Exit codes and reasons that the kubelet and the runtimes give.
 const (
-	exitKilled     = 128 + 9
+	ExitKilled     = 128 + 9
 	exitTerminated = 128 + 15
 	hookFailed     = "FailedPostStartHook"
 	hookError      = "PostStartHookError"
-	restartingAll  = "RestartingAllContainers"
-	// lostByRuntime is the reason that a runtime gives a container that it finds gone when it starts.
-	lostByRuntime = "Unknown"
+	RestartingAll  = "RestartingAllContainers"
+	// LostByRuntime is the reason that a runtime gives a container that it finds gone when it starts.
+	LostByRuntime = "Unknown"
 )
 
-func (c Cause) byProbe() bool { return c == Liveness || c == Startup }
+// ByProbe reports whether a probe had the run killed.
+func (c Cause) ByProbe() bool { return c == Liveness || c == Startup }
 
-// kill is one occurrence of a Killing event.
-type kill struct {
-	at        time.Time
+// Kill is one occurrence of a Killing event.
+type Kill struct {
+	At        time.Time
 	cause     Cause
 	count     int // the event's count at this occurrence
-	why       string
-	fromCount bool // no event dates this kill; a later count shows it
+	Why       string
+	FromCount bool // no event dates this kill; a later count shows it
 }
 
 func (c *Container) addKill(e Event) {
-	k := kill{at: e.Last, cause: Stopped, count: e.Count, why: e.Message}
+	k := Kill{At: e.Last, cause: Stopped, count: e.Count, Why: e.Message}
 	switch {
 	case e.Reason == hookFailed || strings.Contains(e.Message, hookFailed):
 		k.cause = StartError
@@ -56,15 +59,15 @@ func (c *Container) addKill(e Event) {
 	case strings.Contains(e.Message, "failed startup probe"):
 		k.cause = Startup
 	}
-	if c.kills = append(c.kills, k); len(c.kills) > 2*recentRuns {
+	if c.kills = append(c.kills, k); len(c.kills) > 2*RecentRuns {
 		c.kills = slices.Delete(c.kills, 0, 1)
 	}
 }
 
 // observeHookError takes from the status what the hook's event says, which may have expired.
 func (c *Container) observeHookError(waiting *corev1.ContainerStateWaiting) {
-	if r := c.Runs.Last(); waiting != nil && waiting.Reason == hookError && r != nil && r.kill.cause != StartError {
-		c.Runs.editLast().kill = kill{at: r.Finished, cause: StartError, why: waiting.Message}
+	if r := c.Runs.Last(); waiting != nil && waiting.Reason == hookError && r != nil && r.Kill.cause != StartError {
+		c.Runs.editLast().Kill = Kill{At: r.Finished, cause: StartError, Why: waiting.Message}
 	}
 }
 
@@ -74,15 +77,15 @@ func (c *Container) assignKills(first int) {
 		return
 	}
 	for i, r := range c.Runs.From(first) {
-		if !r.kill.at.IsZero() || r.Started.IsZero() {
+		if !r.Kill.At.IsZero() || r.Started.IsZero() {
 			continue
 		}
 		prev := c.Runs.At(i - 1)
 		for _, k := range c.kills {
 			// A kill and the restart after it can share a second: it is the earlier run's.
-			mine := k.at.After(r.Started) || k.at.Equal(r.Started) && (prev == nil || !prev.kill.at.Equal(k.at) && !prev.Finished.IsZero())
-			if mine && r.Ended && !k.at.After(r.Finished) {
-				c.Runs.edit(i).kill = k
+			mine := k.At.After(r.Started) || k.At.Equal(r.Started) && (prev == nil || !prev.Kill.At.Equal(k.At) && !prev.Finished.IsZero())
+			if mine && r.Ended && !k.At.After(r.Finished) {
+				c.Runs.edit(i).Kill = k
 				c.deduceKills(first, i)
 				break
 			}
@@ -96,17 +99,17 @@ func (c *Container) assignKills(first int) {
 func (c *Container) deduceKills(first, i int) {
 	r := c.Runs.At(i)
 	j, number, kills := i-1, -1, 0
-	for ; j >= max(first-recentRuns, 0); j-- {
-		if old := c.Runs.At(j); old.kill.cause == r.kill.cause && !old.kill.fromCount {
-			number, kills = old.Number, old.kill.count
+	for ; j >= max(first-RecentRuns, 0); j-- {
+		if old := c.Runs.At(j); old.Kill.cause == r.Kill.cause && !old.Kill.FromCount {
+			number, kills = old.Number, old.Kill.count
 			break
 		}
 	}
-	if !r.kill.cause.byProbe() || r.kill.count-kills != r.Number-number {
+	if !r.Kill.cause.ByProbe() || r.Kill.count-kills != r.Number-number {
 		return
 	}
 	for j = max(j+1, first); j < i; j++ {
-		c.Runs.edit(j).kill = kill{cause: r.kill.cause, fromCount: true}
+		c.Runs.edit(j).Kill = Kill{cause: r.Kill.cause, FromCount: true}
 	}
 }
 
@@ -116,12 +119,12 @@ func (c *Container) causeOf(p *Pod, i int) Cause {
 	case !r.Ended:
 		return ""
 	// A runtime gives this reason if any process was ever killed for memory, whatever ended the main one.
-	case r.Reason == "OOMKilled" && (r.ExitCode == exitKilled || r.kill.cause == ""):
+	case r.Reason == "OOMKilled" && (r.ExitCode == ExitKilled || r.Kill.cause == ""):
 		return OOM
 	case r.Reason == "StartError" || r.Reason == "ContainerCannotRun":
 		return StartError
-	case r.kill.cause.byProbe(), r.kill.cause == StartError:
-		return r.kill.cause
+	case r.Kill.cause.ByProbe(), r.Kill.cause == StartError:
+		return r.Kill.cause
 	}
 	if isLast := i == c.Runs.Len()-1; isLast {
 		if cause := c.endedWithPod(p, r); cause != "" {
@@ -129,9 +132,9 @@ func (c *Container) causeOf(p *Pod, i int) Cause {
 		}
 	}
 	switch {
-	case r.kill.cause == Stopped, r.Reason == restartingAll:
+	case r.Kill.cause == Stopped, r.Reason == RestartingAll:
 		return Stopped
-	case !r.Exited, r.Reason == lostByRuntime, r.ExitCode == exitKilled, c.killSuspected(p, i):
+	case !r.Exited, r.Reason == LostByRuntime, r.ExitCode == ExitKilled, c.killSuspected(p, i):
 		return Unknown
 	case r.ExitCode == 0:
 		return Completed
@@ -144,11 +147,11 @@ func (c *Container) endedWithPod(p *Pod, r *Run) Cause {
 	stoppedByDeletion := !p.DeleteAsked.IsZero() && r.outlived(p.DeleteAsked)
 	vanishedWithPod := p.Deleted() && r.Reason == "" && !r.Exited
 	switch {
-	case p.evicted() && r.outlived(p.evictedAt()):
+	case p.Evicted() && r.outlived(p.evictedAt()):
 		return Evicted
 	case p.Object.Status.Reason == "DeadlineExceeded" && r.outlived(p.deadline()):
 		return Deadline
-	case p.nodeShutDown() && r.looksStopped(), stoppedByDeletion, vanishedWithPod, c.Kind == Sidecar && r.outlivedApps(p):
+	case p.NodeShutDown() && r.LooksStopped(), stoppedByDeletion, vanishedWithPod, c.Kind == Sidecar && r.outlivedApps(p):
 		return Stopped
 	}
 	return ""
@@ -161,16 +164,17 @@ func (r *Run) outlived(stop time.Time) bool {
 	case r.Finished.IsZero():
 		return !r.Exited
 	case stop.IsZero():
-		return r.ExitCode == exitKilled || r.ExitCode == exitTerminated
+		return r.ExitCode == ExitKilled || r.ExitCode == exitTerminated
 	case r.Finished.Equal(stop.Truncate(time.Second)):
 		// Within one second the order is lost. An ordinary failure is the container's own.
-		return r.looksStopped() && r.seenEnd.After(stop)
+		return r.LooksStopped() && r.seenEnd.After(stop)
 	}
 	return r.Finished.After(stop)
 }
 
-func (r *Run) looksStopped() bool {
-	return r.ExitCode == 0 || r.ExitCode == exitKilled || r.ExitCode == exitTerminated
+// LooksStopped reports whether its exit code is one that a process gives when it is told to stop.
+func (r *Run) LooksStopped() bool {
+	return r.ExitCode == 0 || r.ExitCode == ExitKilled || r.ExitCode == exitTerminated
 }
 
 // outlivedApps reports whether a sidecar's run lasted until the pod's work was over.
@@ -178,19 +182,19 @@ func (r *Run) outlivedApps(p *Pod) bool {
 	var over time.Time
 	for _, s := range p.Object.Status.ContainerStatuses {
 		if s.State.Terminated != nil {
-			over = latest(over, known(s.State.Terminated.FinishedAt.Time))
+			over = latest(over, Known(s.State.Terminated.FinishedAt.Time))
 		}
 	}
 	return finished(p.Object) && r.outlived(over)
 }
 
 func (p *Pod) hookHasFailed(c *Container) bool {
-	e := p.lastEvent(hookFailed)
+	e := p.LastEvent(hookFailed)
 	return e != nil && e.Container == c.Name
 }
 
-// killer names what in the spec could have had the container killed, or nothing.
-func (c *Container) killer(p *Pod) string {
+// Killer names what in the spec could have had the container killed, or nothing.
+func (c *Container) Killer(p *Pod) string {
 	switch {
 	case p.hookHasFailed(c):
 		return "its postStart hook"
@@ -205,37 +209,38 @@ func (c *Container) killer(p *Pod) string {
 // killSuspected reports whether run i may be a kill whose event was dropped.
 func (c *Container) killSuspected(p *Pod, i int) bool {
 	r, prev := c.Runs.At(i), c.Runs.At(i-1)
-	if c.killer(p) == "" {
+	if c.Killer(p) == "" {
 		return false
 	}
-	if p.hookHasFailed(c) && r.looksStopped() {
+	if p.hookHasFailed(c) && r.LooksStopped() {
 		return true
 	}
-	if prev != nil && prev.sum.probed > 0 && (r.looksStopped() || prev.ExitCode == r.ExitCode && prev.Cause != Exit) {
+	if prev != nil && prev.Totals.ProbeKills > 0 && (r.LooksStopped() || prev.ExitCode == r.ExitCode && prev.Cause != Exit) {
 		return true
 	}
-	return r.looksStopped() && p.probeFailure(c.Name, "Liveness", r.Finished) != nil
+	return r.LooksStopped() && p.ProbeFailure(c.Name, "Liveness", r.Finished) != nil
 }
 
-// nodeShutDown reads what the kubelet's shutdown manager writes (nodeshutdown_manager.go).
-func (p *Pod) nodeShutDown() bool {
+// NodeShutDown reads what the kubelet's shutdown manager writes (nodeshutdown_manager.go).
+func (p *Pod) NodeShutDown() bool {
 	status := p.Object.Status
 	isStated := status.Reason == "NodeShutdown" || status.Reason == "Shutdown"
 	return isStated || strings.Contains(status.Message+condition(p.Object, corev1.DisruptionTarget).Message, "node shutdown")
 }
 
-func (p *Pod) evicted() bool {
-	isDisrupted := isTrue(p.Object, corev1.DisruptionTarget) && !p.nodeShutDown()
-	return p.Object.Status.Reason == "Evicted" || isDisrupted || p.lastEvent("Evicted") != nil
+// Evicted reports whether the kubelet, the scheduler or the eviction API ended the pod.
+func (p *Pod) Evicted() bool {
+	isDisrupted := isTrue(p.Object, corev1.DisruptionTarget) && !p.NodeShutDown()
+	return p.Object.Status.Reason == "Evicted" || isDisrupted || p.LastEvent("Evicted") != nil
 }
 
 func (p *Pod) evictedAt() time.Time {
-	if e := p.lastEvent("Evicted", "Preempted"); e != nil {
+	if e := p.LastEvent("Evicted", "Preempted"); e != nil {
 		return e.First
 	}
 	// The kubelet adds its own condition only once the containers have stopped.
 	if c := condition(p.Object, corev1.DisruptionTarget); c.Reason != corev1.PodReasonTerminationByKubelet {
-		return known(c.LastTransitionTime.Time)
+		return Known(c.LastTransitionTime.Time)
 	}
 	return time.Time{}
 }
@@ -245,5 +250,35 @@ func (p *Pod) deadline() time.Time {
 	if start == nil || seconds == nil {
 		return time.Time{}
 	}
-	return known(start.Add(time.Duration(*seconds) * time.Second))
+	return Known(start.Add(time.Duration(*seconds) * time.Second))
+}
+
+// EvictionMessage returns why it was evicted, in the cluster's words.
+func (p *Pod) EvictionMessage() string {
+	message := cmp.Or(p.Object.Status.Message, condition(p.Object, corev1.DisruptionTarget).Message)
+	if e := p.LastEvent("Evicted", "Preempted"); e != nil {
+		return cmp.Or(message, e.Message)
+	}
+	return message
+}
+
+// KilledAfterGrace reports whether a run was still going when the grace period of the pod's deletion ended.
+func (p *Pod) KilledAfterGrace(r *Run) bool {
+	return r.Cause == Stopped && r.ExitCode == ExitKilled && p.Grace > 0 &&
+		r.Finished.Sub(p.DeleteAsked) >= p.Grace-Rounding/2
+}
+
+// Rerun reports whether r is a run of an init container that began after an app had started.
+func (p *Pod) Rerun(c *Container, r *Run) bool {
+	if p.restartedAll { // which is meant to run them again
+		return false
+	}
+	for _, app := range p.Containers {
+		first := app.Runs.At(0)
+		appRanBefore := app.Kind == App && first != nil && !first.Started.IsZero() && r.Started.After(first.Started)
+		if c.Kind == Init && appRanBefore {
+			return true
+		}
+	}
+	return false
 }

@@ -97,7 +97,7 @@ func (r *Resource) observeConfig(config *corev1.ConfigMap, change Type, seen sig
 	old, _ := r.Object.(*corev1.ConfigMap)
 	switch {
 	case old == nil:
-		r.Writes.push(Write{At: earliest(known(config.CreationTimestamp.Time), seen.at), Kind: ConfigCreated})
+		r.Writes.push(Write{At: earliest(Known(config.CreationTimestamp.Time), seen.at), Kind: ConfigCreated})
 		if write, ok := lastWrite(config); ok {
 			r.Writes.push(write)
 		}
@@ -185,7 +185,7 @@ func lastWrite(config *corev1.ConfigMap) (write Write, found bool) {
 		if entry.Time == nil || len(keys) == 0 {
 			continue
 		}
-		if at := known(entry.Time.Time); at.After(latest(write.At, config.CreationTimestamp.Time)) {
+		if at := Known(entry.Time.Time); at.After(latest(write.At, config.CreationTimestamp.Time)) {
 			write, found = Write{At: at, Kind: SomeKeysChanged, Keys: keys}, true
 			if ownsMetadata {
 				write.Kind = Rewritten

@@ -18,8 +18,8 @@ const (
 	Ephemeral Kind = "ephemeral"
 )
 
-// serves reports whether containers of this kind count towards READY.
-func (k Kind) serves() bool { return k == App || k == Sidecar }
+// Serves reports whether containers of this kind count towards READY.
+func (k Kind) Serves() bool { return k == App || k == Sidecar }
 
 // Container is the history of one container of a pod.
 type Container struct {
@@ -36,6 +36,7 @@ type Container struct {
 	Pulls List[Pull]
 	// Samples are from metrics.k8s.io.
 	Samples List[Sample]
+	Ready   bool
 	// Flaps counts the times it stopped being ready while it went on running.
 	Flaps int
 	// LaterLog has the lines of a saved log that are from after the last of Runs.
@@ -49,12 +50,11 @@ type Container struct {
 	waitingUnseen bool
 
 	specs      specHistory
-	ready      bool
 	readyRun   string       // the latest run seen ready
 	flapped    [2]time.Time // the last two flaps
 	pulled     time.Time    // the latest pull that succeeded
 	unseenTail int          // runs counted after the last one listed
-	kills      []kill
+	kills      []Kill
 	starts     []start
 	pulling    Span // the first image pull
 	nextLog    int  // runs before this one have had their logs dropped
@@ -80,7 +80,7 @@ func (h *Hold) PullFailing() bool {
 // start keeps the container from running.
 func (h *Hold) Blocked() bool {
 	switch h.Reason {
-	case "", "ContainerCreating", "PodInitializing", "CrashLoopBackOff", "RunContainerError", hookError, restartingAll:
+	case "", "ContainerCreating", "PodInitializing", "CrashLoopBackOff", "RunContainerError", hookError, RestartingAll:
 		return false
 	}
 	return true
@@ -108,6 +108,9 @@ func (c *Container) RunAt(at time.Time) int {
 	return c.Runs.Search(func(r *Run) bool { return r.From.After(at) }) - 1
 }
 
+// HasBegunToPull reports whether any event has told of its image.
+func (c *Container) HasBegunToPull() bool { return c.pulling != Span{} }
+
 // Running reports whether the latest run goes on.
 func (c *Container) Running() bool {
 	r := c.Runs.Last()
@@ -126,7 +129,7 @@ func (c *Container) LastEnded() *Run {
 func (c *Container) UnseenRuns() int {
 	n := c.unseenTail + c.Runs.Dropped()
 	if r := c.Runs.Last(); r != nil {
-		n += r.sum.skipped
+		n += r.Totals.Skipped
 	}
 	return n
 }
@@ -137,7 +140,7 @@ func (c *Container) observe(p *Pod, s *corev1.ContainerStatus, seen sighting) {
 	c.observeRuns(s, seen.at)
 	c.observeEnforced(s)
 	c.observeHookError(s.State.Waiting)
-	if last := s.LastTerminationState.Terminated; last != nil && last.Reason == restartingAll {
+	if last := s.LastTerminationState.Terminated; last != nil && last.Reason == RestartingAll {
 		p.restartedAll = true
 	}
 	c.observeHold(s.State.Waiting, seen)
@@ -155,7 +158,7 @@ func (c *Container) observeHold(waiting *corev1.ContainerStateWaiting, seen sigh
 	held := c.Waiting()
 	if seen.late() {
 		c.caughtUp = seen.at
-		c.waitingUnseen = waiting != nil && seen.at.Sub(seen.blindSince) > rounding
+		c.waitingUnseen = waiting != nil && seen.at.Sub(seen.blindSince) > Rounding
 	}
 	if held != nil && waiting != nil && held.Reason == waiting.Reason {
 		c.Holds.editLast().Message = waiting.Message

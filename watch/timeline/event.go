@@ -34,7 +34,7 @@ type Event struct {
 // in seconds, and the scheduler's, with eventTime and a series.
 func eventOf(e *corev1.Event) Event {
 	v := Event{
-		First:   cmp.Or(known(e.FirstTimestamp.Time), known(e.EventTime.Time), known(e.LastTimestamp.Time), known(e.CreationTimestamp.Time)),
+		First:   cmp.Or(Known(e.FirstTimestamp.Time), Known(e.EventTime.Time), Known(e.LastTimestamp.Time), Known(e.CreationTimestamp.Time)),
 		Count:   max(int(e.Count), 1),
 		Warning: e.Type == corev1.EventTypeWarning,
 		Reason:  e.Reason,
@@ -42,9 +42,9 @@ func eventOf(e *corev1.Event) Event {
 		name:    e.Name,
 		key:     cmp.Or(string(e.UID), e.Name, e.Reason+e.Message),
 	}
-	v.Last = latest(v.First, known(e.LastTimestamp.Time))
+	v.Last = latest(v.First, Known(e.LastTimestamp.Time))
 	if e.Series != nil {
-		v.Last = latest(v.Last, known(e.Series.LastObservedTime.Time))
+		v.Last = latest(v.Last, Known(e.Series.LastObservedTime.Time))
 		v.Count = max(v.Count, int(e.Series.Count))
 	}
 	v.First, v.Last = v.First.Truncate(time.Second), v.Last.Truncate(time.Second)
@@ -87,8 +87,8 @@ func (p *Pod) learnFrom(e Event, n int) {
 	}
 }
 
-// lastEvent returns the latest event with one of the reasons, or nil.
-func (p *Pod) lastEvent(reasons ...string) *Event {
+// LastEvent returns the latest event with one of the reasons, or nil.
+func (p *Pod) LastEvent(reasons ...string) *Event {
 	for i, e := range slices.Backward(p.Events) {
 		if slices.Contains(reasons, e.Reason) {
 			return &p.Events[i]
@@ -97,9 +97,9 @@ func (p *Pod) lastEvent(reasons ...string) *Event {
 	return nil
 }
 
-// probeFailure returns the latest failure of one of a container's probes
+// ProbeFailure returns the latest failure of one of a container's probes
 // ("Liveness", "Readiness" or "Startup") that began by a time, or nil.
-func (p *Pod) probeFailure(container, probe string, by time.Time) *Event {
+func (p *Pod) ProbeFailure(container, probe string, by time.Time) *Event {
 	for i, e := range slices.Backward(p.Events) {
 		if e.Reason == "Unhealthy" && e.Container == container && strings.HasPrefix(e.Message, probe) && !e.First.After(by) {
 			return &p.Events[i]

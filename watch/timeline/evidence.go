@@ -1,11 +1,8 @@
 package timeline
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
-
-	corev1 "k8s.io/api/core/v1"
 
 	"podtimeline/watch/human"
 )
@@ -16,20 +13,20 @@ func (p *Pod) Evidence(c *Container, r *Run) []string {
 		return nil
 	}
 	lines := []string{p.verdict(c, r)}
-	if r.Cause.byProbe() {
-		if r.kill.fromCount {
+	if r.Cause.ByProbe() {
+		if r.Kill.FromCount {
 			lines = append(lines, "Its own event was not seen; the count on a later one includes it.")
 		}
-		if output := probeOutput(p.probeFailure(c.Name, probeName(r.Cause), r.Finished)); output != "" {
+		if output := probeOutput(p.ProbeFailure(c.Name, probeName(r.Cause), r.Finished)); output != "" {
 			lines = append(lines, "Probe output: "+output)
 		}
 	}
 	switch {
-	case r.Reason == statusUnknown:
+	case r.Reason == StatusUnknown:
 		lines = append(lines, "The kubelet lost the container. Its times are unknown, and the exit code 137 in the status is a placeholder.")
 	case r.Reason == "OOMKilled" && r.Cause != OOM:
 		lines = append(lines, "Its reason is OOMKilled because another process in it had been killed for memory.")
-	case r.Reason == restartingAll:
+	case r.Reason == RestartingAll:
 		lines = append(lines, "A restart rule restarted all the pod's containers.")
 	case !r.Exited:
 		lines = append(lines, "Its end was not seen, so the time and the exit code are unknown.")
@@ -68,19 +65,19 @@ func (p *Pod) verdict(c *Container, r *Run) string {
 		}
 		return "The runtime could not start the process."
 	case Evicted:
-		return human.Because("Stopped by the pod's eviction"+exit, p.evictionMessage())
+		return human.Because("Stopped by the pod's eviction"+exit, p.EvictionMessage())
 	case Deadline:
 		return "Stopped at the pod's activeDeadlineSeconds" + exit + "."
 	case Stopped:
-		if p.killedAfterGrace(r) {
+		if p.KilledAfterGrace(r) {
 			return "Still running when the grace period ended, so it was killed" + exit + "."
 		}
-		return human.Because("Stopped by the kubelet"+exit, r.kill.why)
+		return human.Because("Stopped by the kubelet"+exit, r.Kill.Why)
 	case Unknown:
 		return p.doubt(c, r)
 	case Exit, Completed:
 	}
-	if c.Spec.LivenessProbe != nil && r.looksStopped() {
+	if c.Spec.LivenessProbe != nil && r.LooksStopped() {
 		return "Exited " + human.Exit(r.ExitCode) + ". No probe kill was seen, but events can be dropped or expire."
 	}
 	return "Exited " + human.Exit(r.ExitCode) + "."
@@ -88,13 +85,13 @@ func (p *Pod) verdict(c *Container, r *Run) string {
 
 // doubt says what may have ended a run whose cause is not recorded.
 func (p *Pod) doubt(c *Container, r *Run) string {
-	killer := c.killer(p)
+	killer := c.Killer(p)
 	switch {
 	case !r.Exited:
 		return "Ended for a reason that is not recorded."
-	case r.Reason == lostByRuntime:
+	case r.Reason == LostByRuntime:
 		return "The runtime lost track of it and reports exit " + human.Exit(r.ExitCode) + ", as it does after a node restart."
-	case r.ExitCode != exitKilled:
+	case r.ExitCode != ExitKilled:
 		return "Exited " + human.Exit(r.ExitCode) + ". A kill by " + killer + " is possible, but no event records one; events are rate-limited."
 	case killer != "":
 		return fmt.Sprintf(
@@ -104,32 +101,4 @@ func (p *Pod) doubt(c *Container, r *Run) string {
 		)
 	}
 	return fmt.Sprintf("SIGKILL (137) with no cause recorded. OOM is possible (%s) but not proven.", r.Spec.MemoryLimit())
-}
-
-func (p *Pod) evictionMessage() string {
-	message := cmp.Or(p.Object.Status.Message, condition(p.Object, corev1.DisruptionTarget).Message)
-	if e := p.lastEvent("Evicted", "Preempted"); e != nil {
-		return cmp.Or(message, e.Message)
-	}
-	return message
-}
-
-func (p *Pod) killedAfterGrace(r *Run) bool {
-	return r.Cause == Stopped && r.ExitCode == exitKilled && p.grace > 0 &&
-		r.Finished.Sub(p.DeleteAsked) >= p.grace-rounding/2
-}
-
-// Rerun reports whether r is a run of an init container that began after an app had started.
-func (p *Pod) Rerun(c *Container, r *Run) bool {
-	if p.restartedAll { // which is meant to run them again
-		return false
-	}
-	for _, app := range p.Containers {
-		first := app.Runs.At(0)
-		appRanBefore := app.Kind == App && first != nil && !first.Started.IsZero() && r.Started.After(first.Started)
-		if c.Kind == Init && appRanBefore {
-			return true
-		}
-	}
-	return false
 }

@@ -17,13 +17,13 @@ func (p *Pod) logEnding(c *Container, r *Run) (_ fatal.Ending, isADeath bool) {
 	case r.Cause == Completed:
 		return fatal.Succeeded, p.Restarts(c, r)
 	}
-	return EndingOf(r.Reason, r.ExitCode, !r.Exited || r.Cause.byProbe() || r.Cause == StartError), r.Failed() || r.ExitCode != 0
+	return EndingOf(r.Reason, r.ExitCode, !r.Exited || r.Cause.ByProbe() || r.Cause == StartError), r.Failed() || r.ExitCode != 0
 }
 
 // EndingOf tells a process that failed from one that was killed.
 func EndingOf(reason string, exitCode int32, wasKilled bool) fatal.Ending {
 	switch {
-	case wasKilled, exitCode == exitKilled, exitCode == exitTerminated, reason == lostByRuntime:
+	case wasKilled, exitCode == ExitKilled, exitCode == exitTerminated, reason == LostByRuntime:
 		return fatal.Killed
 	case exitCode == 0:
 		return fatal.Succeeded
@@ -45,10 +45,10 @@ func (p *Pod) pickFatal(c *Container, r *Run) {
 	if from == r.picked {
 		return
 	}
-	r.picked, r.Fatal, r.likeness = from, LogLine{}, ""
+	r.picked, r.Fatal, r.Likeness = from, LogLine{}, ""
 	if isADeath {
 		r.Fatal = r.fatalLine(ending)
-		r.likeness = fatal.Masked(fatal.Message(r.Fatal.Text))
+		r.Likeness = fatal.Masked(fatal.Message(r.Fatal.Text))
 	}
 }
 
@@ -60,7 +60,7 @@ func (r *Run) fatalLine(ending fatal.Ending) LogLine {
 	if r.Log.Earlier.Text != "" {
 		lines = slices.Concat([]LogLine{r.Log.Earlier}, lines)
 	}
-	if endsLongBefore := len(lines) > 0 && r.To.Sub(lines[len(lines)-1].At) > patience; endsLongBefore && !r.Log.hasItsEnd() {
+	if endsLongBefore := len(lines) > 0 && r.To.Sub(lines[len(lines)-1].At) > patience; endsLongBefore && !r.Log.HasItsEnd() {
 		lines = nil
 	}
 	if len(lines) == 0 { // under FallbackToLogsOnError the status has the log's end
@@ -87,30 +87,30 @@ func FatalAmong(lines []LogLine, ending fatal.Ending) (_ LogLine, sure bool) {
 	return lines[choice.Index], choice.Sure
 }
 
-// diedLike reports whether two runs died in the same way. A log that was not read to its end may have said anything.
-func (r *Run) diedLike(other *Run) bool {
-	sameLine := r.likeness == other.likeness || !r.Log.hasItsEnd() || !other.Log.hasItsEnd()
+// DiedLike reports whether two runs died in the same way. A log that was not read to its end may have said anything.
+func (r *Run) DiedLike(other *Run) bool {
+	sameLine := r.Likeness == other.Likeness || !r.Log.HasItsEnd() || !other.Log.HasItsEnd()
 	return r.Ended && other.Ended && r.Cause == other.Cause && r.ExitCode == other.ExitCode && sameLine
 }
 
-// quotable returns the run whose log speaks for r's death: r, or while that is unread, one before it that died alike.
-func (c *Container) quotable(r *Run) *Run {
+// Quotable returns the run whose log speaks for r's death: r, or while that is unread, one before it that died alike.
+func (c *Container) Quotable(r *Run) *Run {
 	for i := c.Runs.Len() - 1; i >= max(c.Runs.Len()-3, 0) && !r.Log.Read && r.Fatal.Text == ""; i-- {
-		if other := c.Runs.At(i); other.Number < r.Number && other.Log.Read && other.diedLike(r) {
+		if other := c.Runs.At(i); other.Number < r.Number && other.Log.Read && other.DiedLike(r) {
 			return other
 		}
 	}
 	return r
 }
 
-// laterFatalLine is for a saved state whose log was saved after it. It reads that log as if its run had ended as r did.
-func (c *Container) laterFatalLine(p *Pod, r *Run) string {
+// LaterFatalLine is for a saved state whose log was saved after it. It reads that log as if its run had ended as r did.
+func (c *Container) LaterFatalLine(p *Pod, r *Run) string {
 	ending, _ := p.logEnding(c, r)
 	if len(c.LaterLog) > 0 {
 		line, _ := FatalAmong(c.LaterLog, ending)
 		return line.Text
 	}
-	if p.Lacks(evidence.Timing) && c.Running() && !c.ready && len(c.Runs.Last().Log.Lines) > 0 {
+	if p.Lacks(evidence.Timing) && c.Running() && !c.Ready && len(c.Runs.Last().Log.Lines) > 0 {
 		if line, sure := FatalAmong(c.Runs.Last().Log.Lines, ending); sure {
 			return line.Text
 		}

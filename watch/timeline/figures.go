@@ -19,7 +19,7 @@ func (p *Pod) Figures(c *Container, now time.Time) Figures {
 	var f Figures
 	now = p.End(now)
 	if r := c.Runs.Last(); r != nil {
-		f = Figures{r.sum.up, r.sum.waited}
+		f = Figures{r.Totals.up, r.Totals.waited}
 		if pull := c.Pulls.At(0); pull != nil && c.Runs.At(0).Number == 0 {
 			f.Waiting += max(c.Runs.At(0).From.Sub(pull.At), 0)
 		}

@@ -191,7 +191,7 @@ func (p *Pod) statusFindings(now time.Time) []Finding {
 // NeverPulled explains an image that a container never got, even once the pod's end has taken that out of its status.
 func (p *Pod) NeverPulled() (_ Finding, found bool) {
 	for _, c := range p.Containers {
-		if c.Runs.Len() == 0 && c.lastPull() != nil && c.Kind != Ephemeral {
+		if c.Runs.Len() == 0 && c.LastPull() != nil && c.Kind != Ephemeral {
 			f := c.blocked(&Hold{})
 			f.Container, f.Kind = c.Name, c.Kind
 			f.Summary, f.Next = f.words()
@@ -205,7 +205,7 @@ func (p *Pod) NeverPulled() (_ Finding, found bool) {
 func (p *Pod) LastCrash() (_ Finding, at time.Time) {
 	var f Finding
 	for _, c := range p.Containers {
-		for _, r := range c.Runs.From(c.Runs.Len() - recentRuns) {
+		for _, r := range c.Runs.From(c.Runs.Len() - RecentRuns) {
 			if r.Crashed() && c.Kind != Ephemeral && !r.To.Before(at) {
 				f, at = p.death(c, r, r.To), r.To
 				f.Container, f.Kind = c.Name, c.Kind

@@ -43,7 +43,7 @@ func (p *Pod) containerFindings(c *Container, now time.Time) []Finding {
 // stopped explains why a container is not running, or has had to be restarted.
 func (p *Pod) stopped(c *Container, now time.Time) Finding {
 	// After a kubelet restart a failing pull reads ContainerCreating for a while.
-	stillPulling := c.Runs.Len() == 0 && c.lastPull() != nil
+	stillPulling := c.Runs.Len() == 0 && c.LastPull() != nil
 	if h := c.Waiting(); h != nil && (h.Blocked() || stillPulling) {
 		return c.blocked(h)
 	}
@@ -64,7 +64,7 @@ func (c *Container) blocked(h *Hold) Finding {
 	switch {
 	case h.PullFailing() || !h.Blocked():
 		message := h.Message
-		if pull := c.lastPull(); pull != nil {
+		if pull := c.LastPull(); pull != nil {
 			message = pull.Message
 		}
 		// The image's own name could hold any of the words.

@@ -19,8 +19,8 @@ func (c *Container) recovered(r *Run, now time.Time) bool {
 	}
 	least := recovery
 	// Being ready says nothing of a liveness probe.
-	mayBeAKill := r.Cause.byProbe() || r.Cause == Unknown && c.Spec.LivenessProbe != nil
-	if c.ready && r.Cause != Completed && !mayBeAKill {
+	mayBeAKill := r.Cause.ByProbe() || r.Cause == Unknown && c.Spec.LivenessProbe != nil
+	if c.Ready && r.Cause != Completed && !mayBeAKill {
 		least = readyRecovery
 	}
 	for _, earlier := range c.Runs.From(c.Runs.Len() - 1 - lastFew) {
@@ -29,19 +29,19 @@ func (c *Container) recovered(r *Run, now time.Time) bool {
 		}
 	}
 	up, _ := c.Runs.Last().Ran(now)
-	return up >= min(least, backOffReset)
+	return up >= min(least, BackOffReset)
 }
 
 // sameAge counts the runs up to r that died alike within a sixth of its age, if there are enough to be no accident.
 func (c *Container) sameAge(r *Run) (runs int) {
 	const youngest, enough = 10 * time.Second, 3
 	age, _ := r.Ran(r.To)
-	for i := c.Runs.Len() - 1; i >= max(c.Runs.Len()-recentRuns, 0) && age >= youngest; i-- {
+	for i := c.Runs.Len() - 1; i >= max(c.Runs.Len()-RecentRuns, 0) && age >= youngest; i-- {
 		other := c.Runs.At(i)
 		if other.Number > r.Number {
 			continue
 		}
-		if ran, _ := other.Ran(r.To); !other.diedLike(r) || (ran-age).Abs() > age/6 {
+		if ran, _ := other.Ran(r.To); !other.DiedLike(r) || (ran-age).Abs() > age/6 {
 			break
 		}
 		runs++
@@ -54,41 +54,41 @@ func (c *Container) sameAge(r *Run) (runs int) {
 
 // sandboxEnded reports whether the kubelet stopped a run because the sandbox around it had died.
 func (p *Pod) sandboxEnded(c *Container, r *Run) bool {
-	e := p.lastEvent("SandboxChanged")
-	if e == nil || !p.DeleteAsked.IsZero() || r.Reason == lostByRuntime {
+	e := p.LastEvent("SandboxChanged")
+	if e == nil || !p.DeleteAsked.IsZero() || r.Reason == LostByRuntime {
 		return false
 	}
 	isNear := !e.Last.Before(r.To.Add(-patience)) && !e.First.After(r.To.Add(patience))
 	// A server exits 0 when it is told to stop. Of any other container, that is its work done.
 	stoppedCleanly := r.Cause == Completed && p.Restarts(c, r)
-	return isNear && !r.firstSecond().After(e.Last) && (r.Cause == Stopped || r.Cause == Unknown || stoppedCleanly)
+	return isNear && !r.FirstSecond().After(e.Last) && (r.Cause == Stopped || r.Cause == Unknown || stoppedCleanly)
 }
 
 func (p *Pod) endingOf(c *Container, r *Run) Ending {
 	e := Ending{Exited: r.Exited, ExitCode: r.ExitCode, Limit: r.Spec.MemoryLimit(), LimitNow: c.specs.current.MemoryLimit()}
 	e.Ran, e.Timed = r.Ran(r.To)
 	if r.Cause == Unknown {
-		e.Suspect = c.killer(p)
+		e.Suspect = c.Killer(p)
 	}
 	return e
 }
 
 // death explains the latest run to have ended.
 func (p *Pod) death(c *Container, r *Run, now time.Time) Finding {
-	quoted := c.quotable(r)
-	hasLog := quoted.Log.hasItsEnd() || quoted.Fatal.Text != ""
+	quoted := c.Quotable(r)
+	hasLog := quoted.Log.HasItsEnd() || quoted.Fatal.Text != ""
 	facts := Facts{
-		Ending: p.endingOf(c, r), FatalLine: quoted.Fatal.Text, Likeness: quoted.likeness, HasLog: hasLog,
-		Alike: r.sum.alike, Uncounted: r.sum.skipped > 0, SameAge: c.sameAge(r),
+		Ending: p.endingOf(c, r), FatalLine: quoted.Fatal.Text, Likeness: quoted.Likeness, HasLog: hasLog,
+		Alike: r.Totals.Alike, Uncounted: r.Totals.Skipped > 0, SameAge: c.sameAge(r),
 	}
 	if !hasLog && r.Crashed() {
-		facts.FatalLine = c.laterFatalLine(p, r)
+		facts.FatalLine = c.LaterFatalLine(p, r)
 		facts.OfALaterRun = facts.FatalLine != ""
 	}
 	switch {
 	case p.sandboxEnded(c, r):
-		return found(sandboxFailure, recreated, Facts{Times: p.lastEvent("SandboxChanged").Count})
-	case r.Reason == lostByRuntime && p.Object.Status.Reason == "":
+		return found(sandboxFailure, recreated, Facts{Times: p.LastEvent("SandboxChanged").Count})
+	case r.Reason == LostByRuntime && p.Object.Status.Reason == "":
 		return found(runtimeLost, usual, Facts{})
 	}
 	return p.deathByCause(c, r, now, facts)
@@ -97,7 +97,7 @@ func (p *Pod) death(c *Container, r *Run, now time.Time) Finding {
 func (p *Pod) deathByCause(c *Container, r *Run, now time.Time, facts Facts) Finding {
 	switch r.Cause {
 	case OOM:
-		facts.Times, facts.Memory = r.sum.oom, p.memoryOf(c, r, now)
+		facts.Times, facts.Memory = r.Totals.OOMKills, p.memoryOf(c, r, now)
 		if c.Running() {
 			facts.Growing = p.memoryOf(c, c.Runs.Last(), now)
 		}
@@ -113,8 +113,8 @@ func (p *Pod) deathByCause(c *Container, r *Run, now time.Time, facts Facts) Fin
 		facts.Message = startFailure(r.Message)
 		return found(startError, usual, facts)
 	case Liveness, Startup:
-		facts.Probe, facts.Times = string(r.Cause), r.sum.probed
-		c.explainProbe(r, probeOutput(p.probeFailure(c.Name, probeName(r.Cause), r.To)), &facts)
+		facts.Probe, facts.Times = string(r.Cause), r.Totals.ProbeKills
+		c.explainProbe(r, probeOutput(p.ProbeFailure(c.Name, probeName(r.Cause), r.To)), &facts)
 		return found(probeKill, usual, facts)
 	case Stopped:
 		return p.stoppedByKubelet(c, r, facts)
@@ -122,12 +122,12 @@ func (p *Pod) deathByCause(c *Container, r *Run, now time.Time, facts Facts) Fin
 		return nothing
 	case Unknown, Exit, Completed:
 	}
-	if r.Cause == Unknown && facts.Ending.Suspect != "" && r.Exited && r.sum.probed > 0 {
+	if r.Cause == Unknown && facts.Ending.Suspect != "" && r.Exited && r.Totals.ProbeKills > 0 {
 		return found(probeKill, suspected, facts)
 	}
 	if kills, probe := p.unplacedKills(c, r); kills != nil {
 		facts.Probe, facts.Times = string(probe), kills.Count
-		c.explainProbe(p.firstKilledRun(c, kills, probe), probeOutput(p.probeFailure(c.Name, probeName(probe), r.To)), &facts)
+		c.explainProbe(p.firstKilledRun(c, kills, probe), probeOutput(p.ProbeFailure(c.Name, probeName(probe), r.To)), &facts)
 		return found(probeKill, usual, facts)
 	}
 	return p.endedByItself(c, r, now, facts)
@@ -140,11 +140,11 @@ func (p *Pod) unplacedKills(c *Container, r *Run) (_ *Event, probe Cause) {
 		e := p.lastOf(c.Name, func(e *Event) bool {
 			return e.Reason == "Killing" && strings.Contains(e.Message, "failed "+string(probe))
 		})
-		if e == nil || !r.Exited || e.First.After(r.To) || r.sum.skipped == 0 {
+		if e == nil || !r.Exited || e.First.After(r.To) || r.Totals.Skipped == 0 {
 			continue
 		}
 		countsEveryRun := e.Count > c.Runs.Last().Number
-		isOfThisLoop := (r.Cause == Unknown || r.looksStopped()) && r.To.Sub(e.Last) < 2*backOffReset
+		isOfThisLoop := (r.Cause == Unknown || r.LooksStopped()) && r.To.Sub(e.Last) < 2*BackOffReset
 		if (countsEveryRun || isOfThisLoop) && c.ranLongEnoughFor(probe, r) {
 			return e, probe
 		}
@@ -159,12 +159,12 @@ func (c *Container) ranLongEnoughFor(probe Cause, r *Run) bool {
 		return true
 	}
 	s := probeSettings(c.Spec, spec)
-	return ran >= s.Allows()-s.Period-rounding
+	return ran >= s.Allows()-s.Period-Rounding
 }
 
 // firstKilledRun stands for the container's first run, as far as the events date its start and its kill.
 func (p *Pod) firstKilledRun(c *Container, kills *Event, probe Cause) *Run {
-	r := &Run{ID: "the first", Cause: probe, kill: kill{at: kills.First}}
+	r := &Run{ID: "the first", Cause: probe, Kill: Kill{At: kills.First}}
 	if started := p.lastOf(c.Name, hasReason("Started")); started != nil {
 		r.Started = started.First
 	}
@@ -175,8 +175,8 @@ func (p *Pod) endedByItself(c *Container, r *Run, now time.Time, facts Facts) Fi
 	if c.Running() {
 		facts.Duration, _ = c.Runs.Last().Ran(now)
 	}
-	switch rule := c.ruleFor(r); {
-	case p.Lacks(evidence.Timing) && c.Running() && c.ready: // the file does not say for how long it has been up since
+	switch rule := c.RestartRuleFor(r); {
+	case p.Lacks(evidence.Timing) && c.Running() && c.Ready: // the file does not say for how long it has been up since
 		return nothing
 	case rule != nil && rule.Action == corev1.ContainerRestartRuleActionRestartAllContainers:
 		return found(CodeFailed, byRule, facts)
@@ -188,8 +188,8 @@ func (p *Pod) endedByItself(c *Container, r *Run, now time.Time, facts Facts) Fi
 var limitTooLow = []string{"container init was OOM-killed", "memory limit too low"}
 
 func (p *Pod) stoppedByKubelet(c *Container, r *Run, facts Facts) Finding {
-	if p.killedAfterGrace(r) {
-		facts.Duration = p.grace
+	if p.KilledAfterGrace(r) {
+		facts.Duration = p.Grace
 		if d, _ := p.Deletion(c); d.HasPreStop {
 			facts.Hook = max(d.Signalled.Sub(d.From), 0)
 			return found(graceKill, byHook, facts)
@@ -197,7 +197,7 @@ func (p *Pod) stoppedByKubelet(c *Container, r *Run, facts Facts) Finding {
 		return found(graceKill, usual, facts)
 	}
 	if h := c.Waiting(); h != nil && h.Reason == "CrashLoopBackOff" && p.DeleteAsked.IsZero() {
-		facts.Message = r.kill.why
+		facts.Message = r.Kill.Why
 		return found(CodeCrashLoop, byKubelet, facts)
 	}
 	return nothing
@@ -213,7 +213,7 @@ func (p *Pod) exited(c *Container, r *Run, facts Facts) Finding {
 	// A pod that ended in its first run was never restarted, whatever its policy says.
 	retried := c.Running() || p.Restarts(c, r) && (!finished(p.Object) || r.Number > 0)
 	restartedOnce := r.Number == 0 && c.Running()
-	looping := retried && !restartedOnce && facts.Ending.Ran <= backOffReset
+	looping := retried && !restartedOnce && facts.Ending.Ran <= BackOffReset
 	outlook := final
 	if retried || p.isOfAJob() { // which may try again
 		outlook = usual

@@ -29,7 +29,7 @@ func (p *Pod) nodeFinding() Finding {
 	// The node controller turns Ready false and leaves the rest of the status as it was
 	// (controller_utils.go, MarkPodsNotReady). The kubelet always gives a reason, and it gives none.
 	falseForNoReason := ready.Status == corev1.ConditionFalse && ready.Reason == "" && !p.Done()
-	marked := falseForNoReason && (isTrue(p.Object, corev1.ContainersReady) || p.lastEvent("NodeNotReady") != nil)
+	marked := falseForNoReason && (isTrue(p.Object, corev1.ContainersReady) || p.LastEvent("NodeNotReady") != nil)
 	stated := status.Reason == "NodeLost" || status.Phase == corev1.PodUnknown || ready.Reason == "NodeNotReady"
 	if marked || stated {
 		return found(CodeNodeLost, usual, Facts{Names: p.Object.Spec.NodeName})
@@ -39,10 +39,10 @@ func (p *Pod) nodeFinding() Finding {
 
 func (p *Pod) endFinding() Finding {
 	switch status := p.Object.Status; {
-	case p.nodeShutDown():
+	case p.NodeShutDown():
 		return found(nodeShutdown, usual, Facts{Message: status.Message})
-	case p.evicted():
-		return found(CodeEvicted, usual, Facts{Message: p.evictionMessage()})
+	case p.Evicted():
+		return found(CodeEvicted, usual, Facts{Message: p.EvictionMessage()})
 	case status.Reason == "DeadlineExceeded":
 		f := found(deadline, usual, Facts{})
 		if seconds := p.Object.Spec.ActiveDeadlineSeconds; seconds != nil {
@@ -88,7 +88,7 @@ func setupFindingOf(e *Event) Finding {
 // setupFailure returns the latest event about volumes or the sandbox. The kubelet follows a volume's
 // own error with one that says only that it has waited too long, and that gives way.
 func (p *Pod) setupFailure() *Event {
-	last := p.lastEvent("FailedMount", "FailedAttachVolume", "FailedMapVolume", "FailedCreatePodSandBox", "NetworkNotReady")
+	last := p.LastEvent("FailedMount", "FailedAttachVolume", "FailedMapVolume", "FailedCreatePodSandBox", "NetworkNotReady")
 	isGeneric := func(e *Event) bool {
 		return mentions(e.Message, []string{"timed out waiting for the condition", "unattached volumes="})
 	}
@@ -122,7 +122,7 @@ func namesMissingConfig(message string) bool {
 
 func (p *Pod) gateFinding(now time.Time) Finding {
 	ready := condition(p.Object, corev1.PodReady)
-	if ready.Reason != "ReadinessGatesNotReady" || !p.hasLasted(p.lastStart(), now) {
+	if ready.Reason != "ReadinessGatesNotReady" || !p.hasLasted(p.LastStart(), now) {
 		return nothing
 	}
 	return found(notReady, byGate, Facts{Message: ready.Message})
@@ -135,7 +135,7 @@ func (p *Pod) finalizerFinding(now time.Time) Finding {
 		return nothing
 	}
 	// The Job controller's finalizer is on every pod it makes, and goes within moments.
-	if slices.Equal(names, []string{"batch.kubernetes.io/job-tracking"}) && now.Sub(p.DeleteAsked) < p.grace+patience {
+	if slices.Equal(names, []string{"batch.kubernetes.io/job-tracking"}) && now.Sub(p.DeleteAsked) < p.Grace+patience {
 		return nothing
 	}
 	f := found(CodeFinalizer, usual, Facts{Names: strings.Join(names, ", ")})

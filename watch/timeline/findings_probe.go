@@ -125,10 +125,10 @@ func (c *Container) passedReadiness(r *Run) bool {
 
 // killedAtFirstChance reports whether a run never passed its probe, as far as its length tells.
 func killedAtFirstChance(r *Run, s ProbeSettings) bool {
-	if r.kill.at.IsZero() || r.Started.IsZero() || r.Cause == Liveness && s.HasStartupProbe {
+	if r.Kill.At.IsZero() || r.Started.IsZero() || r.Cause == Liveness && s.HasStartupProbe {
 		return false
 	}
-	return r.kill.at.Sub(r.Started) <= s.Allows()+s.Period+time.Duration(s.Threshold)*s.Timeout
+	return r.Kill.At.Sub(r.Started) <= s.Allows()+s.Period+time.Duration(s.Threshold)*s.Timeout
 }
 
 // shortOutput drops the address, which differs from pod to pod, from a refusal.
@@ -137,16 +137,4 @@ func shortOutput(output string) string {
 		return "connection refused"
 	}
 	return rootError(output)
-}
-
-// ProbeDelay returns the longest time that a container's probes wait before they first try.
-func (p *Pod) ProbeDelay() (delay time.Duration) {
-	for _, c := range p.Containers {
-		for _, probe := range []*corev1.Probe{c.Spec.ReadinessProbe, c.Spec.StartupProbe} {
-			if probe != nil && c.Kind == App {
-				delay = max(delay, time.Duration(probe.InitialDelaySeconds)*time.Second)
-			}
-		}
-	}
-	return delay
 }

@@ -16,7 +16,7 @@ import (
 
 func (p *Pod) schedulingFinding(now time.Time) Finding {
 	c := condition(p.Object, corev1.PodScheduled)
-	switch e := p.lastEvent("FailedScheduling"); {
+	switch e := p.LastEvent("FailedScheduling"); {
 	case p.Object.Spec.NodeName != "":
 	case p.Lacks(evidence.Object) && len(Statuses(p.Object)) > 0: // a kubelet has it, whichever
 	case len(p.Object.Spec.SchedulingGates) > 0 || c.Reason == corev1.PodReasonSchedulingGated:
@@ -111,10 +111,10 @@ func (p *Pod) setterOf(name corev1.ResourceName) (container string, _ Request) {
 		if c.Kind == Sidecar {
 			sidecars += request
 		}
-		if c.Kind.serves() {
+		if c.Kind.Serves() {
 			sum, sharers = sum+request, sharers+1
 		}
-		if c.Kind.serves() && request > largest {
+		if c.Kind.Serves() && request > largest {
 			largest, largestApp = request, c.Name
 		}
 	}
@@ -125,16 +125,4 @@ func (p *Pod) setterOf(name corev1.ResourceName) (container string, _ Request) {
 		return largestApp, Request{SetBy: AppContainers, Sharers: sharers}
 	}
 	return "", Request{SetBy: PodOverhead}
-}
-
-// ClaimsOf returns the names of a pod's PersistentVolumeClaims.
-func ClaimsOf(pod *corev1.Pod) (names []string) {
-	for _, volume := range pod.Spec.Volumes {
-		if claim := volume.PersistentVolumeClaim; claim != nil {
-			names = append(names, claim.ClaimName)
-		} else if volume.Ephemeral != nil {
-			names = append(names, pod.Name+"-"+volume.Name)
-		}
-	}
-	return names
 }

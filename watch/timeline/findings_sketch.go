@@ -69,7 +69,7 @@ func (p *Pod) rowFinding() Finding {
 	return found(code, byRow, Facts{Message: row.Status, Times: row.Restarts, Names: p.describeCommand()})
 }
 
-func (p *Pod) loopsByRow() bool { return p.Columns.Restarts > 2 && p.rebuilt.RestartedLately }
+func (p *Pod) loopsByRow() bool { return p.Columns.Restarts > 2 && p.Rebuilt.RestartedLately }
 
 func (p *Pod) describeCommand() string {
 	switch {
@@ -87,7 +87,7 @@ const Unnamed = "(unnamed)"
 // lastOf returns the latest of a container's events that passes a test, or nil. With no name, any event will do.
 // A table has no UIDs, so what came before the pod was scheduled is an earlier pod's of the same name.
 func (p *Pod) lastOf(container string, passes func(*Event) bool) *Event {
-	scheduled := p.lastEvent("Scheduled")
+	scheduled := p.LastEvent("Scheduled")
 	for i := range slices.Backward(p.Events) {
 		e := &p.Events[i]
 		if scheduled != nil && e.Last.Before(scheduled.Last.Add(-scheduled.Within)) {
@@ -115,15 +115,15 @@ func (p *Pod) stands(e *Event, passed ...string) bool {
 
 // podEventFinding reads the events about the steps before any container.
 func (p *Pod) podEventFinding() Finding {
-	if e := p.lastEvent("FailedScheduling"); p.stands(e, "Scheduled", "Pulling", "Pulled", "Created", "Started") {
+	if e := p.LastEvent("FailedScheduling"); p.stands(e, "Scheduled", "Pulling", "Pulled", "Created", "Started") {
 		return p.unschedulable(e.Message)
 	}
 	if n := len(p.Events); n > 0 && p.Events[n-1].Reason == "NodeNotReady" {
 		return found(CodeNodeLost, usual, Facts{Names: cmp.Or(p.Object.Spec.NodeName, Unnamed)})
 	}
-	if e := p.lastEvent("SandboxChanged"); e != nil && e.Count > 2 && p.lastEvent("Started") != nil {
+	if e := p.LastEvent("SandboxChanged"); e != nil && e.Count > 2 && p.LastEvent("Started") != nil {
 		f := found(sandboxFailure, recreated, Facts{Times: e.Count})
-		f.Container = p.lastEvent("Started").Container
+		f.Container = p.LastEvent("Started").Container
 		return f
 	}
 	if e := p.setupFailure(); p.stands(e, "Pulling", "Pulled", "Created", "Started") {
@@ -150,7 +150,7 @@ func (p *Pod) containerEventFinding(c *Container, now time.Time) Finding {
 	}
 	// A container in a loop has an event at least once in each back-off.
 	isRecent := func(e *Event) bool {
-		return e != nil && (now.Sub(e.Last) < backOffReset+e.Within || p.stands(e, "Started"))
+		return e != nil && (now.Sub(e.Last) < BackOffReset+e.Within || p.stands(e, "Started"))
 	}
 	for _, probe := range []Cause{Liveness, Startup} {
 		if e := last("Killing", "failed "+string(probe)+" probe"); isRecent(e) {
@@ -176,7 +176,7 @@ func (p *Pod) failsForLong(e *Event, now time.Time) bool {
 	if started := p.lastOf(e.Container, hasReason("Started")); started != nil {
 		since = started.Last
 	}
-	return now.Sub(e.Last) < backOffReset+e.Within && e.Last.Sub(since) >= patience
+	return now.Sub(e.Last) < BackOffReset+e.Within && e.Last.Sub(since) >= patience
 }
 
 func pullEventFinding(failure, backOff *Event) Finding {
@@ -207,7 +207,7 @@ func errorEventFinding(message string) Finding {
 func (p *Pod) lastWarningFinding() Finding {
 	e := p.lastOf("", func(e *Event) bool { return e.Warning && !slices.Contains(routineWarnings, e.Reason) })
 	// That it has no Started event says nothing once the events of its start have expired.
-	isStarting := p.lastEvent("Scheduled") != nil || !p.Lacks(evidence.Columns) && p.Columns.Status != "Running" && p.Columns.Restarts == 0
+	isStarting := p.LastEvent("Scheduled") != nil || !p.Lacks(evidence.Columns) && p.Columns.Status != "Running" && p.Columns.Restarts == 0
 	if !isStarting || p.lastOf("", hasReason("Started")) != nil || !p.stands(e, "Pulling", "Pulled", "Created") {
 		return nothing
 	}

@@ -28,16 +28,16 @@ func (p *Pod) stall(c *Container, now time.Time) Finding {
 
 func (p *Pod) unready(c *Container, up time.Duration, now time.Time) Finding {
 	r, unready := c.Runs.Last(), c.Unready.Last()
-	facts, failure := Facts{Probe: "readiness", Duration: up}, p.probeFailure(c.Name, "Readiness", now)
+	facts, failure := Facts{Probe: "readiness", Duration: up}, p.ProbeFailure(c.Name, "Readiness", now)
 	// A failure in the run's first second may be the run's before it.
-	failsInThisRun := failure != nil && failure.Count >= 3 && !failure.Last.Before(r.firstSecond().Add(time.Second))
+	failsInThisRun := failure != nil && failure.Count >= 3 && !failure.Last.Before(r.FirstSecond().Add(time.Second))
 	if failure == nil && c.Spec.StartupProbe != nil {
-		facts.Probe, failure = "startup", p.probeFailure(c.Name, "Startup", now)
+		facts.Probe, failure = "startup", p.ProbeFailure(c.Name, "Startup", now)
 	}
 	c.explainProbe(nil, probeOutput(failure), &facts)
-	wasReadyInThisRun := c.readyRun == r.ID || unready.From.Sub(r.From) > rounding
+	wasReadyInThisRun := c.readyRun == r.ID || unready.From.Sub(r.From) > Rounding
 	switch {
-	case c.Flaps > 1 && now.Sub(c.flapped[0]) < backOffReset:
+	case c.Flaps > 1 && now.Sub(c.flapped[0]) < BackOffReset:
 		facts.Times = c.Flaps
 		return found(flapping, usual, facts)
 	case !unready.To.IsZero():
@@ -48,7 +48,7 @@ func (p *Pod) unready(c *Container, up time.Duration, now time.Time) Finding {
 		return found(neverReady, untimed, facts)
 	case up <= c.probeAllowance() && !failsInThisRun:
 		return nothing
-	case c.ReadinessUnseenAt(r.From.Add(rounding)):
+	case c.ReadinessUnseenAt(r.From.Add(Rounding)):
 		return found(neverReady, readinessUnseen, facts)
 	}
 	return found(neverReady, usual, facts)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -67,7 +66,7 @@ func (p *Pod) resizeFinding(now time.Time) Finding {
 	state, since, message := string(p.Object.Status.Resize), time.Time{}, "" // all that 1.32 has
 	for _, kind := range []corev1.PodConditionType{corev1.PodResizeInProgress, corev1.PodResizePending} {
 		if c := condition(p.Object, kind); c.Status == corev1.ConditionTrue {
-			state, since, message = cmp.Or(c.Reason, "InProgress"), known(c.LastTransitionTime.Time), c.Message
+			state, since, message = cmp.Or(c.Reason, "InProgress"), Known(c.LastTransitionTime.Time), c.Message
 		}
 	}
 	for _, s := range Statuses(p.Object) {
@@ -119,58 +118,13 @@ func (p *Pod) warningFinding(now time.Time) Finding {
 	return nothing
 }
 
-// Deletion is the grace period of a pod that is being deleted.
-type Deletion struct {
-	// Span ends when what still runs is killed.
-	Span
-	// HasPreStop means that a hook comes first. SIGTERM follows it at Signalled, if that is known.
-	HasPreStop bool
-	Signalled  time.Time
-}
-
-// Deletion returns the grace period as a container has it, once the pod is being deleted.
-func (p *Pod) Deletion(c *Container) (_ Deletion, begun bool) {
-	if p.DeleteAsked.IsZero() {
-		return Deletion{}, false
-	}
-	d := Deletion{Span: Span{p.DeleteAsked, p.DeleteAsked.Add(p.grace)}, Signalled: p.DeleteAsked}
-	if c.Kind == Sidecar { // it is signalled once the apps have stopped
-		d.Signalled = time.Time{}
-	}
-	if hooks := c.Spec.Lifecycle; hooks != nil && hooks.PreStop != nil {
-		d.HasPreStop, d.Signalled = true, time.Time{}
-		if sleep, isASleep := sleepOf(hooks.PreStop); isASleep && c.Kind != Sidecar {
-			d.Signalled = earliest(d.From.Add(sleep), d.To)
-		}
-	}
-	return d, true
-}
-
-var sleepCommand = regexp.MustCompile(`^(?:\S*sh -c )?\S*sleep (\d{1,5})s?$`)
-
-// sleepOf knows how long a hook takes only if it does nothing but sleep. Nothing reports the end of one.
-func sleepOf(hook *corev1.LifecycleHandler) (_ time.Duration, isASleep bool) {
-	if hook.Sleep != nil {
-		return time.Duration(hook.Sleep.Seconds) * time.Second, true
-	}
-	if hook.Exec == nil {
-		return 0, false
-	}
-	match := sleepCommand.FindStringSubmatch(strings.TrimSpace(strings.Join(hook.Exec.Command, " ")))
-	if match == nil {
-		return 0, false
-	}
-	sleep, err := time.ParseDuration(match[1] + "s")
-	return sleep, err == nil
-}
-
 // deletionFinding reports a pod that outlives its grace period with no finalizer to hold it.
 func (p *Pod) deletionFinding(now time.Time) Finding {
 	if p.DeleteAsked.IsZero() || p.Deleted() || p.finalizerFinding(now).Code != "" {
 		return nothing
 	}
-	facts := Facts{Names: p.Object.Spec.NodeName, Duration: now.Sub(p.DeleteAsked) - p.grace}
-	if e := p.lastEvent("FailedKillPod"); e != nil && p.hasLasted(e.First, now) {
+	facts := Facts{Names: p.Object.Spec.NodeName, Duration: now.Sub(p.DeleteAsked) - p.Grace}
+	if e := p.LastEvent("FailedKillPod"); e != nil && p.hasLasted(e.First, now) {
 		facts.Message = rootError(e.Message)
 	} else if facts.Duration < patience {
 		return nothing
@@ -184,8 +138,8 @@ func (p *Pod) deletionFinding(now time.Time) Finding {
 // Recovery returns when the run that got a container over its failures began, and how many it had had in a row.
 func (c *Container) Recovery(now time.Time) (at time.Time, failures int) {
 	last := c.LastEnded()
-	if last == nil || !last.Crashed() || !c.Kind.serves() || !c.recovered(last, now) {
+	if last == nil || !last.Crashed() || !c.Kind.Serves() || !c.recovered(last, now) {
 		return time.Time{}, 0
 	}
-	return c.Runs.Last().From, last.sum.inARow
+	return c.Runs.Last().From, last.Totals.InARow
 }

@@ -240,10 +240,10 @@ func (e Ending) words() (how, next string) {
 	switch {
 	case !e.Exited:
 		return "ended at an unknown time", "Check the node's kubelet and runtime."
-	case e.ExitCode == exitKilled && e.Suspect != "":
+	case e.ExitCode == ExitKilled && e.Suspect != "":
 		return fmt.Sprintf("got SIGKILL, cause not recorded; it may have been %s or OOM (%s)", e.Suspect, e.Limit),
 			"Check " + e.Suspect + ", then the node's kernel log."
-	case e.ExitCode == exitKilled:
+	case e.ExitCode == ExitKilled:
 		return fmt.Sprintf("got SIGKILL, cause not recorded; OOM is possible (%s)", e.Limit), "Check the node's kernel log for an OOM kill."
 	}
 	how = "exited " + human.Exit(e.ExitCode)

@@ -99,7 +99,7 @@ func (f Finding) oomWords() (summary, next string) {
 	}
 	e, next := f.Ending, "Raise the memory limit, or find what grows."
 	summary = f.says("was killed for using too much memory (%s)%s.", e.Limit, times(f.Times))
-	if e.Exited && e.ExitCode != exitKilled {
+	if e.Exited && e.ExitCode != ExitKilled {
 		summary = f.says("exited %s after a process in it was killed for memory (%s)%s.", human.Exit(e.ExitCode), e.Limit, times(f.Times))
 	}
 	summary += f.Memory.words(e) + f.sameAgeWords()

@@ -73,7 +73,7 @@ func (p *Pod) Forecast(c *Container) (Forecast, bool) {
 		return Forecast{}, false
 	}
 	if h := c.Waiting(); h != nil && h.Blocked() {
-		pull := c.lastPull()
+		pull := c.LastPull()
 		if pull == nil || !h.PullFailing() {
 			return Forecast{}, false
 		}
@@ -97,13 +97,13 @@ func (p *Pod) restartForecast(c *Container, r *Run) Forecast {
 	}
 	f.Earliest = r.Finished.Add(f.BackOff.Wait)
 	f.Latest = f.Earliest.Add(p.kubelet.lateness(f.BackOff.Wait))
-	if forgotten := r.Started.Add(backOffReset); forgotten.After(r.Finished) && forgotten.Before(f.Earliest) {
+	if forgotten := r.Started.Add(BackOffReset); forgotten.After(r.Finished) && forgotten.Before(f.Earliest) {
 		// Housekeeping drops the entry even in mid-wait, and the next sync starts it.
 		sync := 90 * time.Second
 		if p.kubelet == pollingKubelet {
 			sync = p.kubelet.lateness(maxBackOff)
 		}
-		f.Earliest, f.Latest = forgotten, earliest(f.Latest, forgotten.Add(sync+rounding))
+		f.Earliest, f.Latest = forgotten, earliest(f.Latest, forgotten.Add(sync+Rounding))
 	}
 	return f
 }
@@ -111,12 +111,12 @@ func (p *Pod) restartForecast(c *Container, r *Run) Forecast {
 // Restarts reports whether the kubelet starts c again after run r: the first
 // matching rule decides, then the container's policy, then the pod's.
 func (p *Pod) Restarts(c *Container, r *Run) bool {
-	failed := !r.Exited || r.ExitCode != 0 || r.Cause.byProbe()
+	failed := !r.Exited || r.ExitCode != 0 || r.Cause.ByProbe()
 	initPassed, podWasEnded := c.Kind == Init && !failed, r.Cause == Evicted || r.Cause == Deadline
 	if c.Kind == Ephemeral || initPassed || podWasEnded {
 		return false
 	}
-	if c.ruleFor(r) != nil {
+	if c.RestartRuleFor(r) != nil {
 		return true
 	}
 	policy := p.Object.Spec.RestartPolicy
@@ -126,8 +126,8 @@ func (p *Pod) Restarts(c *Container, r *Run) bool {
 	return policy != corev1.RestartPolicyNever && (failed || policy != corev1.RestartPolicyOnFailure)
 }
 
-// ruleFor returns the first of the container's restart rules that a run's exit matches, or nil.
-func (c *Container) ruleFor(r *Run) *corev1.ContainerRestartRule {
+// RestartRuleFor returns the first of the container's restart rules that a run's exit matches, or nil.
+func (c *Container) RestartRuleFor(r *Run) *corev1.ContainerRestartRule {
 	for i, rule := range c.Spec.RestartPolicyRules {
 		if codes := rule.ExitCodes; codes != nil && r.Exited &&
 			slices.Contains(codes.Values, r.ExitCode) == (codes.Operator == corev1.ContainerRestartRuleOnExitCodesOpIn) {

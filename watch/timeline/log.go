@@ -36,12 +36,13 @@ type Log struct {
 	rejoined time.Time
 }
 
-func (l Log) hasItsEnd() bool { return l.Read && l.Lost == "" }
+// HasItsEnd reports whether the log was read as far as it goes.
+func (l Log) HasItsEnd() bool { return l.Read && l.Lost == "" }
 
 // MayHaveBeenRotatedAway reports whether a run's log is empty, and it ran for long enough for that to be the kubelet's doing.
 func (r *Run) MayHaveBeenRotatedAway() bool {
 	const rotationCheck = 10 * time.Second
-	return r.Log.hasItsEnd() && len(r.Log.Lines) == 0 && r.Ended && r.To.Sub(r.From) > rotationCheck
+	return r.Log.HasItsEnd() && len(r.Log.Lines) == 0 && r.Ended && r.To.Sub(r.From) > rotationCheck
 }
 
 // HasHole reports whether lines may be missing between two that are held.

@@ -57,7 +57,7 @@ func stateOf(node *corev1.Node) (state NodeState) {
 			continue
 		}
 		c := node.Status.Conditions[i]
-		state.At = latest(state.At, known(c.LastTransitionTime.Time))
+		state.At = latest(state.At, Known(c.LastTransitionTime.Time))
 		if (c.Status == corev1.ConditionTrue) == (want.Status == corev1.ConditionTrue) {
 			continue
 		}

@@ -19,20 +19,20 @@ func (o Observation) Dated() time.Time {
 	}
 	status := o.Pod.Status
 	asked, _ := deletionOf(o.Pod)
-	last := latest(known(o.Pod.CreationTimestamp.Time), asked)
+	last := latest(Known(o.Pod.CreationTimestamp.Time), asked)
 	if status.StartTime != nil {
-		last = latest(last, known(status.StartTime.Time))
+		last = latest(last, Known(status.StartTime.Time))
 	}
 	for _, c := range status.Conditions {
-		last = latest(last, known(c.LastTransitionTime.Time))
+		last = latest(last, Known(c.LastTransitionTime.Time))
 	}
 	for _, s := range Statuses(o.Pod) {
 		for _, state := range []corev1.ContainerState{s.State, s.LastTerminationState} {
 			if state.Running != nil {
-				last = latest(last, known(state.Running.StartedAt.Time))
+				last = latest(last, Known(state.Running.StartedAt.Time))
 			}
 			if t := state.Terminated; t != nil {
-				last = latest(last, known(t.StartedAt.Time), known(t.FinishedAt.Time))
+				last = latest(last, Known(t.StartedAt.Time), Known(t.FinishedAt.Time))
 			}
 		}
 	}
@@ -51,4 +51,16 @@ func EventUIDs(pod *corev1.Pod) []types.UID {
 		return []types.UID{pod.UID, types.UID(own)}
 	}
 	return []types.UID{pod.UID}
+}
+
+// ClaimsOf returns the names of a pod's PersistentVolumeClaims.
+func ClaimsOf(pod *corev1.Pod) (names []string) {
+	for _, volume := range pod.Spec.Volumes {
+		if claim := volume.PersistentVolumeClaim; claim != nil {
+			names = append(names, claim.ClaimName)
+		} else if volume.Ephemeral != nil {
+			names = append(names, pod.Name+"-"+volume.Name)
+		}
+	}
+	return names
 }

@@ -127,9 +127,9 @@ func (s Span) End(now time.Time) time.Time {
 	return s.To
 }
 
-// known turns the placeholders that Kubernetes writes for a missing time (1970
+// Known turns the placeholders that Kubernetes writes for a missing time (1970
 // and year 1) into the zero time.
-func known(t time.Time) time.Time {
+func Known(t time.Time) time.Time {
 	if t.Year() < 2000 || t.Year() > 2200 {
 		return time.Time{}
 	}

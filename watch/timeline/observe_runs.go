@@ -14,7 +14,7 @@ func (c *Container) observeRuns(s *corev1.ContainerStatus, now time.Time) {
 	c.observeLastState(s, now)
 	ended := s.State.Terminated
 	// The kubelet also writes ContainerStatusUnknown for containers that never ran.
-	namesNoRun := ended != nil && ended.Reason == statusUnknown && ended.ContainerID == ""
+	namesNoRun := ended != nil && ended.Reason == StatusUnknown && ended.ContainerID == ""
 	switch {
 	case s.State.Running != nil:
 		c.observeRunning(s, now)
@@ -27,7 +27,7 @@ func (c *Container) observeRuns(s *corev1.ContainerStatus, now time.Time) {
 	}
 	counted := int(s.RestartCount)
 	// Restarting all containers raises the count before the next run begins.
-	if last := s.LastTerminationState.Terminated; last != nil && last.Reason == restartingAll && s.State.Waiting != nil {
+	if last := s.LastTerminationState.Terminated; last != nil && last.Reason == RestartingAll && s.State.Waiting != nil {
 		counted--
 	}
 	c.countUnlisted(counted)
@@ -38,7 +38,7 @@ func (c *Container) observeLastState(s *corev1.ContainerStatus, now time.Time) {
 	if last == nil {
 		return
 	}
-	if last.Reason == restartingAll { // it stands for no run of its own, and its exit code is made up
+	if last.Reason == RestartingAll { // it stands for no run of its own, and its exit code is made up
 		if r := c.Runs.Last(); r != nil && r.Number < int(s.RestartCount) {
 			c.loseRunning(now, last.Reason, "")
 		}
@@ -57,7 +57,7 @@ func (c *Container) observeLastState(s *corev1.ContainerStatus, now time.Time) {
 }
 
 func (c *Container) observeRunning(s *corev1.ContainerStatus, now time.Time) {
-	started := known(s.State.Running.StartedAt.Time)
+	started := Known(s.State.Running.StartedAt.Time)
 	i := c.find(s.ContainerID, started, time.Time{})
 	if i < 0 {
 		c.add(Run{ID: s.ContainerID, Number: int(s.RestartCount), Started: started, seen: now}, now)
@@ -93,11 +93,11 @@ func (c *Container) countUnlisted(restarts int) {
 // placeholder reports whether the kubelet made this termination up, having lost
 // the container.
 func placeholder(t *corev1.ContainerStateTerminated) bool {
-	return known(t.StartedAt.Time).IsZero() && known(t.FinishedAt.Time).IsZero()
+	return Known(t.StartedAt.Time).IsZero() && Known(t.FinishedAt.Time).IsZero()
 }
 
 func (c *Container) observeEnd(t *corev1.ContainerStateTerminated, id string, number int, now time.Time) *Run {
-	started, ended := known(t.StartedAt.Time), known(t.FinishedAt.Time)
+	started, ended := Known(t.StartedAt.Time), Known(t.FinishedAt.Time)
 	i := c.find(id, started, ended)
 	if i < 0 && placeholder(t) && id == "" && c.Runs.Len() > 0 {
 		if i = c.Runs.Len() - 1; c.Runs.At(i).Number > number {
@@ -118,7 +118,7 @@ func (c *Container) observeEnd(t *corev1.ContainerStateTerminated, id string, nu
 	}
 	r.Started, r.Finished = cmp.Or(started, r.Started), ended
 	r.Reason, r.Message = t.Reason, t.Message
-	if r.Exited = t.Reason != statusUnknown; r.Exited {
+	if r.Exited = t.Reason != StatusUnknown; r.Exited {
 		r.ExitCode = t.ExitCode
 	}
 	return r
@@ -126,7 +126,7 @@ func (c *Container) observeEnd(t *corev1.ContainerStateTerminated, id string, nu
 
 // find returns the index of a recent run, or -1. Without an ID its times decide.
 func (c *Container) find(id string, started, ended time.Time) int {
-	for i := c.Runs.Len() - 1; i >= max(c.Runs.Len()-recentRuns, 0); i-- {
+	for i := c.Runs.Len() - 1; i >= max(c.Runs.Len()-RecentRuns, 0); i-- {
 		r := c.Runs.At(i)
 		if id != "" && r.ID != "" {
 			if r.ID == id {

@@ -18,7 +18,8 @@ type Pod struct {
 	Object  *corev1.Pod
 	Columns Columns
 	// Origin is empty unless Object was rebuilt, and so lacks some of its fields.
-	Origin Origin
+	Origin  Origin
+	Rebuilt Rebuilt
 	// Created is when the life begins on the axis. Seen is its first observation.
 	Created, Seen time.Time
 	// Gone is when it was deleted. With GoneUnseen the watch missed the moment.
@@ -26,8 +27,11 @@ type Pod struct {
 	GoneUnseen bool
 	// Left means that it is gone only from the watch: its labels stopped matching.
 	Left bool
-	// DeleteAsked is when its deletion was first requested.
+	// DeleteAsked is when its deletion was first requested, with the grace period Grace.
 	DeleteAsked time.Time
+	Grace       time.Duration
+	// SampledSince is when its memory could first be sampled.
+	SampledSince time.Time
 	// EndedBy is who deleted or evicted it, if an audit log says.
 	EndedBy *Act
 	// Containers are in the order init and sidecars, apps, ephemeral.
@@ -36,18 +40,15 @@ type Pod struct {
 	Versions   List[Version]
 	History
 
-	rebuilt       Rebuilt
 	key, previous types.UID
 	aliases       []types.UID
 	kubelet       kubelet
-	grace         time.Duration // of the first deletion request
 	delay         delay
 	statusTime    map[string]time.Duration
 	statusSince   time.Time
 	firstReady    time.Time
-	sampledSince  time.Time // when its memory could first be sampled
-	restartedAll  bool      // a restart rule has restarted all its containers
-	readyDoubtful bool      // it may have been ready before firstReady
+	restartedAll  bool // a restart rule has restarted all its containers
+	readyDoubtful bool // it may have been ready before firstReady
 	lacks         evidence.Set
 	logBytes      int
 }
@@ -70,7 +71,7 @@ func newPod(key types.UID, object *corev1.Pod, now time.Time) *Pod {
 	return &Pod{
 		Name:       types.NamespacedName{Namespace: object.Namespace, Name: object.Name},
 		Object:     object,
-		Created:    earliest(known(object.CreationTimestamp.Time), now),
+		Created:    earliest(Known(object.CreationTimestamp.Time), now),
 		Seen:       now,
 		key:        key,
 		aliases:    EventUIDs(object)[1:],
@@ -83,7 +84,7 @@ func (p *Pod) CreationTime() time.Time {
 	if p.Lacks(evidence.Object) {
 		return time.Time{}
 	}
-	return known(p.Object.CreationTimestamp.Time)
+	return Known(p.Object.CreationTimestamp.Time)
 }
 
 // Deleted reports whether the pod has left the API or, with Left, the watch.
@@ -100,6 +101,17 @@ func (p *Pod) Ready() bool {
 	readyByRow := p.Lacks(evidence.Status) && p.Columns.Status == "Running" && p.Columns.ReadyContainers == p.Columns.Containers
 	return !p.Deleted() && (readyByRow || isTrue(p.Object, corev1.PodReady))
 }
+
+// Finished reports whether its phase is Succeeded or Failed.
+func (p *Pod) Finished() bool { return finished(p.Object) }
+
+// Condition returns the pod's condition of a type, or an empty one.
+func (p *Pod) Condition(kind corev1.PodConditionType) corev1.PodCondition {
+	return condition(p.Object, kind)
+}
+
+// Is reports whether a condition is true.
+func (p *Pod) Is(kind corev1.PodConditionType) bool { return isTrue(p.Object, kind) }
 
 // End returns the end of the life as of now.
 func (p *Pod) End(now time.Time) time.Time { return Span{p.Created, p.Gone}.End(now) }
@@ -130,7 +142,7 @@ func (p *Pod) observe(object *corev1.Pod, columns Columns, seq int, seen sightin
 	p.Object, p.Columns = object, columns
 	p.Versions.push(Version{seen.at, seq})
 	if asked, grace := deletionOf(object); p.DeleteAsked.IsZero() {
-		p.DeleteAsked, p.grace = asked, grace
+		p.DeleteAsked, p.Grace = asked, grace
 	}
 	p.observeStatus(seen)
 	// Every container is known before any status is read, since readiness depends on the others.
@@ -160,13 +172,13 @@ func (p *Pod) observe(object *corev1.Pod, columns Columns, seq int, seen sightin
 // deletionOf returns when deletion was requested. deletionTimestamp is not that
 // time but the end of the grace period.
 func deletionOf(pod *corev1.Pod) (asked time.Time, grace time.Duration) {
-	if pod.DeletionTimestamp == nil || known(pod.DeletionTimestamp.Time).IsZero() {
+	if pod.DeletionTimestamp == nil || Known(pod.DeletionTimestamp.Time).IsZero() {
 		return time.Time{}, 0
 	}
 	if seconds := pod.DeletionGracePeriodSeconds; seconds != nil {
 		grace = time.Duration(*seconds) * time.Second
 	}
-	return known(pod.DeletionTimestamp.Add(-grace)), grace
+	return Known(pod.DeletionTimestamp.Add(-grace)), grace
 }
 
 func (p *Pod) declare(spec *corev1.Container, kind Kind, seen sighting) {
@@ -178,11 +190,11 @@ func (p *Pod) declare(spec *corev1.Container, kind Kind, seen sighting) {
 	c.respec(p, spec, seen)
 }
 
-// lastStart returns when the last of the containers that count towards READY started.
-func (p *Pod) lastStart() time.Time {
+// LastStart returns when the last of the containers that count towards READY started.
+func (p *Pod) LastStart() time.Time {
 	last := p.Created
 	for _, c := range p.Containers {
-		if r := c.Runs.Last(); r != nil && c.Kind.serves() {
+		if r := c.Runs.Last(); r != nil && c.Kind.Serves() {
 			last = latest(last, r.Started)
 		}
 	}

@@ -64,7 +64,7 @@ type start struct {
 }
 
 func (c *Container) addStart(s start) {
-	if c.starts = append(c.starts, s); len(c.starts) > recentRuns {
+	if c.starts = append(c.starts, s); len(c.starts) > RecentRuns {
 		c.starts = slices.Delete(c.starts, 0, 1)
 	}
 }
@@ -95,8 +95,8 @@ func (c *Container) preciseStartOf(i int) time.Time {
 	return earliest(start, first)
 }
 
-// firstSecond is the run's start for comparing with other times in whole seconds.
-func (r *Run) firstSecond() time.Time {
+// FirstSecond is the run's start for comparing with other times in whole seconds.
+func (r *Run) FirstSecond() time.Time {
 	if r.PreciseStart.IsZero() {
 		return r.From
 	}
@@ -105,5 +105,5 @@ func (r *Run) firstSecond() time.Time {
 
 // runInSecond is RunAt for a time that may have been cut to the second.
 func (c *Container) runInSecond(at time.Time) int {
-	return c.Runs.Search(func(r *Run) bool { return r.firstSecond().After(at) }) - 1
+	return c.Runs.Search(func(r *Run) bool { return r.FirstSecond().After(at) }) - 1
 }

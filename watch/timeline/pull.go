@@ -45,9 +45,9 @@ func (p *Pull) nextWindow() Span {
 	return window
 }
 
-// lastPull returns the latest failed pull of the image now in the spec, unless
+// LastPull returns the latest failed pull of the image now in the spec, unless
 // one has succeeded since. The kubelet keeps a back-off per image.
-func (c *Container) lastPull() *Pull {
+func (c *Container) LastPull() *Pull {
 	if p := c.Pulls.Last(); p != nil && p.image == c.Spec.Image && !c.pulled.After(p.At) {
 		return p
 	}
@@ -57,7 +57,7 @@ func (c *Container) lastPull() *Pull {
 // addPullFromEvent takes an event's latest occurrence, which stands for n failures.
 func (c *Container) addPullFromEvent(e Event, n int) {
 	pull := Pull{At: e.Last, Number: n, Message: e.Message, image: c.Spec.Image, inEvents: n}
-	last := c.lastPull()
+	last := c.LastPull()
 	if last != nil {
 		pull.inEvents += last.inEvents
 		pull.Number = max(pull.inEvents, last.Number+1)
@@ -80,7 +80,7 @@ func (c *Container) addPullFromEvent(e Event, n int) {
 // addPullFromStatus takes a change of the status to ErrImagePull.
 func (c *Container) addPullFromStatus(at time.Time, message string) {
 	pull := Pull{At: at, Number: 1, Message: message, Approximate: true, image: c.Spec.Image, inStatus: true}
-	switch last := c.lastPull(); {
+	switch last := c.LastPull(); {
 	case last == nil:
 		pull.AtLeast = c.waitingUnseen
 	case !last.inStatus && at.Sub(last.At) <= 2*PullLag: // the event came first

@@ -12,7 +12,7 @@ import (
 
 // probed reports whether the container can run without being ready.
 func (c *Container) probed() bool {
-	return c.Kind.serves() && (c.Spec.ReadinessProbe != nil || c.Spec.StartupProbe != nil)
+	return c.Kind.Serves() && (c.Spec.ReadinessProbe != nil || c.Spec.StartupProbe != nil)
 }
 
 // UnreadyAt reports whether the container is known to have run unready at a time.
@@ -45,11 +45,11 @@ func (c *Container) observeReadiness(p *Pod, s *corev1.ContainerStatus, seen sig
 		}
 		from = earliest(from, seen.at)
 		c.addUnready(Span{From: from})
-		if c.ready && sameRun && p.DeleteAsked.IsZero() {
+		if c.Ready && sameRun && p.DeleteAsked.IsZero() {
 			c.Flaps, c.flapped = c.Flaps+1, [2]time.Time{c.flapped[1], from}
 		}
 	}
-	c.ready = s.Ready
+	c.Ready = s.Ready
 	if s.Ready {
 		c.readyRun = s.ContainerID
 	}
@@ -107,18 +107,18 @@ func (c *Container) sameReadinessSince(p *Pod, ready bool) time.Time {
 	for _, s := range Statuses(p.Object) {
 		other := p.Container(s.Name)
 		switch {
-		case other == nil, other == c, !other.Kind.serves():
+		case other == nil, other == c, !other.Kind.Serves():
 		case other.probed(), s.State.Running == nil:
 			return time.Time{}
 		default:
-			since = latest(since, known(s.State.Running.StartedAt.Time))
+			since = latest(since, Known(s.State.Running.StartedAt.Time))
 		}
 	}
 	return since
 }
 
 func containersReadySince(p *Pod) time.Time {
-	return known(condition(p.Object, corev1.ContainersReady).LastTransitionTime.Time)
+	return Known(condition(p.Object, corev1.ContainersReady).LastTransitionTime.Time)
 }
 
 func (c *Container) addUnready(span Span) {
@@ -134,7 +134,7 @@ func (c *Container) addUnready(span Span) {
 // observeFirstReady is called until the pod has been seen ready.
 func (p *Pod) observeFirstReady(seen sighting) {
 	ready := condition(p.Object, corev1.PodReady)
-	changed := known(ready.LastTransitionTime.Time)
+	changed := Known(ready.LastTransitionTime.Time)
 	if ready.Status == corev1.ConditionTrue {
 		p.firstReady = latest(p.Created, earliest(changed, seen.at))
 	}
@@ -161,10 +161,10 @@ func (p *Pod) observeFirstReady(seen sighting) {
 // ended a run in a time, which is in whole seconds.
 func (p *Pod) runEndedBetween(from, to time.Time) bool {
 	for _, c := range p.Containers {
-		for _, r := range c.Runs.From(c.Runs.Len() - recentRuns) {
+		for _, r := range c.Runs.From(c.Runs.Len() - RecentRuns) {
 			ended := r.Ended && !r.Finished.Before(from.Truncate(time.Second)) && !r.Finished.After(to)
-			afterUnseenRuns := r.Number >= c.Runs.Len() && to.After(p.Created.Add(rounding))
-			if c.Kind.serves() && (ended || afterUnseenRuns) {
+			afterUnseenRuns := r.Number >= c.Runs.Len() && to.After(p.Created.Add(Rounding))
+			if c.Kind.Serves() && (ended || afterUnseenRuns) {
 				return true
 			}
 		}
@@ -175,13 +175,13 @@ func (p *Pod) runEndedBetween(from, to time.Time) bool {
 // hadTimeToFlap reports whether the pod can have been ready, and then not, between
 // a moment and firstReady.
 func (p *Pod) hadTimeToFlap(from time.Time) bool {
-	from = latest(from, p.lastStart())
-	if p.firstReady.Sub(from) > backOffReset { // its node may have been away
+	from = latest(from, p.LastStart())
+	if p.firstReady.Sub(from) > BackOffReset { // its node may have been away
 		return true
 	}
 	return slices.ContainsFunc(p.Containers, func(c *Container) bool {
 		probe, r := c.Spec.ReadinessProbe, c.Runs.Last()
-		if probe == nil || r == nil || !c.Kind.serves() {
+		if probe == nil || r == nil || !c.Kind.Serves() {
 			return false
 		}
 		const defaultPeriod, defaultThreshold = 10, 3
@@ -191,3 +191,12 @@ func (p *Pod) hadTimeToFlap(from time.Time) bool {
 		return p.firstReady.Sub(latest(from, firstProbe)) > toFail
 	})
 }
+
+// WasReadyIn reports whether a run is the latest that was seen ready.
+func (c *Container) WasReadyIn(r *Run) bool { return c.readyRun == r.ID }
+
+// WasEverReady reports whether any run was seen ready.
+func (c *Container) WasEverReady() bool { return c.readyRun != "" }
+
+// FlapBeforeLast returns when it stopped being ready the time before last, or the zero time.
+func (c *Container) FlapBeforeLast() time.Time { return c.flapped[0] }

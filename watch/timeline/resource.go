@@ -104,7 +104,7 @@ func (t *Timeline) applyResource(o Observation, seq int) {
 		seen.blindSince = seen.gap.From
 	}
 	if r == nil {
-		r = &Resource{Kind: kinds.NameOf(o.Object), Name: name, Created: earliest(known(o.Object.GetCreationTimestamp().Time), t.Now)}
+		r = &Resource{Kind: kinds.NameOf(o.Object), Name: name, Created: earliest(Known(o.Object.GetCreationTimestamp().Time), t.Now)}
 		r.hasUID = o.Object.GetUID() != ""
 		t.indexResource(key, r)
 		t.deliverEarlyEvents()

@@ -5,11 +5,12 @@ import (
 	"time"
 )
 
-// recentRuns is how many of the latest runs can still change. The status holds
+// RecentRuns is how many of the latest runs can still change. The status holds
 // two, and a late event or log concerns no more than a few others.
-const recentRuns = 8
+const RecentRuns = 8
 
-const statusUnknown = "ContainerStatusUnknown"
+// StatusUnknown is the reason that the kubelet gives a container that it has lost.
+const StatusUnknown = "ContainerStatusUnknown"
 
 // Run is one start of a container.
 type Run struct {
@@ -36,6 +37,12 @@ type Run struct {
 	Log     Log
 	// Fatal is the line of its log that explains its death. Its text is empty if none does.
 	Fatal LogLine
+	// Likeness is what that line has in common with others of its kind.
+	Likeness string
+	// Kill is the kubelet's, if an event tells of one.
+	Kill Kill
+	// Totals are up to and including this run.
+	Totals Totals
 	// PeakMemory is its highest sample, in bytes, or 0.
 	PeakMemory int64
 	// Spec is what it ran under, or nil if the pod has been edited at a time that is unknown.
@@ -48,18 +55,15 @@ type Run struct {
 	specChanged        bool
 	statedBeforeChange time.Duration
 	picked             picked
-	likeness           string // its fatal line, masked
-	kill               kill
 	entry              entry
-	sum                totals // up to and including this run
 }
 
-// totals let figures and drawing cover any number of runs in constant time.
-type totals struct {
-	up, waited                   time.Duration
-	skipped, failed, oom, probed int
-	// inARow counts the crashes since the last run that did not end in one, and alike those like this one.
-	inARow, alike int
+// Totals let figures and drawing cover any number of runs in constant time.
+type Totals struct {
+	up, waited                            time.Duration
+	Skipped, failed, OOMKills, ProbeKills int
+	// InARow counts the crashes since the last run that did not end in one, and Alike those like this one.
+	InARow, Alike int
 }
 
 // Ran returns how long the run lasted as of now.
@@ -79,7 +83,7 @@ func (r *Run) Ran(now time.Time) (time.Duration, bool) {
 func (r *Run) Observed() time.Time { return latest(r.seen, r.seenEnd) }
 
 // NeverStarted reports whether the runtime could not start the process.
-func (r *Run) NeverStarted() bool { return r.Cause == StartError && r.kill.cause != StartError }
+func (r *Run) NeverStarted() bool { return r.Cause == StartError && r.Kill.cause != StartError }
 
 // ClockStepped reports whether the run ends before it starts.
 func (r *Run) ClockStepped() bool {
@@ -88,13 +92,13 @@ func (r *Run) ClockStepped() bool {
 
 // Failed reports whether the run ended in any way but success or an orderly stop.
 func (r *Run) Failed() bool {
-	orderly := r.Cause == Stopped && r.ExitCode != exitKilled
+	orderly := r.Cause == Stopped && r.ExitCode != ExitKilled
 	return r.Ended && r.Cause != Completed && !orderly
 }
 
 // Crashed reports whether the run failed while its pod was meant to go on.
 func (r *Run) Crashed() bool {
-	return r.Failed() && r.Exited && r.Reason != lostByRuntime && r.Cause != Stopped && r.Cause != Evicted && r.Cause != Deadline
+	return r.Failed() && r.Exited && r.Reason != LostByRuntime && r.Cause != Stopped && r.Cause != Evicted && r.Cause != Deadline
 }
 
 // WaitBefore returns the time from the previous run's finish to run i's start.
@@ -128,7 +132,7 @@ func (c *Container) Failures(first, last int) int {
 	if a == nil || b == nil || first > last {
 		return 0
 	}
-	return b.sum.failed - a.sum.failed + count(a.Failed())
+	return b.Totals.failed - a.Totals.failed + count(a.Failed())
 }
 
 func count(yes bool) int {
@@ -140,7 +144,7 @@ func count(yes bool) int {
 
 // settle derives place, cause, back-off and totals for the runs that can change.
 func (c *Container) settle(p *Pod) {
-	first := max(c.Runs.Len()-recentRuns, 0)
+	first := max(c.Runs.Len()-RecentRuns, 0)
 	c.assignKills(first)
 	for i, r := range c.Runs.From(first) {
 		if start := c.preciseStartOf(i); !start.Equal(r.PreciseStart) {
@@ -185,24 +189,24 @@ func (r *Run) place(p *Pod, prev, next *Run) {
 }
 
 func (r *Run) addUp(prev *Run) {
-	r.sum = totals{}
+	r.Totals = Totals{}
 	if prev != nil {
-		r.sum = prev.sum
+		r.Totals = prev.Totals
 	}
 	if ran, ok := r.Ran(time.Time{}); ok {
-		r.sum.up += ran
+		r.Totals.up += ran
 	}
 	if wait, ok := waitBetween(prev, r); ok {
-		r.sum.waited += wait
+		r.Totals.waited += wait
 	}
-	r.sum.skipped += r.Skipped
-	r.sum.failed += count(r.Failed())
-	r.sum.oom += count(r.Cause == OOM)
-	r.sum.probed += count(r.Cause.byProbe())
-	if r.sum.inARow += r.Skipped + 1; !r.Crashed() {
-		r.sum.inARow = 0
+	r.Totals.Skipped += r.Skipped
+	r.Totals.failed += count(r.Failed())
+	r.Totals.OOMKills += count(r.Cause == OOM)
+	r.Totals.ProbeKills += count(r.Cause.ByProbe())
+	if r.Totals.InARow += r.Skipped + 1; !r.Crashed() {
+		r.Totals.InARow = 0
 	}
-	if r.sum.alike++; prev == nil || !prev.diedLike(r) {
-		r.sum.alike = 1
+	if r.Totals.Alike++; prev == nil || !prev.DiedLike(r) {
+		r.Totals.Alike = 1
 	}
 }

@@ -64,9 +64,9 @@ func (p *Pod) statusDate() (date time.Time) {
 		running, ended := s.State.Running, s.State.Terminated
 		switch {
 		case running != nil && status == string(corev1.PodRunning):
-			date = latest(date, known(running.StartedAt.Time))
+			date = latest(date, Known(running.StartedAt.Time))
 		case ended != nil && terminationStatus(ended) == strings.TrimPrefix(status, "Init:"):
-			date = latest(date, known(ended.FinishedAt.Time))
+			date = latest(date, Known(ended.FinishedAt.Time))
 		}
 	}
 	return date

@@ -76,7 +76,7 @@ func (c *Container) respec(p *Pod, spec *corev1.Container, seen sighting) {
 	switch {
 	case c.specs.current == nil:
 		c.specs = specHistory{current: now}
-		c.specs.isCut = p.rebuilt.Fragment && spec.Resources.Limits == nil
+		c.specs.isCut = p.Rebuilt.Fragment && spec.Resources.Limits == nil
 		if p.wasEdited() {
 			c.specs.changed = seen.at
 		}
@@ -132,4 +132,9 @@ func (c *Container) firstImage() string {
 	default:
 		return first.Spec.Image
 	}
+}
+
+// CurrentSpec returns what the next run will be started under, and when that last changed, if it was seen to.
+func (c *Container) CurrentSpec() (_ *RunSpec, changed time.Time) {
+	return c.specs.current, c.specs.changed
 }

@@ -96,7 +96,7 @@ func (p *Pod) Startup(now time.Time) Stages {
 			continue
 		}
 		if i == 0 {
-			s.startFirst(c, p.lastEvent("FailedMount", "FailedAttachVolume") != nil)
+			s.startFirst(c, p.LastEvent("FailedMount", "FailedAttachVolume") != nil)
 		} else {
 			s.start(c, leadTo(c))
 		}
@@ -158,7 +158,7 @@ func (p *Pod) scheduled() time.Time {
 	if c.Status != corev1.ConditionTrue && p.Object.Spec.NodeName == "" {
 		return time.Time{}
 	}
-	return latest(p.Created, known(c.LastTransitionTime.Time))
+	return latest(p.Created, Known(c.LastTransitionTime.Time))
 }
 
 // leadTo names the time between the stage before a container and its start.
@@ -213,7 +213,7 @@ func (s *stager) awaitPassing(c *Container) {
 func (s *stager) awaitRestarts(c *Container, becameReady bool) {
 	i := c.runInSecond(s.end)
 	r := c.Runs.At(i)
-	if r == nil || !c.Kind.serves() {
+	if r == nil || !c.Kind.Serves() {
 		return
 	}
 	if firstHasFailed := r.Failed() && !becameReady; i == 0 && !firstHasFailed {
@@ -228,3 +228,15 @@ func (s *stager) awaitRestarts(c *Container, becameReady bool) {
 
 // Words returns how long a stage took, as finely as that is known.
 func (s Stage) Words() string { return cmp.Or(s.Length.Tenths(), human.Duration(s.Took())) }
+
+// ProbeDelay returns the longest time that a container's probes wait before they first try.
+func (p *Pod) ProbeDelay() (delay time.Duration) {
+	for _, c := range p.Containers {
+		for _, probe := range []*corev1.Probe{c.Spec.ReadinessProbe, c.Spec.StartupProbe} {
+			if probe != nil && c.Kind == App {
+				delay = max(delay, time.Duration(probe.InitialDelaySeconds)*time.Second)
+			}
+		}
+	}
+	return delay
+}

@@ -94,7 +94,7 @@ func (t *Timeline) openGap(reason string, since time.Time) {
 		gap.Reason = reason
 		return
 	}
-	from := earliest(known(since), t.Now)
+	from := earliest(Known(since), t.Now)
 	if n := len(t.Gaps); n > 0 {
 		from = latest(from, t.Gaps[n-1].To)
 	}
@@ -112,7 +112,7 @@ func (t *Timeline) closeGap() {
 
 // Advance moves Now forward to at. Time never runs backwards.
 func (t *Timeline) Advance(at time.Time) {
-	t.Now = latest(t.Now, known(at))
+	t.Now = latest(t.Now, Known(at))
 	if t.Start.IsZero() {
 		t.Start = t.Now
 	}
@@ -208,7 +208,7 @@ func (t *Timeline) applyPod(o Observation, seq int) *Pod {
 		return p
 	}
 	isNew := p.Versions.Len() == 0
-	p.lacks, p.Origin, p.rebuilt = t.lackedBy(o), o.Rebuilt.From, o.Rebuilt
+	p.lacks, p.Origin, p.Rebuilt = t.lackedBy(o), o.Rebuilt.From, o.Rebuilt
 	if p.kubelet == unknownKubelet {
 		p.kubelet = kubeletOf(t.kubelets[o.Pod.Spec.NodeName])
 	}
@@ -257,7 +257,7 @@ func (t *Timeline) beginLife(key types.UID, object *corev1.Pod) *Pod {
 		t.endLife(old, earliest(p.Created, t.Now), true)
 	}
 	if t.hasMetrics {
-		p.sampledSince = t.Now
+		p.SampledSince = t.Now
 	}
 	t.index(p)
 	return p

@@ -32,7 +32,7 @@ func (t *Timeline) applyUsage(usage *Usage) *Pod {
 	if !t.hasMetrics {
 		t.hasMetrics = true
 		for _, p := range t.Pods {
-			p.sampledSince = t.Now
+			p.SampledSince = t.Now
 		}
 	}
 	p := t.byName[types.NamespacedName{Namespace: usage.Namespace, Name: usage.Pod}]
@@ -41,7 +41,7 @@ func (t *Timeline) applyUsage(usage *Usage) *Pod {
 	}
 	for _, each := range usage.Containers {
 		if c := p.Container(each.Name); c != nil && each.Memory > 0 {
-			c.addSample(Sample{known(usage.At), each.Memory, each.CPU})
+			c.addSample(Sample{Known(usage.At), each.Memory, each.CPU})
 		}
 	}
 	return p
@@ -65,18 +65,18 @@ func (c *Container) addSample(s Sample) {
 // SampleAt returns the latest sample by a time, if that is of the run then going on or the last to end, or nil.
 func (c *Container) SampleAt(at time.Time) *Sample {
 	s := c.Samples.At(c.Samples.Search(func(s *Sample) bool { return s.At.After(at) }) - 1)
-	if r := c.Runs.At(c.RunAt(at)); s == nil || r == nil || s.At.Before(r.firstSecond()) {
+	if r := c.Runs.At(c.RunAt(at)); s == nil || r == nil || s.At.Before(r.FirstSecond()) {
 		return nil
 	}
 	return s
 }
 
-// samplesOf returns a run's latest samples.
-func (c *Container) samplesOf(r *Run) (samples []Sample) {
+// SamplesOf returns a run's latest samples.
+func (c *Container) SamplesOf(r *Run) (samples []Sample) {
 	const most = 120
 	end := c.Samples.Search(func(s *Sample) bool { return r.Ended && s.At.After(r.To) })
 	for i, s := range c.Samples.From(end - most) {
-		if i < end && !s.At.Before(r.firstSecond()) {
+		if i < end && !s.At.Before(r.FirstSecond()) {
 			samples = append(samples, *s)
 		}
 	}
@@ -108,8 +108,8 @@ func (m Memory) TimeLeft() (_ time.Duration, known bool) {
 }
 
 func (p *Pod) memoryOf(c *Container, r *Run, now time.Time) Memory {
-	samples := c.samplesOf(r)
-	m := Memory{Sampled: !p.sampledSince.IsZero() && p.sampledSince.Before(r.End(now)), Samples: len(samples), Limit: r.Spec.MemoryBytes()}
+	samples := c.SamplesOf(r)
+	m := Memory{Sampled: !p.SampledSince.IsZero() && p.SampledSince.Before(r.End(now)), Samples: len(samples), Limit: r.Spec.MemoryBytes()}
 	if n := len(samples); n > 0 {
 		m.Last, m.Age = samples[n-1].Memory, max(r.End(now).Sub(samples[n-1].At), 0)
 		m.Growth, m.Span = steadyGrowth(samples)
@@ -159,10 +159,10 @@ func (p *Pod) growthFinding(c *Container, now time.Time) Finding {
 	}
 	m := p.memoryOf(c, c.Runs.Last(), now)
 	left, known := m.TimeLeft()
-	hasBeenKilled := c.Runs.Last().sum.oom > 0
+	hasBeenKilled := c.Runs.Last().Totals.OOMKills > 0
 	tooFewSamples := m.Samples < leastSamples && !hasBeenKilled
 	if !known || left > mostAhead*m.Span || m.Age > stale || tooFewSamples {
 		return nothing
 	}
-	return found(memoryGrowth, usual, Facts{Memory: m, Times: c.Runs.Last().sum.oom})
+	return found(memoryGrowth, usual, Facts{Memory: m, Times: c.Runs.Last().Totals.OOMKills})
 }

@@ -1,21 +1,25 @@
 package human
 
-import "strings"
+import (
+	"fmt"
+	"strings"
+)
 
-// shortened makes a message from the cluster fit in a sentence.
-func shortened(message string) string {
-	const most = 300
-	text := []rune(strings.TrimRight(strings.Join(strings.Fields(message), " "), ". "))
-	if len(text) > most {
-		return string(text[:most]) + "…"
+// Shortened cuts the middle out of a text of more than some characters. An error's cause is often at its end.
+func Shortened(text string, most int) string {
+	runes := []rune(text)
+	if len(runes) <= most {
+		return text
 	}
-	return string(text)
+	head := most / 3
+	return strings.TrimSpace(string(runes[:head])) + " … " + strings.TrimSpace(string(runes[len(runes)-max(most-head-len("   "), 0):]))
 }
 
 // Because appends a message to a clause and ends the sentence.
 func Because(clause, message string) string {
-	if message = shortened(message); message != "" {
-		return clause + ": " + message + "."
+	const longest = 300
+	if message = strings.TrimRight(strings.Join(strings.Fields(message), " "), ". "); message != "" {
+		return clause + ": " + Shortened(message, longest) + "."
 	}
 	return clause + "."
 }
@@ -26,4 +30,16 @@ func AsSubject(container string) string {
 		return "Container " + container
 	}
 	return container
+}
+
+// List names the first few of some items, and counts the rest.
+func List[T ~string](items []T, most int) string {
+	var named []string
+	for _, item := range items[:min(len(items), most)] {
+		named = append(named, string(item))
+	}
+	if more := len(items) - most; more > 0 {
+		return fmt.Sprintf("%s and %d more", strings.Join(named, ", "), more)
+	}
+	return strings.Join(named, ", ")
 }

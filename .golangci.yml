@@ -43,7 +43,9 @@ linters:
             - {pkg: github.com/charmbracelet, desc: only ui imports Charm's libraries}
             - {pkg: podtimeline/ui, desc: "data flows from watch to ui, never back"}
         the-fold-is-pure:
-          files: ["**/watch/timeline/*.go", "**/watch/explain/*.go", "**/watch/fatal/*.go", "!$test"]
+          files: 
+            ["**/watch/timeline/*.go", "**/watch/diagnose/*.go", "**/watch/explain/*.go", "**/watch/fatal/*.go", "**/watch/kinds/*.go",
+             "**/watch/human/*.go", "!$test"]
           deny:
             - {pkg: k8s.io/client-go, desc: the fold has no client}
             - {pkg: os, desc: the fold has no I/O}

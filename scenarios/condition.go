@@ -9,6 +9,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
+	"podtimeline/watch/diagnose"
 	"podtimeline/watch/explain"
 	"podtimeline/watch/timeline"
 )
@@ -20,7 +21,7 @@ type Condition struct {
 	Revision int64           `json:"revision"` // is the newest
 	Rollback bool            `json:"rollback"` // the newest is one
 	Outcome  explain.Outcome `json:"outcome"`
-	Problem  timeline.Code   `json:"problem"` // is the worst
+	Problem  diagnose.Code   `json:"problem"` // is the worst
 	Changed  string          `json:"changed"` // a field among the worst problem's changes
 	Serving  int             `json:"serving"` // pods are ready, at least
 
@@ -30,7 +31,7 @@ type Condition struct {
 	Phase      corev1.PodPhase `json:"phase"`
 	Ready      string          `json:"ready"`      // the READY column
 	Statuses   []string        `json:"statuses"`   // STATUS has been these, in this order
-	Finding    timeline.Code   `json:"finding"`    // is among the findings
+	Finding    diagnose.Code   `json:"finding"`    // is among the findings
 	Healthy    bool            `json:"healthy"`    // there is no finding
 	NeverReady bool            `json:"neverReady"` // the pod has not been ready
 	Event      string          `json:"event"`      // an event has this reason
@@ -55,6 +56,7 @@ type Condition struct {
 // subject is what a scenario made, as of a moment.
 type subject struct {
 	now   time.Time
+	story func() *explain.Story
 	lives []*timeline.Pod
 	// These are a workload's.
 	workload *explain.Workload
@@ -62,7 +64,7 @@ type subject struct {
 }
 
 func workloadSubject(story *explain.Story, name types.NamespacedName) subject {
-	s := subject{now: story.Now}
+	s := subject{now: story.Now, story: func() *explain.Story { return story }}
 	if i := slices.IndexFunc(story.Workloads, func(w *explain.Workload) bool { return w.Name == name }); i >= 0 {
 		s.workload, s.lives = story.Workloads[i], story.Workloads[i].Pods
 	}
@@ -80,7 +82,7 @@ func (c Condition) met(s subject) bool {
 	if c.Life > 0 {
 		p = s.lives[c.Life-1]
 	}
-	return c.metByWorkload(s) && c.metByPod(p, s.now) &&
+	return c.metByWorkload(s) && c.metByPod(p, s) &&
 		(c.Container == "" || p.Container(c.Container) != nil && c.metByContainer(p, p.Container(c.Container))) &&
 		!slices.ContainsFunc(c.All, func(part Condition) bool { return !part.met(s) })
 }
@@ -97,7 +99,7 @@ func (c Condition) metByWorkload(s subject) bool {
 		w.Ready >= c.Serving
 }
 
-func (c Condition) metByPod(p *timeline.Pod, now time.Time) bool {
+func (c Condition) metByPod(p *timeline.Pod, s subject) bool {
 	statuses := c.Statuses
 	for _, change := range p.Statuses.From(0) {
 		if len(statuses) == 0 {
@@ -110,12 +112,16 @@ func (c Condition) metByPod(p *timeline.Pod, now time.Time) bool {
 	return len(statuses) == 0 &&
 		(c.Phase == "" || p.Object.Status.Phase == c.Phase) &&
 		(c.Ready == "" || p.Columns.Ready() == c.Ready) &&
-		(c.Finding == "" || slices.ContainsFunc(p.Findings(now), func(f timeline.Finding) bool { return f.Code == c.Finding })) &&
-		(!c.Healthy || len(p.Findings(now)) == 0) &&
+		(c.Finding == "" || hasFinding(s.story().Findings(p), c.Finding)) &&
+		(!c.Healthy || len(s.story().Findings(p)) == 0) &&
 		(!c.NeverReady || p.NeverReady()) &&
 		(c.Event == "" || slices.ContainsFunc(p.Events, func(e timeline.Event) bool { return e.Reason == c.Event })) &&
 		(!c.Deleted || p.Deleted()) &&
-		now.Sub(p.Created) >= c.Age.Duration
+		s.now.Sub(p.Created) >= c.Age.Duration
+}
+
+func hasFinding(findings []diagnose.Finding, code diagnose.Code) bool {
+	return slices.ContainsFunc(findings, func(f diagnose.Finding) bool { return f.Code == code })
 }
 
 func (c Condition) metByContainer(p *timeline.Pod, container *timeline.Container) bool {

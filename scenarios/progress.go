@@ -77,12 +77,13 @@ func (g Guides) AdoptWorkload(o kinds.Object, seen time.Time) {
 // Update checks the cues against the timeline. changed is the pod that the last
 // observation concerned, if any: that is how a scenario's pod is first noticed.
 func (g Guides) Update(t *timeline.Timeline, changed *timeline.Pod) (due []Due) {
-	if changed != nil && changed.WatchedFromBirth() && isAmongTheFirst(t, changed) { // later, its first steps would have been missed
+	isOfAScenario := changed != nil && changed.Object.Labels[scenarioLabel] != ""
+	if isOfAScenario && changed.WatchedFromBirth() && isAmongTheFirst(t, changed) { // later, its first steps would have been missed
 		g.Adopt(changed)
 	}
 	story := sync.OnceValue(func() *explain.Story { return explain.Of(t) })
 	for name, p := range g {
-		s := subject{now: t.Now, lives: t.Lives(t.Latest(name))}
+		s := subject{now: t.Now, story: story, lives: t.Lives(t.Latest(name))}
 		if p.ofWorkload {
 			s = workloadSubject(story(), name)
 		}

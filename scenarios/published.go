@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"podtimeline/watch/diagnose"
 	"podtimeline/watch/timeline"
 )
 
@@ -82,7 +83,7 @@ func scheduled(t *timeline.Timeline, p *timeline.Pod, _ string) string {
 	if p.Object.Spec.NodeName != "" {
 		return "yes"
 	}
-	if (Condition{Finding: "unschedulable"}).metByPod(p, t.Now) {
+	if hasFinding(diagnose.Of(t, p).Findings, "unschedulable") {
 		return "Unschedulable"
 	}
 	return "not yet"

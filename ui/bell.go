@@ -3,6 +3,7 @@ package ui
 import (
 	"cmp"
 
+	"podtimeline/watch/diagnose"
 	"podtimeline/watch/explain"
 	"podtimeline/watch/timeline"
 )
@@ -18,7 +19,7 @@ type bell struct {
 type trouble struct {
 	sufferer
 	container string
-	code      timeline.Code
+	code      diagnose.Code
 }
 
 // sufferer is a revision of a workload, or a pod that has no owner.
@@ -68,10 +69,10 @@ func troublesIn(story *explain.Story) map[trouble]bool {
 
 // lastingCode gives all of a container's deaths one code. Their own changes
 // when a failure becomes a loop, and when an event names the cause.
-func lastingCode(p explain.Problem) timeline.Code {
-	isOfDeaths := p.Times > 0 || p.Code == timeline.CodeFailed
-	if isOfDeaths && p.Code != explain.JobFailed {
-		return timeline.CodeCrashLoop
+func lastingCode(p explain.Problem) diagnose.Code {
+	isOfDeaths := p.Times > 0 || p.Code == diagnose.Failed
+	if isOfDeaths && p.Code != diagnose.JobFailed {
+		return diagnose.CrashLoop
 	}
 	return p.Code
 }

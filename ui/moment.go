@@ -9,6 +9,7 @@ import (
 
 	"podtimeline/ui/draw"
 	"podtimeline/ui/internal/track"
+	"podtimeline/watch/diagnose"
 	"podtimeline/watch/evidence"
 	"podtimeline/watch/human"
 	"podtimeline/watch/timeline"
@@ -131,7 +132,7 @@ func plainExit(r *timeline.Run) bool {
 }
 
 func (m moment) evidence(width int) (lines []draw.Line) {
-	for _, sentence := range m.life.Evidence(m.container, m.run) {
+	for _, sentence := range diagnose.Account(m.life, m.container, m.run) {
 		lines = append(lines, draw.Wrap(draw.Plain, sentence, width)...)
 	}
 	if usage := draw.Usage(m.container, m.run.End(m.at)); usage != "" {

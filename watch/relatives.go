@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	apiwatch "k8s.io/apimachinery/pkg/watch"
 
+	"podtimeline/watch/diagnose"
 	"podtimeline/watch/internal/feed"
 	"podtimeline/watch/kinds"
 	"podtimeline/watch/timeline"
@@ -90,7 +91,7 @@ func (s *Stream) followObstacles(pod *corev1.Pod) {
 				s.followByName(reference{claims, pod.Namespace, name})
 			}
 		}
-		if hidden := timeline.HiddenNodes(c.Message); hidden > 0 && hidden <= maxNodes && len(pod.Spec.NodeSelector) > 0 {
+		if hidden := diagnose.HiddenNodes(c.Message); hidden > 0 && hidden <= maxNodes && len(pod.Spec.NodeSelector) > 0 {
 			s.follow(feedKey{nodes, feed.Query{Labels: labels.Set(pod.Spec.NodeSelector).String()}})
 		}
 	}

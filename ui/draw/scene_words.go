@@ -8,6 +8,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"podtimeline/watch/diagnose"
 	"podtimeline/watch/explain"
 	"podtimeline/watch/human"
 	"podtimeline/watch/timeline"
@@ -49,11 +50,11 @@ func (s Scene) Words(values explain.Values) []Sentence {
 const StepMark = "→ "
 
 // Step returns a next step as a screen shows it, or nothing if the line quoted says as much.
-func Step(next string) string {
-	if next == "" || next == timeline.ReadTheLog {
+func Step(next diagnose.Step) string {
+	if next == (diagnose.Step{}) || next.IsObvious {
 		return ""
 	}
-	return StepMark + next
+	return StepMark + next.String()
 }
 
 func spoken(sentences ...Sentence) []Sentence {
@@ -110,7 +111,7 @@ func (s Scene) ProblemLines(most int, values explain.Values, width int) (lines [
 		if changed := p.Changed.Sentence(values); changed != "" {
 			lines = append(lines, Hang(Blank(2), Plain, changed, width)...)
 		}
-		lines = append(lines, Hang(Text(Muted, "  → "), Plain, p.Next, width)...)
+		lines = append(lines, Hang(Text(Muted, "  → "), Plain, p.Next.String(), width)...)
 	}
 	if more := len(s.Problems) - most; more > 0 {
 		lines = append(lines, Text(Muted, human.Plural(more, "more problem")+" left out; -o json has them all."))

@@ -3,6 +3,7 @@ package draw
 import (
 	"time"
 
+	"podtimeline/watch/diagnose"
 	"podtimeline/watch/explain"
 	"podtimeline/watch/timeline"
 )
@@ -17,7 +18,7 @@ type Subject struct {
 	Pod      *timeline.Pod
 	Lives    []*timeline.Pod
 	Main     *timeline.Container
-	Findings []timeline.Finding
+	Findings []diagnose.Finding
 	// Place is where it belongs, and Problem the worst that it has a part in, or nil.
 	Place   explain.Place
 	Problem *explain.Problem
@@ -33,7 +34,7 @@ func SubjectOf(t *timeline.Timeline, p *timeline.Pod) Subject { return subjectIn
 func subjectIn(story *explain.Story, p *timeline.Pod) Subject {
 	findings := story.Findings(p)
 	return Subject{
-		Timeline: story.Timeline, Pod: p, Lives: story.Lives(p), Main: p.Main(findings), Findings: findings,
+		Timeline: story.Timeline, Pod: p, Lives: story.Lives(p), Main: mainOf(p, findings), Findings: findings,
 		Place: story.Place(p), Problem: story.ProblemOf(p), story: story,
 	}
 }
@@ -58,7 +59,7 @@ func (s Subject) HeadlineRun(c *timeline.Container) int {
 	if len(s.Findings) == 0 || s.Findings[0].Container != c.Name {
 		return latest
 	}
-	if aboutADeath := s.Findings[0].Ending != (timeline.Ending{}); aboutADeath && c.Running() {
+	if aboutADeath := s.Findings[0].Death.Times > 0; aboutADeath && c.Running() {
 		return latest - 1
 	}
 	return latest
@@ -149,4 +150,14 @@ func Extent(subjects []Subject, now time.Time, recent bool) (clock Clock, from, 
 		from = least
 	}
 	return clock, from, to
+}
+
+// mainOf returns the container that says most about a pod: the one that its worst finding names, if any does.
+func mainOf(p *timeline.Pod, findings []diagnose.Finding) *timeline.Container {
+	for _, f := range findings {
+		if c := p.Container(f.Container); c != nil {
+			return c
+		}
+	}
+	return p.Main()
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"podtimeline/scenarios"
+	"podtimeline/watch/diagnose"
 	"podtimeline/watch/evidence"
 	"podtimeline/watch/explain"
 	"podtimeline/watch/fatal"
@@ -22,7 +23,7 @@ func (s Subject) Headline() (Role, string) {
 		return Plain, "It is not in the later files."
 	case p.Left:
 		return Plain, "Its labels stopped matching at " + s.Clock().Tell(p.Gone) + ", so it is no longer watched."
-	case s.Problem != nil && (s.Problem.Code == explain.NodeNotReady || s.Problem.Code == explain.NodeRebooted):
+	case s.Problem != nil && (s.Problem.Code == diagnose.NodeNotReady || s.Problem.Code == diagnose.NodeRebooted):
 		return Alarm, s.Problem.Summary
 	case p.EndedBy != nil:
 		return s.endHeadline()
@@ -60,7 +61,7 @@ func (s Subject) standing() (Role, string) {
 func (s Subject) endHeadline() (Role, string) {
 	act := s.Pod.EndedBy
 	words := fmt.Sprintf("At %s the pod was %s.", act.At.Local().Format(time.TimeOnly), act.Words())
-	if len(s.Findings) == 0 || s.Findings[0].Code == timeline.CodeEvicted {
+	if len(s.Findings) == 0 || s.Findings[0].Code == diagnose.Evicted {
 		return Plain, words
 	}
 	return Bad, words + " " + s.Findings[0].Summary
@@ -124,7 +125,8 @@ func StageNote(p *timeline.Pod, stage timeline.Stage) string {
 // Recovery says when the pod got over its failures, if that was within a day, or nothing.
 func (s Subject) Recovery() string {
 	for _, c := range s.Pod.Containers {
-		if at, failures := c.Recovery(s.Timeline.Now); failures > 0 && s.Timeline.Now.Sub(at) < 20*time.Hour {
+		if r, recovered := diagnose.RecoveryOf(s.Pod, c, s.Timeline.Now); recovered && s.Timeline.Now.Sub(r.At) < 20*time.Hour {
+			at, failures := r.At, r.Failures
 			when := at.Local().Format("15:04")
 			if timeline.IsUndated(at) {
 				when = s.Clock().Tell(at)
@@ -140,7 +142,7 @@ func (s Subject) FatalLine() string {
 	if len(s.Findings) == 0 || s.Problem != nil && s.Problem.Node != "" && s.Problem.FatalLine == "" {
 		return ""
 	}
-	return s.Findings[0].FatalLine
+	return s.Findings[0].Death.FatalLine
 }
 
 // Context returns what changed before the pod's trouble, or how its Job stands, or nothing.
@@ -155,14 +157,14 @@ func (s Subject) Context(values explain.Values) string {
 }
 
 // Next returns the step to take about the headline, or nothing.
-func (s Subject) Next() string {
+func (s Subject) Next() diagnose.Step {
 	switch {
 	case s.Problem != nil:
 		return s.Problem.Next
 	case len(s.Findings) > 0:
 		return s.Findings[0].Next
 	}
-	return ""
+	return diagnose.Step{}
 }
 
 // Belonging names the pod's owner, with its revision: "deployment/web rev 4".
@@ -186,8 +188,8 @@ func (s Subject) FindingLines(width int) (lines []Line) {
 		lines = slices.Concat(
 			lines,
 			Hang(Text(Alarm, "✗ "), Strong, f.Summary, width),
-			quoteLines(f.FatalLine, width),
-			Hang(Text(Muted, "  → "), Plain, f.Next, width),
+			quoteLines(f.Death.FatalLine, width),
+			Hang(Text(Muted, "  → "), Plain, f.Next.String(), width),
 		)
 	}
 	return lines

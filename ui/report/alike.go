@@ -88,7 +88,7 @@ func hasServed(p *timeline.Pod) bool {
 // troublesOf returns each kind of thing that is or was wrong with a pod once, without times and counts.
 func troublesOf(pod draw.Subject) (troubles []string) {
 	for _, f := range pod.Findings {
-		troubles = append(troubles, fmt.Sprintf("%s %s %s %s", f.Container, f.Code, f.Detail, f.Names))
+		troubles = append(troubles, fmt.Sprintf("%s %s %s %s", f.Container, f.Code, f.Detail, f.Likeness))
 	}
 	for _, life := range pod.Lives {
 		for _, c := range life.Containers {

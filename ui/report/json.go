@@ -9,6 +9,7 @@ import (
 
 	"podtimeline/scenarios"
 	"podtimeline/ui/draw"
+	"podtimeline/watch/diagnose"
 	"podtimeline/watch/evidence"
 	"podtimeline/watch/explain"
 	"podtimeline/watch/timeline"
@@ -50,15 +51,17 @@ type (
 		Basis    string     `json:"basis"`
 	}
 	jsonFinding struct {
-		Code      timeline.Code `json:"code"`
+		Code      diagnose.Code `json:"code"`
 		Container *string       `json:"container"`
 		Summary   string        `json:"summary"`
 		Next      string        `json:"next"`
 		Detail    *string       `json:"detail"`
 	}
 	jsonRecovery struct {
-		At       *time.Time `json:"at"`
-		Failures int        `json:"failures"`
+		At        *time.Time `json:"at"`
+		Failures  int        `json:"failures"`
+		Summary   string     `json:"summary"`
+		FatalLine *string    `json:"fatalLine"`
 	}
 	jsonExpectation struct {
 		Say string `json:"say"`
@@ -169,8 +172,8 @@ func changeJSON(change *timeline.StatusChange) jsonChange {
 	return jsonChange{dateOf(change.At), change.Status, change.Unseen}
 }
 
-func findingJSON(f timeline.Finding) jsonFinding {
-	return jsonFinding{f.Code, orNull(f.Container), draw.Clean(f.Summary), draw.Clean(f.Next), orNull(f.Detail)}
+func findingJSON(f diagnose.Finding) jsonFinding {
+	return jsonFinding{f.Code, orNull(f.Container), draw.Clean(f.Summary), draw.Clean(f.Next.String()), orNull(f.Detail)}
 }
 
 func runJSON(c *timeline.Container, i int) jsonRun {
@@ -203,8 +206,8 @@ func textsOf(lines []timeline.LogLine) []string {
 
 func containerJSON(p *timeline.Pod, c *timeline.Container, now time.Time) object {
 	var recovered *jsonRecovery
-	if at, failures := c.Recovery(now); failures > 0 {
-		recovered = &jsonRecovery{dateOf(at.Truncate(time.Second)), failures}
+	if r, has := diagnose.RecoveryOf(p, c, now); has {
+		recovered = &jsonRecovery{dateOf(r.At.Truncate(time.Second)), r.Failures, r.Cause, orNull(r.FatalLine)}
 	}
 	var nextRestart, nextPull *jsonWindow
 	if f, ok := p.Forecast(c); ok {

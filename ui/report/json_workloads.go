@@ -5,13 +5,13 @@ import (
 
 	"podtimeline/scenarios"
 	"podtimeline/ui/draw"
+	"podtimeline/watch/diagnose"
 	"podtimeline/watch/explain"
-	"podtimeline/watch/timeline"
 )
 
 type (
 	jsonProblem struct {
-		Code      timeline.Code     `json:"code"`
+		Code      diagnose.Code     `json:"code"`
 		Detail    *string           `json:"detail"`
 		Namespace *string           `json:"namespace"`
 		Workload  *string           `json:"workload"`
@@ -64,7 +64,7 @@ func problemJSON(p explain.Problem) jsonProblem {
 	problem := jsonProblem{
 		Code: p.Code, Detail: orNull(p.Detail), Namespace: orNull(p.Namespace), Workload: orNull(p.Owner),
 		Revision: numberOf(p.Revision), Node: orNull(p.Node), Pods: []string{}, Container: orNull(p.Container),
-		Summary: draw.Clean(p.Summary), Next: draw.Clean(p.Next), Changes: changesJSON(p.Changed),
+		Summary: draw.Clean(p.Summary), Next: draw.Clean(p.Next.String()), Changes: changesJSON(p.Changed),
 		FatalLine: orNull(p.FatalLine), Times: p.Times,
 	}
 	for _, pod := range p.Pods {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"podtimeline/ui/draw"
+	"podtimeline/watch/diagnose"
 	"podtimeline/watch/evidence"
 	"podtimeline/watch/explain"
 	"podtimeline/watch/human"
@@ -160,10 +161,8 @@ func (b *brief) problemLines(p explain.Problem) []string {
 	if !b.scene.IsOfOnePod() {
 		detail("Pods: ", b.podNames(p.Pods))
 	}
-	if isACommand := strings.HasPrefix(p.Next, "kubectl "); isACommand {
-		detail("Next: ", b.code(p.Next))
-	} else if p.Next != timeline.ReadTheLog {
-		detail("Next: ", b.prose(p.Next))
+	if !p.Next.IsObvious {
+		detail("Next: ", b.step(p.Next))
 	}
 	return lines
 }
@@ -257,4 +256,11 @@ func (b *brief) addCaveats() {
 		lines = append(lines, "- "+human.Plural(more, "more note")+" left out; `-o text` has them all.")
 	}
 	b.add(lines...)
+}
+
+func (b *brief) step(next diagnose.Step) string {
+	if next.Advice != "" && next.Command != "" {
+		return b.prose(next.Advice) + ": " + b.code(next.Command)
+	}
+	return b.prose(next.Advice) + b.code(next.Command)
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"podtimeline/ui/draw"
+	"podtimeline/watch/diagnose"
 	"podtimeline/watch/evidence"
 	"podtimeline/watch/fatal"
 	"podtimeline/watch/human"
@@ -115,8 +116,8 @@ func lifeMoments(pod draw.Subject) (moments []moment) {
 			moments = append(moments, moment{at: created.Add(took), weight: effect, words: "It became ready"})
 		}
 		for _, c := range life.Containers {
-			if at, failures := c.Recovery(pod.Timeline.Now); failures > 0 {
-				moments = append(moments, moment{at: at, weight: turn, words: human.AsSubject(c.Name) + " began the run in which it recovered"})
+			if r, recovered := diagnose.RecoveryOf(life, c, pod.Timeline.Now); recovered {
+				moments = append(moments, moment{at: r.At, weight: turn, words: human.AsSubject(c.Name) + " began the run in which it recovered"})
 			}
 		}
 		if !life.GoneUnseen && !life.Left {

@@ -8,6 +8,7 @@ import (
 	"podtimeline/scenarios"
 	"podtimeline/ui/draw"
 	"podtimeline/ui/internal/track"
+	"podtimeline/watch/diagnose"
 	"podtimeline/watch/explain"
 	"podtimeline/watch/fatal"
 	"podtimeline/watch/human"
@@ -207,7 +208,7 @@ func (s *sheet) lastDeath(pod draw.Subject, c *timeline.Container) (lines []draw
 		return nil
 	}
 	lead := draw.Blank(1).Addf(draw.Muted, "Run %d: ", r.Number)
-	for _, sentence := range pod.Pod.Evidence(c, r) {
+	for _, sentence := range diagnose.Account(pod.Pod, c, r) {
 		lines = append(lines, draw.Hang(lead, draw.Plain, sentence, s.width)...)
 		lead = draw.Blank(lead.Width())
 	}

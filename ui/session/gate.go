@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"podtimeline/watch/diagnose"
 	"podtimeline/watch/explain"
 	"podtimeline/watch/human"
 	"podtimeline/watch/quote"
@@ -16,6 +17,7 @@ import (
 // It decides once, and then stays as it is.
 type gate struct {
 	Stop
+	explainer explain.Explainer
 	// decided is when. It passed unless there is a refusal.
 	decided time.Time
 	refusal string
@@ -44,7 +46,7 @@ func (g *gate) judge(t *timeline.Timeline) {
 	if !g.isOpen() || t.Source.Workload && t.Listing() {
 		return
 	}
-	story := explain.Of(t)
+	story := g.explainer.Explain(t)
 	holds, never := g.Until.check(story)
 	g.awaitsRecovery = holds && g.Until.condition == ready && len(g.currentProblems(story)) > 0
 	switch {
@@ -53,8 +55,8 @@ func (g *gate) judge(t *timeline.Timeline) {
 	case never != "":
 		g.decided, g.refusal = t.Now, fmt.Sprintf("--until %s can no longer hold: %s", g.Until, never)
 	case g.FailFast > 0:
-		if doom := g.doom(story); doom != "" {
-			g.decided, g.refusal = t.Now, "--fail-fast: "+doom
+		if reason := g.failFastReason(story); reason != "" {
+			g.decided, g.refusal = t.Now, "--fail-fast: "+reason
 		}
 	}
 }
@@ -103,7 +105,7 @@ func (g *gate) currentProblems(story *explain.Story) []explain.Problem {
 			isOfItsLatestRun := p.Job == nil || p.Job == w.LatestJob()
 			return !isOfItsLatestRun || w != story.Target() && len(g.Until.judged(story)) > 0
 		}
-		return len(p.Pods) > 0 && p.Code != explain.JobFailed && !slices.ContainsFunc(p.Pods, staysCurrent)
+		return len(p.Pods) > 0 && p.Code != diagnose.JobFailed && !slices.ContainsFunc(p.Pods, staysCurrent)
 	})
 }
 
@@ -114,16 +116,16 @@ func isCurrent(story *explain.Story, p *timeline.Pod) bool {
 }
 
 // nextDeadline returns when time alone may decide, or the zero time.
-func (g *gate) nextDeadline(now time.Time) (next time.Time) {
+func (g *gate) nextDeadline(t *timeline.Timeline) (next time.Time) {
 	deadlines := g.blocks.deadlines()
-	if g.awaitsRecovery {
-		deadlines = append(deadlines, now.Truncate(time.Second).Add(time.Second))
+	if g.awaitsRecovery || len(g.blocks) > 0 {
+		deadlines = append(deadlines, g.explainer.Explain(t).NextChange())
 	}
 	if !g.holdingSince.IsZero() {
 		deadlines = append(deadlines, g.holdingSince.Add(g.Stable))
 	}
 	for _, at := range deadlines {
-		if at.After(now) && (next.IsZero() || at.Before(next)) {
+		if at.After(t.Now) && (next.IsZero() || at.Before(next)) {
 			next = at
 		}
 	}

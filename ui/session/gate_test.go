@@ -58,7 +58,10 @@ func (r rollout) complete(at int) timeline.Observation {
 func TestALiveWatchAndItsReplayStopAlike(t *testing.T) {
 	r, ready := newRollout(), until("ready")
 	twoFailures := seen{r.pod(10, Ended(0, 9, 10, 1)), r.pod(12, Ended(1, 11, 12, 1))}
-	noImage := Waiting(corev1.ContainerStatus{}, "ErrImagePull", "not found")
+	waiting := func(reason, message string) corev1.ContainerStatus {
+		return Waiting(corev1.ContainerStatus{}, reason, message)
+	}
+	noImage, backOff := waiting("ErrImagePull", "not found"), waiting("ImagePullBackOff", "")
 	for name, c := range map[string]struct {
 		stop    Stop
 		seen    seen
@@ -74,8 +77,13 @@ func TestALiveWatchAndItsReplayStopAlike(t *testing.T) {
 		"a third failure": {
 			Stop{Until: ready, FailFast: 3}, append(slices.Clone(twoFailures), r.pod(25, Ended(2, 24, 25, 1))), 25, "Read that run",
 		},
-		"a block that lasts": {Stop{FailFast: 3}, seen{r.pod(10, noImage)}, 25, "cannot pull"},
-		"a block that ends":  {Stop{FailFast: 3, For: time.Minute}, seen{r.pod(10, noImage), r.pod(24, Running(0, 24))}, 60, ""},
+		"a second failed pull":          {Stop{FailFast: 3}, seen{r.pod(10, noImage), r.pod(20, backOff), r.pod(33, noImage)}, 33, "cannot pull"},
+		"a second pull that takes long": {Stop{FailFast: 3, For: time.Minute}, seen{r.pod(10, noImage), r.pod(20, backOff)}, 60, ""},
+		"a name that is no image":       {Stop{FailFast: 3}, seen{r.pod(10, waiting("InvalidImageName", ""))}, 25, "cannot pull"},
+		"a Secret that stays missing": {
+			Stop{FailFast: 3}, seen{r.pod(10, waiting("CreateContainerConfigError", `secret "db" not found`))}, 40, "cannot start",
+		},
+		"a block that ends": {Stop{FailFast: 3, For: time.Minute}, seen{r.pod(10, noImage), r.pod(24, Running(0, 24))}, 60, ""},
 		"stable from the last restart": {
 			Stop{Until: ready, Stable: 20 * time.Second},
 			seen{r.pod(9, Running(0, 9)), r.complete(10), r.pod(25, After(Ended(0, 9, 25, 1), Running(1, 25)))}, 57, "",

@@ -104,7 +104,7 @@ func (r *Replay) judgeUntil(next time.Time) {
 		return
 	}
 	for g.judge(t); g.isOpen(); g.judge(t) {
-		deadline := g.nextDeadline(t.Now)
+		deadline := g.nextDeadline(t)
 		if deadline.IsZero() || deadline.After(next) {
 			return
 		}

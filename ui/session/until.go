@@ -147,7 +147,7 @@ func (u Until) checkJob(w *explain.Workload) (holds bool, never string) {
 		return u.checkPods(w.Pods, w.WatchedSince())
 	case u.condition == done:
 		return w.Outcome != explain.Progressing, ""
-	case u.condition == succeeded && w.Outcome == explain.Failed:
+	case u.condition == succeeded && (w.Outcome == explain.Failed || w.IsFailing()):
 		return false, "the Job has failed"
 	case u.condition == succeeded:
 		return w.Outcome == explain.Complete, ""

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"podtimeline/watch/diagnose"
 	"podtimeline/watch/human"
 	"podtimeline/watch/timeline"
 )
@@ -116,17 +117,10 @@ func (w ConfigWrite) String() string {
 	case timeline.Rewritten:
 		return w.ConfigMap + " rewritten"
 	case timeline.SomeKeysChanged:
-		return w.ConfigMap + " (some of " + listed(keys, mostNamed) + ")"
+		return w.ConfigMap + " (some of " + human.List(keys, mostNamed) + ")"
 	default:
-		return w.ConfigMap + ": " + listed(keys, mostNamed)
+		return w.ConfigMap + ": " + human.List(keys, mostNamed)
 	}
-}
-
-func listed(items []string, most int) string {
-	if len(items) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(items[:most], ", "), len(items)-most)
-	}
-	return strings.Join(items, ", ")
 }
 
 // Names lists what changed, without values.
@@ -178,7 +172,7 @@ func (d Difference) list(words func(Change) string) string {
 			items[i] += " in " + strings.Join(containers[item], " and ")
 		}
 	}
-	return listed(items, mostListed)
+	return human.List(items, mostListed)
 }
 
 // Sentence says what changed and since when, or nothing. It never says that this caused anything.
@@ -210,17 +204,17 @@ func (d Difference) since() string {
 }
 
 // wayBack returns the step that undoes the difference, or nothing.
-func (d Difference) wayBack(from timeline.Code) string {
+func (d Difference) wayBack(from diagnose.Code) diagnose.Step {
 	inTemplate := slices.ContainsFunc(d.Changes, func(c Change) bool { return !c.IsOfAConfigMap() && c.Field != restartField })
 	inConfig := slices.ContainsFunc(d.Changes, func(c Change) bool { return c.IsOfAConfigMap() && !c.mayBeNothing })
 	w := d.workload
 	switch {
 	case inTemplate && d.of == w.Newest() && w.isPaused():
-		return "It is paused, and cannot be rolled back until: " + w.kubectl("rollout resume %s", w.Title())
+		return diagnose.Step{Advice: "It is paused, and cannot be rolled back until", Command: w.kubectl("rollout resume %s", w.Title())}
 	case inTemplate && d.of == w.Newest():
-		return w.kubectl("rollout undo %s --to-revision=%s", w.Title(), strconv.FormatInt(d.Since.Number, 10))
+		return diagnose.Step{Command: w.kubectl("rollout undo %s --to-revision=%s", w.Title(), strconv.FormatInt(d.Since.Number, 10))}
 	case inConfig && !inTemplate && !from.Blocks(): // whose own advice names what is missing
-		return "To go back, undo the ConfigMap's change: a rollback does not restore it."
+		return diagnose.Step{Advice: "To go back, undo the ConfigMap's change: a rollback does not restore it."}
 	}
-	return ""
+	return diagnose.Step{}
 }

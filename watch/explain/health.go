@@ -7,6 +7,7 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 
+	"podtimeline/watch/diagnose"
 	"podtimeline/watch/timeline"
 )
 
@@ -56,21 +57,21 @@ func showsFailure(e timeline.Event) bool {
 }
 
 // troubleOf returns a pod's worst finding or, once it is being deleted, what was wrong before that.
-func (s *Story) troubleOf(p *timeline.Pod) (_ timeline.Finding, troubled bool) {
+func (s *Story) troubleOf(p *timeline.Pod) (_ diagnose.Finding, troubled bool) {
 	findings := s.Findings(p)
 	if !isLeaving(p) {
 		if len(findings) == 0 {
-			return timeline.Finding{}, false
+			return diagnose.Finding{}, false
 		}
 		return findings[0], true
 	}
-	if crash, at := p.LastCrash(); !at.IsZero() && p.End(s.Now).Sub(at) < proven {
-		return crash, true
+	if last := s.lastCrash(p); !last.at.IsZero() && p.End(s.Now).Sub(last.at) < proven {
+		return last.Finding, true
 	}
-	if i := slices.IndexFunc(findings, func(f timeline.Finding) bool { return f.Code.Blocks() }); i >= 0 {
+	if i := slices.IndexFunc(findings, func(f diagnose.Finding) bool { return f.Code.Blocks() }); i >= 0 {
 		return findings[i], true
 	}
-	return p.NeverPulled()
+	return diagnose.NeverPulled(s.Timeline, p)
 }
 
 func isLeaving(p *timeline.Pod) bool { return p.Deleted() || !p.DeleteAsked.IsZero() }

@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -10,17 +11,23 @@ import (
 	"k8s.io/utils/ptr"
 
 	"podtimeline/watch/human"
+	"podtimeline/watch/kinds"
 	"podtimeline/watch/timeline"
 )
 
 // endOf returns the Complete or Failed condition, which alone ends a Job.
 func endOf(job *batchv1.Job) (_ batchv1.JobCondition, ended bool) {
-	for _, c := range job.Status.Conditions {
-		if (c.Type == batchv1.JobComplete || c.Type == batchv1.JobFailed) && c.Status == corev1.ConditionTrue {
-			return c, true
-		}
+	return kinds.JobCondition(job, batchv1.JobComplete, batchv1.JobFailed)
+}
+
+// IsFailing reports whether it is a Job that has failed, or will once its pods have stopped.
+func (w *Workload) IsFailing() bool {
+	job, isJob := w.Object.(*batchv1.Job)
+	if !isJob {
+		return false
 	}
-	return batchv1.JobCondition{}, false
+	_, fails := kinds.JobCondition(job, batchv1.JobFailed, batchv1.JobFailureTarget)
+	return fails
 }
 
 func (w *Workload) settleJob(job *batchv1.Job) {
@@ -141,6 +148,9 @@ func (w *Workload) jobStanding() string {
 		return says("failed at its deadline of "+human.Duration(time.Duration(*job.Spec.ActiveDeadlineSeconds)*time.Second), ", on ")
 	case w.Outcome == Failed:
 		return says("failed ("+end.Reason+")", " on ")
+	case w.IsFailing():
+		target, _ := kinds.JobCondition(job, batchv1.JobFailureTarget)
+		return says("will fail ("+target.Reason+") once its pods have stopped", ", on ")
 	case ended:
 		return says("completed in "+human.Duration(w.Ended().Sub(w.Created)), ", on ")
 	case ptr.Deref(job.Spec.Suspend, false):
@@ -193,4 +203,30 @@ func (w *Workload) jobsThatCount() []*Workload {
 		}
 	}
 	return w.Jobs
+}
+
+// Ignores reports whether a Job's podFailurePolicy leaves a pod's failure uncounted (job/pod_failure_policy.go).
+func (w *Workload) Ignores(p *timeline.Pod) bool {
+	job, isJob := w.Object.(*batchv1.Job)
+	if !isJob || job.Spec.PodFailurePolicy == nil {
+		return false
+	}
+	for _, rule := range job.Spec.PodFailurePolicy.Rules {
+		hasIt := func(pattern batchv1.PodFailurePolicyOnPodConditionsPattern) bool {
+			return p.Condition(pattern.Type).Status == cmp.Or(pattern.Status, corev1.ConditionTrue)
+		}
+		exitsSo := func(c *timeline.Container) bool { return exitMatches(rule.OnExitCodes, c) }
+		if slices.ContainsFunc(rule.OnPodConditions, hasIt) || slices.ContainsFunc(p.Containers, exitsSo) {
+			return rule.Action == batchv1.PodFailurePolicyActionIgnore
+		}
+	}
+	return false
+}
+
+func exitMatches(codes *batchv1.PodFailurePolicyOnExitCodesRequirement, c *timeline.Container) bool {
+	r := c.LastEnded()
+	if codes == nil || r == nil || r.ExitCode == 0 || ptr.Deref(codes.ContainerName, c.Name) != c.Name {
+		return false
+	}
+	return slices.Contains(codes.Values, r.ExitCode) == (codes.Operator == batchv1.PodFailurePolicyOnExitCodesOpIn)
 }

@@ -1,93 +1,67 @@
 package explain
 
 import (
-	"fmt"
 	"slices"
-	"strings"
-	"time"
 
-	"podtimeline/watch/human"
-	"podtimeline/watch/quote"
+	"podtimeline/watch/diagnose"
 	"podtimeline/watch/timeline"
 )
 
 // nodeProblems returns one for each trouble of each node, and the pods that they account for.
 func (s *Story) nodeProblems() (problems []Problem, victims map[*timeline.Pod]bool) {
 	victims = map[*timeline.Pod]bool{}
-	for _, p := range s.Pods {
-		code := s.troubleFromNode(p)
-		if code == "" {
-			continue
+	for _, node := range s.nodesOfPods() {
+		for _, f := range diagnose.OfNode(*node) {
+			problems = append(problems, s.nodeProblem(node.Name, f))
+			for _, p := range f.Pods {
+				victims[p] = true
+			}
 		}
-		node, owner := p.Object.Spec.NodeName, s.Place(p).Owner
-		i := slices.IndexFunc(problems, func(other Problem) bool { return other.Node == node && other.Code == code })
-		if i < 0 {
-			i = len(problems)
-			problems = append(problems, Problem{Code: code, Node: node, Namespace: p.Name.Namespace, Place: Place{Owner: owner}})
-		}
-		if problems[i].Namespace != p.Name.Namespace {
-			problems[i].Namespace, problems[i].Owner = "", ""
-		}
-		if problems[i].Owner != owner {
-			problems[i].Owner = ""
-		}
-		problems[i].Pods, victims[p] = append(problems[i].Pods, p), true
-	}
-	for i := range problems {
-		problems[i].Summary, problems[i].Next = s.nodeWords(problems[i]), checkNode(problems[i].Node)
 	}
 	return problems, victims
 }
 
-func checkNode(name string) string {
-	return quote.Command("Check the node: kubectl describe node %s", name)
+// nodesOfPods returns those that have been in any trouble, or have a pod that is.
+func (s *Story) nodesOfPods() (nodes []*diagnose.Node) {
+	byName := map[string]*diagnose.Node{}
+	for _, p := range s.Pods {
+		name := p.Object.Spec.NodeName
+		if name == "" || !s.stillMatters(p) {
+			continue
+		}
+		findings, node := s.Findings(p), s.NodeOf(p)
+		if len(findings) == 0 && (node == nil || len(node.States.Last().Troubles) == 0) {
+			continue
+		}
+		if byName[name] == nil {
+			byName[name] = &diagnose.Node{Name: name, Resource: node}
+			nodes = append(nodes, byName[name])
+		}
+		on := diagnose.PodOnNode{Pod: p, Worst: &diagnose.Finding{}}
+		if len(findings) > 0 {
+			on.Worst = &findings[0]
+		}
+		byName[name].Pods = append(byName[name].Pods, on)
+	}
+	return nodes
 }
 
-// troubleFromNode returns the code of what the pod's node has done to it, or nothing.
-func (s *Story) troubleFromNode(p *timeline.Pod) timeline.Code {
-	if p.Object.Spec.NodeName == "" || !s.stillMatters(p) {
-		return ""
+// nodeProblem has a namespace and an owner if its pods all have the same.
+func (s *Story) nodeProblem(node string, f diagnose.Finding) Problem {
+	problem := problemFrom(f)
+	problem.Node = node
+	for i, p := range f.Pods {
+		if i == 0 {
+			problem.Namespace, problem.Owner = p.Name.Namespace, s.Place(p).Owner
+		}
+		if problem.Namespace != p.Name.Namespace {
+			problem.Namespace, problem.Owner = "", ""
+		}
+		if problem.Owner != s.Place(p).Owner {
+			problem.Owner = ""
+		}
 	}
-	node, findings := s.NodeOf(p), s.Findings(p)
-	if node != nil && !p.Done() && slices.Contains(node.States.Last().Troubles, timeline.NodeNotReady) {
-		return NodeNotReady
-	}
-	if len(findings) == 0 {
-		return ""
-	}
-	switch worst := findings[0]; {
-	case worst.Code == timeline.CodeNodeLost:
-		return NodeNotReady
-	case worst.Code == timeline.CodeEvicted && strings.HasPrefix(worst.Message, "The node "): // and not the pod's own limit
-		return timeline.CodeEvicted
-	case node != nil && diedInReboot(p.Container(worst.Container), node.Rebooted()):
-		return NodeRebooted
-	}
-	return ""
-}
-
-// diedInReboot goes by the reason that a runtime gives the containers that it finds gone when it starts.
-func diedInReboot(c *timeline.Container, rebooted time.Time) bool {
-	const near = 5 * time.Minute
-	if c == nil || c.LastEnded() == nil || rebooted.IsZero() {
-		return false
-	}
-	last := c.LastEnded()
-	return last.Cause == timeline.Unknown && last.To.Sub(rebooted).Abs() < near
-}
-
-func (s *Story) nodeWords(p Problem) string {
-	pods, node := human.Plural(len(p.Pods), "pod"), s.NodeOf(p.Pods[0])
-	switch {
-	case p.Code == NodeRebooted:
-		return fmt.Sprintf("Node %s rebooted, which ended the containers of %s.", p.Node, pods)
-	case p.Code == timeline.CodeEvicted:
-		return fmt.Sprintf("Node %s evicted %s. %s", p.Node, pods, s.Findings(p.Pods[0])[0].Message)
-	case node == nil || !slices.Contains(node.States.Last().Troubles, timeline.NodeNotReady):
-		return fmt.Sprintf("Node %s stopped reporting, so the state of %s may be out of date.", p.Node, pods)
-	}
-	state := node.States.Last()
-	return strings.TrimSpace(fmt.Sprintf("Node %s is not ready, so the state of %s may be out of date. %s", p.Node, pods, state.Message))
+	return problem
 }
 
 // TroubledNodes returns the nodes of some pods that have been anything but well during those pods' lives.

@@ -1,22 +1,16 @@
 package explain
 
 import (
-	"fmt"
-	"slices"
 	"strings"
-	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
 
+	"podtimeline/watch/diagnose"
 	"podtimeline/watch/evidence"
 	"podtimeline/watch/kinds"
-	"podtimeline/watch/quote"
 	"podtimeline/watch/timeline"
 )
-
-// ClaimUnbound is the code of a claim that was saved without its pod.
-const ClaimUnbound timeline.Code = "claim-unbound"
 
 // podlessProblems are those that saved files show without holding the pods or the workload concerned.
 func (s *Story) podlessProblems(known []Problem) (problems []Problem) {
@@ -24,15 +18,39 @@ func (s *Story) podlessProblems(known []Problem) (problems []Problem) {
 		return nil
 	}
 	problems = s.makersProblems()
+	hasAProblem := map[string]bool{}
+	for _, p := range known {
+		hasAProblem[p.Node] = true
+	}
 	for r := range s.Resources() {
-		isKnown := slices.ContainsFunc(known, func(p Problem) bool { return p.Node == r.Name.Name })
-		if state := r.States.Last(); state != nil && slices.Contains(state.Troubles, timeline.NodeNotReady) && !isKnown {
-			summary := strings.TrimSpace(fmt.Sprintf("Node %s is not ready. %s", r.Name.Name, state.Message))
-			problems = append(problems, Problem{Code: NodeNotReady, Node: r.Name.Name, Summary: summary, Next: checkNode(r.Name.Name)})
+		if r.Kind != kinds.Node.Name || hasAProblem[r.Name.Name] {
+			continue
 		}
-		if len(s.Pods) == 0 {
-			problems = append(problems, claimProblem(r)...)
+		for _, f := range diagnose.OfNode(diagnose.Node{Name: r.Name.Name, Resource: r}) {
+			problems = append(problems, s.nodeProblem(r.Name.Name, f))
 		}
+	}
+	if len(s.Pods) == 0 {
+		problems = append(problems, s.claimProblems()...)
+	}
+	return problems
+}
+
+func (s *Story) claimProblems() (problems []Problem) {
+	add := func(name types.NamespacedName, claim *corev1.PersistentVolumeClaim, events []timeline.Event) {
+		if f, found := diagnose.OfClaim(diagnose.Claim{Name: name.Name, Object: claim, Events: events}); found {
+			p := problemFrom(f)
+			p.Namespace = name.Namespace
+			problems = append(problems, p)
+		}
+	}
+	for r := range s.Resources() {
+		if claim, isClaim := r.Object.(*corev1.PersistentVolumeClaim); isClaim {
+			add(r.Name, claim, r.Events)
+		}
+	}
+	for _, claim := range s.KnownByEvents(kinds.Claim.Name) {
+		add(claim.Name, nil, claim.Events)
 	}
 	return problems
 }
@@ -45,9 +63,9 @@ func (s *Story) makersProblems() (problems []Problem) {
 		held[scope{r.Kind, r.Name.Namespace}] = true
 	}
 	scalings := s.scalings()
-	for _, kind := range []string{"ReplicaSet", "StatefulSet", "DaemonSet", "Job"} {
-		for _, maker := range s.KnownByEvents(kind) {
-			if p, hasOne := s.makersProblem(kind, maker, scalings[maker.Name]); hasOne && !held[scope{kind, maker.Name.Namespace}] {
+	for _, kind := range kinds.PodMakers() {
+		for _, maker := range s.KnownByEvents(kind.Name) {
+			if p, hasOne := s.makersProblem(kind.Name, maker, scalings[maker.Name]); hasOne && !held[scope{kind.Name, maker.Name.Namespace}] {
 				problems = append(problems, p)
 			}
 		}
@@ -74,34 +92,14 @@ func (s *Story) scalings() map[types.NamespacedName]scaling {
 }
 
 func (s *Story) makersProblem(kind string, maker *timeline.Departed, scaled scaling) (_ Problem, hasOne bool) {
-	const longestRetry = 1000 * time.Second // client-go's workqueue.DefaultControllerRateLimiter
-	p := Problem{Namespace: maker.Name.Namespace, Place: Place{Owner: kinds.Title(kind, maker.Name.Name)}}
+	owner := kinds.Title(kind, maker.Name.Name)
 	if scaled.deployment != "" {
-		p.Owner = kinds.Title("Deployment", scaled.deployment)
+		owner = kinds.Title(kinds.Deployment.Name, scaled.deployment)
 	}
-	last := maker.Events[len(maker.Events)-1]
-	if kind == "Job" && last.Warning && strings.HasSuffix(last.Reason, "Exceeded") {
-		p.Code, p.Summary = JobFailed, fmt.Sprintf("Job %s failed (%s).", maker.Name.Name, last.Reason)
-		p.Next = quote.Command("Its pods say why: kubectl describe pods -l %s", "job-name="+maker.Name.Name)
-		return p, true
-	}
-	r := refusalInEvents(&maker.History)
-	p.Code, p.Summary = CreateRefused, fmt.Sprintf("%s cannot create its pods: %s.", p.Owner, r.words())
-	p.Detail, p.Next = r.kind()
-	return p, r.message != "" && !scaled.toZero && s.Now.Sub(r.last) < 2*longestRetry
-}
-
-func claimProblem(r *timeline.Resource) []Problem {
-	claim, isClaim := r.Object.(*corev1.PersistentVolumeClaim)
-	if !isClaim || claim.Status.Phase == corev1.ClaimBound || len(r.Events) == 0 {
-		return nil
-	}
-	last := r.Events[len(r.Events)-1]
-	if last.Reason == "WaitForFirstConsumer" {
-		return nil
-	}
-	return []Problem{{
-		Code: ClaimUnbound, Namespace: claim.Namespace, Next: "Check its storage class, and the volumes that could match it.",
-		Summary: fmt.Sprintf("Claim %s is unbound: %s.", claim.Name, strings.TrimRight(last.Message, ".")),
-	}}
+	f, found := diagnose.OfWorkload(diagnose.Workload{
+		Kind: kind, Name: maker.Name, Events: maker.Events, Subject: owner, Now: s.Now, Lacks: s.Lacks,
+	})
+	p := problemFrom(f)
+	p.Namespace, p.Owner = maker.Name.Namespace, owner
+	return p, found && !scaled.toZero
 }

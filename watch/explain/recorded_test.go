@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"podtimeline/watch/diagnose"
 	"podtimeline/watch/saved"
 	"podtimeline/watch/timeline"
 )
@@ -45,7 +46,7 @@ func fieldsOf(d Difference) (fields []string) {
 func TestEachBadRevisionIsOneProblemWithItsChange(t *testing.T) {
 	config := []string{"configmaps[shop-config].data[MODE]", restartField}
 	for name, want := range map[string]struct {
-		code   timeline.Code
+		code   diagnose.Code
 		fields []string
 	}{
 		"shop-env":               {"crash-loop", []string{"containers[app].env[DB_URL]"}},
@@ -66,7 +67,7 @@ func TestEachBadRevisionIsOneProblemWithItsChange(t *testing.T) {
 		if p.Code != want.code || len(p.Pods) != 2 || !slices.Equal(fieldsOf(p.Changed), want.fields) || !p.Changed.Since.Worked() {
 			t.Errorf("%s: got %s on %d pods, with %q", name, p.Code, len(p.Pods), fieldsOf(p.Changed))
 		}
-		if !strings.Contains(p.Next, "undo") {
+		if !strings.Contains(p.Next.String(), "undo") {
 			t.Errorf("%s: the next step is %q", name, p.Next)
 		}
 	}

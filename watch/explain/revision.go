@@ -122,7 +122,7 @@ func (w *Workload) IsCurrent(p *timeline.Pod) bool {
 	// Without the right to read revisions, each controller leaves some other sign.
 	switch o := w.Object.(type) {
 	case *appsv1.Deployment:
-		named := strings.Contains(deploymentCondition(o, appsv1.DeploymentProgressing).Message, strconv.Quote(owner.Name))
+		named := strings.Contains(kinds.DeploymentCondition(o, appsv1.DeploymentProgressing).Message, strconv.Quote(owner.Name))
 		return named && o.Status.ObservedGeneration >= o.Generation
 	case *appsv1.StatefulSet:
 		return labels[appsv1.ControllerRevisionHashLabelKey] == o.Status.UpdateRevision && o.Status.ObservedGeneration >= o.Generation

@@ -22,7 +22,7 @@ func rolloutOutcome(object kinds.Object) Outcome {
 	switch o := object.(type) {
 	case *appsv1.Deployment:
 		s := o.Status
-		if s.ObservedGeneration >= o.Generation && pastDeadline(o) {
+		if kinds.IsPastDeadline(o) {
 			return Failed
 		}
 		allUpdated := s.UpdatedReplicas >= ptr.Deref(o.Spec.Replicas, 1) && s.Replicas <= s.UpdatedReplicas
@@ -67,26 +67,10 @@ func (w *Workload) heldBack() (updated int, onDelete, isHeld bool) {
 	return 0, false, false
 }
 
-func deploymentCondition(d *appsv1.Deployment, kind appsv1.DeploymentConditionType) appsv1.DeploymentCondition {
-	for _, c := range d.Status.Conditions {
-		if c.Type == kind {
-			return c
-		}
-	}
-	return appsv1.DeploymentCondition{}
-}
-
-func pastDeadline(d *appsv1.Deployment) bool {
-	return deploymentCondition(d, appsv1.DeploymentProgressing).Reason == "ProgressDeadlineExceeded"
-}
-
 // hasRolledOut tells a workload that has since lost a pod from one that is still on its way.
 func (w *Workload) hasRolledOut() bool {
 	d, isDeployment := w.Object.(*appsv1.Deployment)
-	if !isDeployment || d.Status.ObservedGeneration < d.Generation || d.Spec.Paused {
-		return false
-	}
-	return deploymentCondition(d, appsv1.DeploymentProgressing).Reason == "NewReplicaSetAvailable"
+	return isDeployment && kinds.HasRolledOut(d)
 }
 
 func (w *Workload) isPaused() bool {

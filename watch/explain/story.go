@@ -21,9 +21,12 @@ type Story struct {
 	// Problems are what is wrong now, the worst first.
 	Problems []Problem
 
-	places   map[*timeline.Pod]Place
-	findings map[*timeline.Pod][]timeline.Finding
-	worst    map[*timeline.Pod]*Problem
+	places map[*timeline.Pod]Place
+	kept   map[*timeline.Pod]*keptPod
+	target *Workload
+	// worstOfPod and worstOfWorkload point into Problems.
+	worstOfPod      map[*timeline.Pod]*Problem
+	worstOfWorkload map[*Workload]*Problem
 }
 
 // Place is where a pod belongs. Any of it can be unknown.
@@ -36,50 +39,27 @@ type Place struct {
 	Job *Workload
 }
 
-// Of explains a timeline.
-func Of(t *timeline.Timeline) *Story {
-	s := &Story{Timeline: t, places: map[*timeline.Pod]Place{}, findings: map[*timeline.Pod][]timeline.Finding{}}
-	byResource := s.gatherWorkloads()
-	for _, p := range t.Pods {
+// newStory gathers some of a timeline's objects and pods into workloads, which have yet to be settled.
+func newStory(t *timeline.Timeline, objects []*timeline.Resource, pods []*timeline.Pod, kept map[*timeline.Pod]*keptPod) *Story {
+	s := &Story{Timeline: t, places: make(map[*timeline.Pod]Place, len(pods)), kept: kept}
+	byResource := s.gatherWorkloads(objects)
+	for _, p := range pods {
 		s.place(p, byResource)
 	}
-	var departed []*timeline.Departed
-	if len(s.Workloads) > 0 {
-		departed = t.Departed()
-	}
-	for _, w := range s.Workloads {
-		w.settle(departed)
-	}
-	s.Problems = s.findProblems()
-	s.worst = worstByPod(s.Problems)
 	return s
 }
 
-// Findings returns a pod's findings, which it works out once.
-func (s *Story) Findings(p *timeline.Pod) []timeline.Finding {
-	findings, known := s.findings[p]
-	if !known {
-		findings = p.Findings(s.Now)
-		for i := range findings {
-			s.narrow(p, &findings[i])
-		}
-		s.findings[p] = findings
+func (s *Story) settle() {
+	for _, w := range s.Workloads {
+		w.settle()
 	}
-	return findings
 }
 
 // Place returns where a pod belongs.
 func (s *Story) Place(p *timeline.Pod) Place { return s.places[p] }
 
 // Target returns the workload that was asked for by name, once it has been observed.
-func (s *Story) Target() *Workload {
-	for _, w := range slices.Backward(s.Workloads) {
-		if s.isTarget(w.Resource) {
-			return w
-		}
-	}
-	return nil
-}
+func (s *Story) Target() *Workload { return s.target }
 
 // Subject returns the target or, failing that, the one workload that every pod belongs to.
 func (s *Story) Subject() *Workload {
@@ -100,14 +80,17 @@ func (s *Story) isTarget(r *timeline.Resource) bool {
 }
 
 // gatherWorkloads returns the workload that each workload, revision or Job counts under.
-func (s *Story) gatherWorkloads() map[*timeline.Resource]*Workload {
-	all := slices.DeleteFunc(slices.Collect(s.Resources()), func(r *timeline.Resource) bool { return r.Settings == nil })
+func (s *Story) gatherWorkloads(objects []*timeline.Resource) map[*timeline.Resource]*Workload {
+	all := slices.DeleteFunc(objects, func(r *timeline.Resource) bool { return r.Settings == nil })
 	hasTarget := slices.ContainsFunc(all, s.isTarget)
 	byResource := map[*timeline.Resource]*Workload{}
 	for _, r := range all {
 		if s.isTarget(r) || !hasTarget && s.parentOf(r) == nil && r.Kind != "ControllerRevision" {
 			byResource[r] = &Workload{Resource: r, story: s}
 			s.Workloads = append(s.Workloads, byResource[r])
+		}
+		if s.isTarget(r) {
+			s.target = byResource[r]
 		}
 	}
 	for _, r := range all {

@@ -13,6 +13,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
+	"podtimeline/watch/diagnose"
 	"podtimeline/watch/timeline"
 	. "podtimeline/watch/timeline/timelinetest"
 )
@@ -80,7 +81,7 @@ func TestARevisionThatHasProvedItselfIsNotSuspected(t *testing.T) {
 	set := w.revise(10, newImage)
 	w.Apply(Seen(11, PodOf(set, "second", Running(0, 11))))
 	w.Apply(Seen(4000, PodOf(set, "second", Ended(0, 11, 4000, 1))))
-	if p := w.worst(t); len(p.Changed.Changes) > 0 || strings.Contains(p.Next, "undo") {
+	if p := w.worst(t); len(p.Changed.Changes) > 0 || strings.Contains(p.Next.String(), "undo") {
 		t.Errorf("got %q", p.Sentences())
 	}
 }
@@ -142,7 +143,7 @@ func TestARefusalIsAProblemOnlyWhileItStands(t *testing.T) {
 		p := w.worst(t)
 		set.Status.Conditions = nil
 		w.Apply(SeenObject(21, set))
-		if p.Code != CreateRefused || p.Detail != detail || len(atFirst)+len(Of(&w.Timeline).Problems) > 0 {
+		if p.Code != diagnose.CreateRefused || p.Detail != detail || len(atFirst)+len(Of(&w.Timeline).Problems) > 0 {
 			t.Errorf("%s: got %+v, and at first %+v", message, p, atFirst)
 		}
 	}
@@ -173,7 +174,7 @@ func TestANodeHasALaneOnlyWhenItMatters(t *testing.T) {
 	w.Apply(SeenObject(30, node))
 	story := Of(&w.Timeline)
 	if p := w.worst(t); len(whileWell) > 0 || len(story.TroubledNodes(w.Pods)) != 1 || len(story.Problems) != 1 ||
-		p.Code != NodeNotReady || len(p.Pods) != 2 {
+		p.Code != diagnose.NodeNotReady || len(p.Pods) != 2 {
 		t.Errorf("got %+v", story.Problems)
 	}
 }

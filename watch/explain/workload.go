@@ -52,16 +52,12 @@ func (w *Workload) RollsOut() bool { return w.Replicas.Len() > 0 }
 // WatchedSince returns when the watch began.
 func (w *Workload) WatchedSince() time.Time { return w.story.Start }
 
-func (w *Workload) settle(departed []*timeline.Departed) {
+func (w *Workload) settle() {
 	slices.SortStableFunc(w.Jobs, func(a, b *Workload) int {
 		return cmp.Or(a.Created.Compare(b.Created), cmp.Compare(a.Name.Name, b.Name.Name))
 	})
 	for _, job := range w.Jobs {
-		job.settle(departed)
-		w.Departed = append(w.Departed, job.Departed...)
-	}
-	for _, r := range w.makers() {
-		w.Departed = append(w.Departed, departedOf(r, departed)...)
+		job.settle()
 	}
 	w.gatherRevisions()
 	switch o := w.Object.(type) {
@@ -72,6 +68,23 @@ func (w *Workload) settle(departed []*timeline.Departed) {
 	default:
 		w.Desired, w.Ready = w.Replicas.Last().Desired, w.Replicas.Last().Ready
 		w.Outcome = rolloutOutcome(o)
+	}
+}
+
+// addDeparted gives each workload the pods of which only events are left.
+func (s *Story) addDeparted() {
+	if len(s.Workloads) == 0 {
+		return
+	}
+	departed := s.Departed()
+	for _, w := range s.Workloads {
+		for _, job := range w.Jobs {
+			job.Departed = departedOf(job.Resource, departed)
+			w.Departed = append(w.Departed, job.Departed...)
+		}
+		for _, r := range w.makers() {
+			w.Departed = append(w.Departed, departedOf(r, departed)...)
+		}
 	}
 }
 

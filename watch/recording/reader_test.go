@@ -12,6 +12,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"sigs.k8s.io/yaml"
 
+	"podtimeline/watch/diagnose"
 	"podtimeline/watch/evidence"
 	"podtimeline/watch/saved"
 	"podtimeline/watch/timeline"
@@ -192,7 +193,7 @@ func FuzzRead(f *testing.F) {
 		var tl timeline.Timeline
 		for _, o := range observations {
 			if p := tl.Apply(o); p != nil {
-				p.Findings(tl.Now)
+				diagnose.Of(&tl, p)
 			}
 		}
 	})

@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/types"
 
+	"podtimeline/watch/diagnose"
 	"podtimeline/watch/timeline"
 )
 
@@ -114,7 +115,7 @@ func TestEveryRunIsFoundInLessThanAWholeLog(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			r := f.replay(t).clean(t)
 			r.hasEveryRun(t, sample("incident/runs.jsonl"))
-			if len(r.Pods) != 6 || r.Acts.Len() > 5 || len(r.Problems) == 0 || r.Problems[0].Code != timeline.CodeCrashLoop {
+			if len(r.Pods) != 6 || r.Acts.Len() > 5 || len(r.Problems) == 0 || r.Problems[0].Code != diagnose.CrashLoop {
 				t.Errorf("got %s of %q", r.first(), r.names())
 			}
 		})

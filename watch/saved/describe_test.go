@@ -28,7 +28,7 @@ func TestDescriptionsGiveWhatTheJSONOfTheSameMomentDoes(t *testing.T) {
 			all = append(all, fmt.Sprint(w.Title(), w.Outcome, w.Desired, w.Ready, len(w.Pods), len(w.Revisions)))
 		}
 		for _, p := range r.Problems {
-			if p.Code != timeline.CodeFinalizer {
+			if p.Code != "finalizer" {
 				all = append(all, fmt.Sprint(p.Code, p.Detail, p.Owner, len(p.Pods)))
 			}
 		}

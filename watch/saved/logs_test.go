@@ -77,7 +77,7 @@ func TestALaterRunsLineIsQuotedAsOne(t *testing.T) {
 	state := description("crash")
 	later := open(t, state).Now.Add(time.Hour).Format("2006-01-02T15:04:05.000000000Z") + " FATAL no database\n"
 	r := files{"describe.txt": state, "crash.log": later}.replay(t).clean(t)
-	if p := r.Problems[0]; p.FatalLine != "FATAL no database" || !strings.Contains(p.Next, "later run") ||
+	if p := r.Problems[0]; p.FatalLine != "FATAL no database" || !strings.Contains(p.Next.Advice, "later run") ||
 		r.Pods[0].Containers[0].LastEnded().Log.Read {
 		t.Errorf("got %+v", p)
 	}

@@ -64,6 +64,7 @@ func observationOf(row table.Pod, pod *corev1.Pod) timeline.Observation {
 	const lately = 10 * time.Minute
 	o := timeline.Observation{Type: timeline.Modified, Pod: pod, Rebuilt: timeline.Rebuilt{From: timeline.FromTable, Columns: row.Columns}}
 	o.Rebuilt.RestartedLately = row.SinceRestart.Known() && row.SinceRestart.Least < lately
+	o.Rebuilt.RestartedLongAgo = row.SinceRestart.Known() && !o.Rebuilt.RestartedLately
 	if row.Deleted {
 		o.Type = timeline.Deleted
 	}

@@ -9,6 +9,7 @@ import (
 
 	"sigs.k8s.io/yaml"
 
+	"podtimeline/watch/diagnose"
 	"podtimeline/watch/evidence"
 	"podtimeline/watch/timeline"
 )
@@ -49,7 +50,7 @@ func TestEventsAloneNameTheIncidentInEveryForm(t *testing.T) {
 func TestAPodsEventsAloneNeverContradictItsStatus(t *testing.T) {
 	exact, events := open(t, sample("catalogue.json.gz")), open(t, itemsOf(sample("catalogue.json.gz"), "Event"))
 	// Events say that a container keeps ending, and not how.
-	loops := []timeline.Code{timeline.CodeCrashLoop, "oom", "exit-0-loop", "init-failing", "start-error"}
+	loops := []diagnose.Code{diagnose.CrashLoop, "oom", "exit-0-loop", "init-failing", "start-error"}
 	agreed := 0
 	for _, p := range exact.Pods {
 		got, want := events.Findings(events.Latest(p.Name)), exact.Findings(p)
@@ -59,9 +60,9 @@ func TestAPodsEventsAloneNeverContradictItsStatus(t *testing.T) {
 			if hadNoTrouble := p.Containers[0].Restarts == 0 && p.Name.Name != "readiness"; hadNoTrouble { // no event tells of a recovery
 				t.Errorf("%s is well, and its events say: %s", p.Name, got[0].Summary)
 			}
-		case got[0].Code == want[0].Code, got[0].Code == timeline.CodeCrashLoop && slices.Contains(loops, want[0].Code):
+		case got[0].Code == want[0].Code, got[0].Code == diagnose.CrashLoop && slices.Contains(loops, want[0].Code):
 			agreed++
-		case got[0].Probe == "" || want[0].Probe == "":
+		case !got[0].DetailVaries || !want[0].DetailVaries: // as it does of a probe
 			t.Errorf("%s: got %s, want %s", p.Name, got[0].Code, want[0].Code)
 		}
 	}
@@ -88,7 +89,7 @@ func TestATableOfPodsShowsItsColumnsAndAsksForMore(t *testing.T) {
 			t.Errorf("got %+v, want %+v", got.Columns, p.Columns)
 		}
 	}
-	if table.first() != "crash-loop" || !strings.Contains(table.Problems[0].Next, "kubectl describe pod web-") {
+	if table.first() != "crash-loop" || !strings.Contains(table.Problems[0].Next.Command, "kubectl describe pod web-") {
 		t.Errorf("got %+v", table.Problems)
 	}
 	for row, want := range map[string]string{

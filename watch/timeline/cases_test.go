@@ -1,14 +1,12 @@
 package timeline_test
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/resource"
 
 	"podtimeline/watch/timeline"
 	. "podtimeline/watch/timeline/timelinetest"
@@ -178,112 +176,6 @@ func TestCauses(t *testing.T) {
 			}
 			if !slices.Equal(got, c.want) {
 				t.Errorf("got %q, want %q", got, c.want)
-			}
-		})
-	}
-}
-
-func TestFindings(t *testing.T) {
-	creating := func() *corev1.Pod { return Pod(Waiting(status{}, "ContainerCreating", "")) }
-	unready := func(pod *corev1.Pod) {
-		pod.Spec.Containers[0].ReadinessProbe, pod.Status.ContainerStatuses[0].Ready = &corev1.Probe{}, false
-	}
-	unplaced := func(reason, message string) *corev1.Pod {
-		return with(creating(), func(pod *corev1.Pod) {
-			pod.Spec.NodeName, pod.Status.Conditions = "", []corev1.PodCondition{
-				{Type: corev1.PodScheduled, Status: "False", Reason: reason, Message: message},
-			}
-		})
-	}
-	cpu := func(name, quantity string) corev1.Container {
-		return corev1.Container{
-			Name:      name,
-			Resources: corev1.ResourceRequirements{Requests: corev1.ResourceList{"cpu": resource.MustParse(quantity)}},
-		}
-	}
-	serving := Seen(1, Pod(Running(0, 0)))
-	for name, c := range map[string]struct {
-		seen  stream
-		code  timeline.Code
-		facts string // some of them, as %+v prints them
-	}{
-		"healthy":             {seen: stream{Seen(900, Pod(Running(0, 0)))}},
-		"recovered":           {seen: stream{Seen(900, Pod(After(Ended(3, 0, 5, 1), Running(4, 100))))}},
-		"starting":            {seen: stream{Seen(3, with(Pod(Running(0, 0)), unready))}},
-		"a mount that passed": {seen: stream{Event(1, 1, "FailedMount", "timed out"), serving}},
-		"saved while up":      {seen: stream{{Source: &timeline.Source{Saved: true}}, Seen(100, Pod(After(Ended(1, 0, 5, 1), Running(2, 100))))}},
-		"one flap, then a new run": {seen: stream{serving, Seen(9, with(Pod(Running(0, 0)), unready)), Seen(20, Pod(Running(0, 0))),
-			Seen(901, with(Pod(After(Ended(0, 0, 900, 0), Running(1, 900))), unready))}},
-		"flaps far apart": {seen: stream{serving, Seen(9, with(Pod(Running(0, 0)), unready)), Seen(20, Pod(Running(0, 0))),
-			Seen(9000, with(Pod(Running(0, 0)), unready)), Seen(9010, Pod(Running(0, 0)))}},
-		"a long run is no loop": {stream{Seen(9001, Pod(Ended(2, 0, 9000, 1)))}, "failed", "ExitCode:1 Ran:2h30m0s"},
-		"postStart": {
-			stream{Event(5, 1, "FailedPostStartHook", "PostStartHook failed"), Seen(9, Pod(BackingOff(Ended(3, 5, 6, 137), "40s")))},
-			"start-error",
-			"ExitCode:137",
-		},
-		"stopped again and again": {
-			stream{Event(5, 1, "Killing", "Stopping container c"), Seen(9, Pod(BackingOff(Ended(3, 1, 6, 0), "40s")))},
-			"crash-loop",
-			"Message:Stopping container",
-		},
-		"SIGKILL with a probe": {stream{Seen(9, with(Pod(Ended(3, 1, 6, 137)), probed))}, "crash-loop", "Suspect:its liveness probe"},
-		"a pull after a kubelet restart": {
-			stream{Seen(1, creating()), Event(2, 5, "Failed", `Failed to pull image "app:1": not found`)},
-			"image-pull",
-			"Names:app:1 Reason: Message:not found",
-		},
-		"briefly up": {
-			stream{Seen(103, Pod(After(Ended(3, 0, 5, 139), Running(4, 100))))}, "crash-loop", "ExitCode:139 Ran:5s",
-		},
-		"never ready": {
-			stream{Event(5, 9, "Unhealthy", "Readiness probe failed: 503"), Seen(60, with(Pod(Running(0, 0)), unready))},
-			"never-ready",
-			"Message:503",
-		},
-		"no longer ready": {stream{serving, Seen(60, with(Pod(Running(0, 0)), unready))}, "not-ready", "Probe:readiness"},
-		"mount": {
-			stream{Seen(1, creating()), Event(2, 1, "FailedMount", "Unable to attach or mount volumes: data")},
-			"mount-failure",
-			"volumes: data",
-		},
-		"missing Secret": {
-			stream{Seen(1, creating()), Event(2, 1, "FailedMount", `MountVolume.SetUp failed : secret "tls" not found`)},
-			"missing-config",
-			`secret "tls"`,
-		},
-		"sandbox": {
-			stream{Seen(1, creating()), Event(2, 1, "FailedCreatePodSandBox", "no IP addresses")}, "sandbox-failure", "no IP",
-		},
-		"gated": {stream{Seen(1, with(unplaced("SchedulingGated", ""), func(pod *corev1.Pod) {
-			pod.Spec.SchedulingGates = []corev1.PodSchedulingGate{{Name: "example.com/quota"}}
-		}))}, "gated", "example.com/quota"},
-		"apps add up": {stream{Seen(1, with(unplaced("Unschedulable", "0/1 nodes are available: 1 Insufficient cpu."), func(pod *corev1.Pod) {
-			pod.Spec.InitContainers, pod.Spec.Containers = []corev1.Container{cpu("i", "4")}, []corev1.Container{cpu("a", "2"), cpu("b", "3")}
-		}))}, "unschedulable", "Resource:cpu Quantity:5 SetBy:3 Sharers:2"},
-		"refused": {stream{Seen(1, with(creating(), func(pod *corev1.Pod) {
-			pod.Status = corev1.PodStatus{Phase: corev1.PodFailed, Reason: "OutOfcpu", Message: "Node didn't have enough resource"}
-		}))}, "refused", "Reason:OutOfcpu"},
-		"readiness gate": {stream{Seen(50, with(Pod(Running(0, 0)), func(pod *corev1.Pod) {
-			pod.Status.Conditions = []corev1.PodCondition{
-				{Type: corev1.PodReady, Status: "False", Reason: "ReadinessGatesNotReady", Message: "lb"},
-				{Type: corev1.ContainersReady, Status: "True"},
-			}
-		}))}, "not-ready", "Message:lb"},
-		"node lost": {stream{Seen(50, with(Pod(Running(0, 0)), func(pod *corev1.Pod) {
-			pod.Status.Conditions = []corev1.PodCondition{{Type: corev1.PodReady, Status: "False"}, {Type: corev1.ContainersReady, Status: "True"}}
-		}))}, "node-lost", "Names:node"},
-		"init blocks": {stream{Seen(120, with(creating(), func(pod *corev1.Pod) {
-			init := Running(0, 0)
-			init.Name = "wait"
-			pod.Spec.InitContainers, pod.Status.InitContainerStatuses = []corev1.Container{{Name: "wait"}}, []status{init}
-		}))}, "init-blocking", "Duration:2m0s"},
-	} {
-		t.Run(name, func(t *testing.T) {
-			tl := Fold(c.seen...)
-			f := firstFinding(tl.Pods[0], tl.Now)
-			if f.Code != c.code || !strings.Contains(fmt.Sprintf("%+v", f.Facts), c.facts) || (f.Next == "") != (c.code == "") {
-				t.Errorf("got %+v, want %s with %q", f, c.code, c.facts)
 			}
 		})
 	}

@@ -218,7 +218,7 @@ func (c *Container) killSuspected(p *Pod, i int) bool {
 	if prev != nil && prev.Totals.ProbeKills > 0 && (r.LooksStopped() || prev.ExitCode == r.ExitCode && prev.Cause != Exit) {
 		return true
 	}
-	return r.LooksStopped() && p.ProbeFailure(c.Name, "Liveness", r.Finished) != nil
+	return r.LooksStopped() && !r.Finished.IsZero() && p.ProbeFailure(c.Name, string(Liveness), r.Finished) != nil
 }
 
 // NodeShutDown reads what the kubelet's shutdown manager writes (nodeshutdown_manager.go).

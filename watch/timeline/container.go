@@ -66,15 +66,14 @@ type Hold struct {
 	Reason, Message string
 }
 
-// PullFailing reports whether the hold is for an image that cannot be pulled.
-func (h *Hold) PullFailing() bool {
-	switch h.Reason {
-	case "ErrImagePull", "ImagePullBackOff", "InvalidImageName", "ErrImageNeverPull", "ImageInspectError", "RegistryUnavailable",
-		"SignatureValidationFailed":
-		return true
-	}
-	return false
+// PullFailures are the reasons for which a container waits whose image cannot be pulled (kubelet/images/types.go).
+var PullFailures = []string{
+	"ErrImagePull", "ImagePullBackOff", "InvalidImageName", "ErrImageNeverPull", "ImageInspectError", "RegistryUnavailable",
+	"SignatureValidationFailed",
 }
+
+// PullFailing reports whether the hold is for an image that cannot be pulled.
+func (h *Hold) PullFailing() bool { return slices.Contains(PullFailures, h.Reason) }
 
 // Blocked reports whether something other than a restart back-off or an ordinary
 // start keeps the container from running.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"podtimeline/watch/diagnose"
 	"podtimeline/watch/timeline"
 )
 
@@ -41,7 +42,7 @@ func (c *comparison) pod(early, late *timeline.Pod) {
 	for _, change := range late.Statuses.From(0) {
 		c.differs(!change.Unseen && !hadStatusNear(early, change), "STATUS", "not that then", *change)
 	}
-	c.findings(early.Findings(c.early.Now), late.Findings(c.late.Now))
+	c.findings(diagnose.Of(c.early, early).Findings, diagnose.Of(c.late, late).Findings)
 	c.startup(early.Startup(c.early.Now), late.Startup(c.late.Now))
 	for i, container := range late.Containers {
 		c.runs(early.Containers[i], container)
@@ -63,14 +64,14 @@ func hadStatusNear(p *timeline.Pod, change *timeline.StatusChange) bool {
 }
 
 // vaguer gives the codes that a finding comes out as when less is known.
-var vaguer = map[timeline.Code][]timeline.Code{
+var vaguer = map[diagnose.Code][]diagnose.Code{
 	"probe-kill": {"crash-loop", "failed"},
 	"flapping":   {"not-ready"},
 }
 
-func (c *comparison) findings(early, late []timeline.Finding) {
+func (c *comparison) findings(early, late []diagnose.Finding) {
 	for _, f := range late {
-		c.differs(!slices.ContainsFunc(early, func(known timeline.Finding) bool {
+		c.differs(!slices.ContainsFunc(early, func(known diagnose.Finding) bool {
 			return known.Container == f.Container && (known.Code == f.Code || slices.Contains(vaguer[known.Code], f.Code))
 		}), "what is wrong", early, f)
 	}

@@ -58,6 +58,7 @@ func (t *Timeline) dropOldestDeleted() {
 // shrink lets go of what is large in a pod and says nothing of its life: annotations,
 // variables, commands, volumes and placement rules.
 func (p *Pod) shrink() {
+	p.version++
 	meta, spec := &p.Object.ObjectMeta, &p.Object.Spec
 	p.Object = &corev1.Pod{
 		ObjectMeta: metav1.ObjectMeta{

@@ -6,6 +6,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/types"
 
+	"podtimeline/watch/diagnose"
 	"podtimeline/watch/timeline"
 	"podtimeline/watch/timeline/timelinetest"
 )
@@ -20,10 +21,10 @@ func churn(tl *timeline.Timeline, pods int) {
 
 func TestAPodDeletedLongAgoIsSmallerAndReadsTheSame(t *testing.T) {
 	describe := func(p *timeline.Pod) string {
-		facts := []any{p.Findings(p.Gone), p.Startup(p.Gone), p.CreationTime()}
+		facts := []any{diagnose.Of(&timeline.Timeline{}, p).Findings, p.Startup(p.Gone), p.CreationTime()}
 		for _, c := range p.Containers {
 			for _, r := range c.Runs.From(0) {
-				facts = append(facts, p.Evidence(c, r), p.Restarts(c, r))
+				facts = append(facts, diagnose.Account(p, c, r), p.Restarts(c, r))
 			}
 		}
 		return fmt.Sprint(facts...)

@@ -12,7 +12,9 @@ import (
 type Deletion struct {
 	// Span ends when what still runs is killed.
 	Span
-	// HasPreStop means that a hook comes first. SIGTERM follows it at Signalled, if that is known.
+	// Signal is SIGTERM, unless the container has a stopSignal.
+	Signal string
+	// HasPreStop means that a hook comes first. The signal follows it at Signalled, if that is known.
 	HasPreStop bool
 	Signalled  time.Time
 }
@@ -22,7 +24,10 @@ func (p *Pod) Deletion(c *Container) (_ Deletion, begun bool) {
 	if p.DeleteAsked.IsZero() {
 		return Deletion{}, false
 	}
-	d := Deletion{Span: Span{p.DeleteAsked, p.DeleteAsked.Add(p.Grace)}, Signalled: p.DeleteAsked}
+	d := Deletion{Span: Span{p.DeleteAsked, p.DeleteAsked.Add(p.Grace)}, Signal: "SIGTERM", Signalled: p.DeleteAsked}
+	if hooks := c.Spec.Lifecycle; hooks != nil && hooks.StopSignal != nil {
+		d.Signal = string(*hooks.StopSignal)
+	}
 	if c.Kind == Sidecar { // it is signalled once the apps have stopped
 		d.Signalled = time.Time{}
 	}

@@ -7,6 +7,8 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+
+	"podtimeline/watch/evidence"
 )
 
 // maxEvents is the most distinct events kept for an object. Past it the one that
@@ -61,6 +63,7 @@ func (e *Event) follows(other *Event) bool {
 }
 
 func (p *Pod) addEvent(object sightedEvent, now time.Time) {
+	p.version++
 	dated := p.add(object, now)
 	p.timeEvent(object, dated, now)
 	for _, o := range dated {
@@ -89,30 +92,33 @@ func (p *Pod) learnFrom(e Event, n int) {
 
 // LastEvent returns the latest event with one of the reasons, or nil.
 func (p *Pod) LastEvent(reasons ...string) *Event {
-	for i, e := range slices.Backward(p.Events) {
-		if slices.Contains(reasons, e.Reason) {
-			return &p.Events[i]
+	return p.LastEventOf("", func(e *Event) bool { return slices.Contains(reasons, e.Reason) })
+}
+
+// LastEventOf returns the latest of a container's events that passes a test, or nil. With no name, any event will do.
+func (p *Pod) LastEventOf(container string, passes func(*Event) bool) *Event {
+	var born time.Time
+	for i := range slices.Backward(p.Events) {
+		e := &p.Events[i]
+		if e.Last.Before(born) {
+			break
+		}
+		if (container == "" || e.Container == container) && passes(e) {
+			return e
+		}
+		// Without UIDs, what came before the pod was scheduled is an earlier pod's of the same name.
+		if e.Reason == "Scheduled" && p.Lacks(evidence.Object) && born.IsZero() {
+			born = e.Last.Add(-e.Within)
 		}
 	}
 	return nil
 }
 
-// ProbeFailure returns the latest failure of one of a container's probes
-// ("Liveness", "Readiness" or "Startup") that began by a time, or nil.
+// ProbeFailure returns the latest failure of a container's "liveness", "readiness" or "startup" probe, or nil.
+// Unless a time is zero, it is one that began by then.
 func (p *Pod) ProbeFailure(container, probe string, by time.Time) *Event {
-	for i, e := range slices.Backward(p.Events) {
-		if e.Reason == "Unhealthy" && e.Container == container && strings.HasPrefix(e.Message, probe) && !e.First.After(by) {
-			return &p.Events[i]
-		}
-	}
-	return nil
-}
-
-// probeOutput returns what the probe said in an Unhealthy event.
-func probeOutput(e *Event) string {
-	if e == nil {
-		return ""
-	}
-	_, output, _ := strings.Cut(e.Message, ":")
-	return strings.TrimSpace(output)
+	return p.LastEventOf(container, func(e *Event) bool {
+		isOfIt := e.Reason == "Unhealthy" && strings.EqualFold(e.Message[:min(len(e.Message), len(probe))], probe)
+		return isOfIt && (by.IsZero() || !e.First.After(by))
+	})
 }

@@ -53,6 +53,7 @@ func (p *Pod) pickFatal(c *Container, r *Run) {
 }
 
 func (r *Run) fatalLine(ending fatal.Ending) LogLine {
+	const longBefore = 30 * time.Second
 	if r.Log.earlierIsFatal && ending != fatal.Killed {
 		return r.Log.Earlier
 	}
@@ -60,7 +61,7 @@ func (r *Run) fatalLine(ending fatal.Ending) LogLine {
 	if r.Log.Earlier.Text != "" {
 		lines = slices.Concat([]LogLine{r.Log.Earlier}, lines)
 	}
-	if endsLongBefore := len(lines) > 0 && r.To.Sub(lines[len(lines)-1].At) > patience; endsLongBefore && !r.Log.HasItsEnd() {
+	if endsLongBefore := len(lines) > 0 && r.To.Sub(lines[len(lines)-1].At) > longBefore; endsLongBefore && !r.Log.HasItsEnd() {
 		lines = nil
 	}
 	if len(lines) == 0 { // under FallbackToLogsOnError the status has the log's end

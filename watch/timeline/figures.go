@@ -89,15 +89,8 @@ func (p *Pod) TimeToReady() (time.Duration, bool) {
 // NeverReady reports whether the pod is known not to have been ready yet.
 func (p *Pod) NeverReady() bool { return p.firstReady.IsZero() && !p.readyDoubtful }
 
-// Main returns the container that says most about the pod: the one its worst
-// finding names, else the one at work, else the first app. It is nil for a pod
-// without containers.
-func (p *Pod) Main(findings []Finding) *Container {
-	for _, f := range findings {
-		if c := p.Container(f.Container); c != nil {
-			return c
-		}
-	}
+// Main returns the container that is at work, or else the first app. It is nil for a pod without containers.
+func (p *Pod) Main() *Container {
 	for _, c := range p.Containers {
 		if c.Kind == App || c.Kind == Init && (c.Runs.Len() == 0 || c.Runs.Last().Cause != Completed) {
 			return c

@@ -160,6 +160,7 @@ func (t *Timeline) applyLog(chunk *LogChunk) *Pod {
 	c := p.Container(chunk.Container)
 	if chunk.Later {
 		c.LaterLog = Tail(chunk.Lines, chunk.Keep)
+		p.version++
 		return p
 	}
 	i := c.RunOf(chunk)
@@ -177,6 +178,7 @@ func (t *Timeline) setLog(p *Pod, c *Container, i int, log Log) {
 	r := c.Runs.edit(i)
 	grown := log.size() - r.Log.size()
 	r.Log = log
+	p.version++
 	p.logBytes += grown
 	t.logBytes += grown
 	if grown > 0 {

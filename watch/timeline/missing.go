@@ -21,6 +21,9 @@ func (t *Timeline) Lacks(kinds evidence.Set) bool {
 // Lacks reports whether any of some evidence is missing from the pod's latest state.
 func (p *Pod) Lacks(kinds evidence.Set) bool { return p.lacks.Has(kinds) }
 
+// Lacking returns all that is missing from the pod's latest state.
+func (p *Pod) Lacking() evidence.Set { return p.lacks }
+
 // lackedBy returns what is missing from an observed pod.
 func (t *Timeline) lackedBy(o Observation) (lacks evidence.Set) {
 	if t.Source.Saved {

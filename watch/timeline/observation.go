@@ -1,5 +1,5 @@
 // Package timeline folds observations of pods into their history: STATUS spans,
-// runs, waits, figures and findings. It is pure: it has no clock, no I/O and no
+// runs, waits and figures. It is pure: it has no clock, no I/O and no
 // client, so a live watch and a replay of it give the same result.
 //
 // A zero time.Time means "unknown" throughout.

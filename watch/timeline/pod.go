@@ -50,6 +50,7 @@ type Pod struct {
 	restartedAll  bool // a restart rule has restarted all its containers
 	readyDoubtful bool // it may have been ready before firstReady
 	lacks         evidence.Set
+	version       int
 	logBytes      int
 }
 
@@ -86,6 +87,9 @@ func (p *Pod) CreationTime() time.Time {
 	}
 	return Known(p.Object.CreationTimestamp.Time)
 }
+
+// Version rises whenever anything that is known of the pod changes.
+func (p *Pod) Version() int { return p.version }
 
 // Deleted reports whether the pod has left the API or, with Left, the watch.
 func (p *Pod) Deleted() bool { return !p.Gone.IsZero() }
@@ -221,6 +225,7 @@ func (p *Pod) end(at time.Time, unseen bool) {
 
 // settle works out again what depends on both status and events.
 func (p *Pod) settle() {
+	p.version++
 	for _, c := range p.Containers {
 		c.settle(p)
 	}

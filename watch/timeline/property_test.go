@@ -7,6 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"podtimeline/watch/diagnose"
 	"podtimeline/watch/timeline"
 	"podtimeline/watch/timeline/timelinetest"
 )
@@ -43,7 +44,7 @@ func checkRuns(t *rapid.T, now time.Time, p *timeline.Pod, c *timeline.Container
 		if backwards || r.From.Year() < 2000 || r.Ended == (r.Cause == "") {
 			t.Fatalf("run %d is impossible: %+v", i, r)
 		}
-		p.Evidence(c, r)
+		diagnose.Account(p, c, r)
 	}
 }
 
@@ -58,8 +59,8 @@ func checkStartupAndFindings(t *rapid.T, tl *timeline.Timeline, p *timeline.Pod)
 	if took, ok := p.TimeToReady(); ok && len(stages) > 0 && sum != took {
 		t.Fatalf("stages %v add up to %v, not %v", stages, sum, took)
 	}
-	for _, f := range p.Findings(tl.Now) {
-		if f.Summary == "" || f.Next == "" || len(f.Next) > 77 {
+	for _, f := range diagnose.Of(tl, p).Findings {
+		if f.Summary == "" || f.Next.String() == "" || len(f.Next.Advice) > 77 {
 			t.Fatalf("%+v needs a summary, and a next step that fits on one line", f)
 		}
 	}
@@ -68,7 +69,7 @@ func checkStartupAndFindings(t *rapid.T, tl *timeline.Timeline, p *timeline.Pod)
 func TestACloneGoesOnAlone(t *testing.T) {
 	describe := func(tl *timeline.Timeline) (text string) {
 		for _, p := range tl.Pods {
-			text += fmt.Sprint(p.Findings(tl.Now), tl.Shares(p), p.Events, p.Marks.Last(), tl.Gaps)
+			text += fmt.Sprint(diagnose.Of(tl, p).Findings, tl.Shares(p), p.Events, p.Marks.Last(), tl.Gaps)
 			for _, c := range p.Containers {
 				for _, r := range c.Runs.From(0) {
 					run := *r

@@ -25,6 +25,8 @@ type Rebuilt struct {
 	Columns Columns `json:"columns,omitzero"`
 	// RestartedLately means that the row dates its last restart within the time in which a back-off is remembered.
 	RestartedLately bool `json:"restartedLately,omitempty"`
+	// RestartedLongAgo means that it dates it before that. An older kubectl does neither.
+	RestartedLongAgo bool `json:"restartedLongAgo,omitempty"`
 	// Fragment means that a description was cut, so that it may lack containers, their readiness and their limits.
 	Fragment bool `json:"fragment,omitempty"`
 	// Absent, with Deleted, means only that later files do not have the pod.
@@ -32,6 +34,9 @@ type Rebuilt struct {
 	// Within is how far an event's times, which were worked out from rounded ages, can be off.
 	Within time.Duration `json:"within,omitempty"`
 }
+
+// Unnamed stands for the name of a pod or a container that a fragment leaves out.
+const Unnamed = "(unnamed)"
 
 // NoDate stands for the moment at which a text was saved that has only ages in it.
 var NoDate = time.Date(2200, time.January, 1, 0, 0, 0, 0, time.UTC)

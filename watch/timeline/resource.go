@@ -118,6 +118,7 @@ func (t *Timeline) applyResource(o Observation, seq int) {
 	default:
 		r.observeWorkload(object, seen)
 	}
+	t.objectsVersion++
 	r.Object, r.Gone = o.Object, time.Time{}
 	r.Versions.push(Version{t.Now, seq})
 	if o.Type == Deleted {

@@ -134,7 +134,10 @@ func (c *Container) firstImage() string {
 	}
 }
 
-// CurrentSpec returns what the next run will be started under, and when that last changed, if it was seen to.
+// CurrentSpec returns what the next run will be started under, or nil, and when that last changed, if it was seen to.
 func (c *Container) CurrentSpec() (_ *RunSpec, changed time.Time) {
+	if c.specs.isCut {
+		return nil, time.Time{}
+	}
 	return c.specs.current, c.specs.changed
 }

@@ -75,8 +75,8 @@ func TestARunKeepsTheSpecThatItRanUnder(t *testing.T) {
 func TestAKillNamesTheLimitThatItMet(t *testing.T) {
 	killed := killedForMemory(0, 0, 5)
 	tl := Fold(Seen(5, sized(1, killed)), Seen(9, sized(2, BackingOff(killed, "10s"))))
-	f := firstFinding(tl.Pods[0], tl.Now)
-	if f.Ending.Limit.Quantity != "32Mi" || f.Ending.LimitNow.Quantity != "1Gi" || !strings.Contains(f.Summary, "32Mi") {
+	f := firstFinding(tl, tl.Pods[0])
+	if !strings.Contains(f.Next.Advice, "now limit 1Gi") || !strings.Contains(f.Summary, "32Mi") {
 		t.Errorf("got %+v", f)
 	}
 }

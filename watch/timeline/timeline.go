@@ -30,20 +30,21 @@ type Timeline struct {
 	// Acts are from an audit log, in order.
 	Acts List[Act]
 
-	applied       int
-	listed        bool
-	hasMetrics    bool
-	quiet         []string // of Notes; clones share it
-	byUID         map[types.UID]*Pod
-	byName        map[types.NamespacedName]*Pod
-	resources     map[types.UID]*Resource
-	resourceNames map[types.UID]*Resource // the latest under each nameKey
-	resourceKeys  []types.UID             // in the order they were first seen
-	kubelets      map[string]string
-	early         []sightedEvent
-	deleted       int
-	lastDeleted   []types.UID // oldest first
-	logBytes      int
+	applied        int
+	objectsVersion int
+	listed         bool
+	hasMetrics     bool
+	quiet          []string // of Notes; clones share it
+	byUID          map[types.UID]*Pod
+	byName         map[types.NamespacedName]*Pod
+	resources      map[types.UID]*Resource
+	resourceNames  map[types.UID]*Resource // the latest under each nameKey
+	resourceKeys   []types.UID             // in the order they were first seen
+	kubelets       map[string]string
+	early          []sightedEvent
+	deleted        int
+	lastDeleted    []types.UID // oldest first
+	logBytes       int
 }
 
 // Gap is a time when the watch was down.
@@ -120,6 +121,9 @@ func (t *Timeline) Advance(at time.Time) {
 
 // Applied returns the number of observations folded in.
 func (t *Timeline) Applied() int { return t.applied }
+
+// ObjectsVersion rises whenever an object that is not a pod changes, or gets an event.
+func (t *Timeline) ObjectsVersion() int { return t.objectsVersion }
 
 // Listing reports whether some of what existed at the start has yet to be observed.
 func (t *Timeline) Listing() bool { return t.Source.Lists && !t.listed }
@@ -298,6 +302,7 @@ func (t *Timeline) deliver(e sightedEvent) (_ *Pod, delivered bool) {
 		r := t.resourceOf(e.InvolvedObject)
 		if r != nil {
 			r.add(e, t.Now)
+			t.objectsVersion++
 		}
 		return nil, r != nil
 	}

@@ -14,6 +14,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"podtimeline/watch/diagnose"
 	"podtimeline/watch/saved"
 	"podtimeline/watch/timeline"
 	"podtimeline/watch/timeline/timelinetest"
@@ -213,7 +214,7 @@ func TestTracesAreExplained(t *testing.T) {
 	for name, want := range map[string]struct {
 		container string
 		cause     timeline.Cause
-		finding   timeline.Code
+		finding   diagnose.Code
 	}{
 		"crash": {"c", timeline.Exit, "crash-loop"}, "mixed": {"bad", timeline.Exit, "crash-loop"}, "never": {"c", timeline.Exit, "failed"},
 		"completed-loop": {"c", timeline.Completed, "exit-0-loop"},
@@ -231,7 +232,7 @@ func TestTracesAreExplained(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			tl := timelinetest.Fold(read(t, testdata+"traces/v1.34/"+name+".jsonl")...)
 			p := tl.Pods[0]
-			if got := firstFinding(p, tl.Now).Code; got != want.finding {
+			if got := firstFinding(tl, p).Code; got != want.finding {
 				t.Errorf("got finding %q, want %q", got, want.finding)
 			}
 			if want.cause != "" {
@@ -250,8 +251,8 @@ func checkCauses(t *testing.T, c *timeline.Container, want timeline.Cause) {
 	}
 }
 
-func firstFinding(p *timeline.Pod, now time.Time) timeline.Finding {
-	return append(p.Findings(now), timeline.Finding{})[0]
+func firstFinding(tl *timeline.Timeline, p *timeline.Pod) diagnose.Finding {
+	return append(diagnose.Of(tl, p).Findings, diagnose.Finding{})[0]
 }
 
 // Where the kubelet later names a back-off, the one inferred at the crash must

@@ -43,25 +43,3 @@ func (r *Run) Ending() string {
 	}
 	return words + ", exit " + human.ExitCode(r.ExitCode)
 }
-
-// rootError cuts the layers of wrapping off the error of a pull or a probe, each
-// of which repeats the image or the address.
-func rootError(message string) string {
-	if i := strings.LastIndex(message, `": `); i >= 0 {
-		return message[i+len(`": `):]
-	}
-	if strings.HasPrefix(message, "Back-off pulling image") {
-		return ""
-	}
-	return message
-}
-
-// startFailure cuts the runtime's layers of wrapping off a start error.
-func startFailure(message string) string {
-	for _, wrapping := range []string{"unable to start container process: ", "error during container init: "} {
-		if _, rest, ok := strings.Cut(message, wrapping); ok {
-			message = rest
-		}
-	}
-	return strings.TrimSuffix(message, ": unknown")
-}

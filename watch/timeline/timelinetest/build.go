@@ -138,3 +138,9 @@ func CrashLoop(runs int) iter.Seq[timeline.Observation] {
 		}
 	}
 }
+
+// Sample returns the observation of the memory that container "c" uses.
+func Sample(at int, memory int64) timeline.Observation {
+	usage := &timeline.Usage{Namespace: "default", Pod: "p", At: At(at), Containers: []timeline.ContainerUsage{{Name: "c", Memory: memory}}}
+	return timeline.Observation{At: At(at), Type: timeline.Sampled, Usage: usage}
+}

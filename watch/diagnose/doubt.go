@@ -1,0 +1,153 @@
+package diagnose
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"podtimeline/watch/evidence"
+	"podtimeline/watch/human"
+	"podtimeline/watch/quote"
+	"podtimeline/watch/timeline"
+)
+
+// Doubt is why something in which no rule has found trouble cannot be called healthy.
+type Doubt struct {
+	// Topic is the same for doubts that can be told as one.
+	Topic string
+	Why   string
+	// Next would settle it.
+	Next Step
+	// Unchecked are the rules that lack their evidence.
+	Unchecked []Code
+}
+
+// warningsMatter is for how long an event does: the API server's default --event-ttl.
+const warningsMatter = time.Hour
+
+// routineWarnings say nothing of how a pod or a workload fares.
+var routineWarnings = []string{"DNSConfigForming", "MissingClusterDNS", "ProbeWarning"}
+
+func isKnown(reason string) bool {
+	reads := func(r *rule[Finding]) bool { return slices.Contains(r.Reasons, reason) }
+	return slices.Contains(routineWarnings, reason) || slices.ContainsFunc(rules, reads)
+}
+
+// UnknownWarning quotes the latest of an object's warnings that no rule reads, if that is recent.
+func UnknownWarning(events []timeline.Event, now time.Time) (_ Doubt, found bool) {
+	for _, e := range slices.Backward(events) {
+		if e.Warning && !isKnown(e.Reason) && now.Sub(e.Last) < warningsMatter+e.Within {
+			return warningDoubt("It has a warning that no rule knows", &e), true
+		}
+	}
+	return Doubt{}, false
+}
+
+func warningDoubt(lead string, e *timeline.Event) Doubt {
+	why := human.Because(fmt.Sprintf("%s (%s%s)", lead, e.Reason, times(e.Count)), e.Message)
+	return Doubt{Topic: "warning " + e.Reason, Why: why, Next: advice("Look into what the warning names.")}
+}
+
+func (p *pod) doubts() (doubts []Doubt) {
+	for _, doubt := range []func() *Doubt{p.doubtWarning, p.doubtDeletion, p.doubtRestarts, p.doubtEvidence} {
+		if d := doubt(); d != nil {
+			doubts = append(doubts, *d)
+		}
+	}
+	return doubts
+}
+
+// doubtWarning quotes a warning that no rule knows, or one that a rule does know and the pod is not shown to have got over.
+func (p *pod) doubtWarning() *Doubt {
+	if p.Done() {
+		return nil
+	}
+	unknown := func(e *timeline.Event) bool {
+		return e.Warning && !isKnown(e.Reason) && p.isWithin(e.Last, warningsMatter+e.Within)
+	}
+	if e := p.LastEventOf("", unknown); e != nil {
+		return new(warningDoubt("It has a warning that no rule knows", e))
+	}
+	e := p.LastEventOf("", func(e *timeline.Event) bool { return e.Warning && !slices.Contains(routineWarnings, e.Reason) })
+	switch {
+	case e == nil:
+	case p.Lacks(evidence.Columns) && !p.isBeingDeleted():
+		d := warningDoubt("Its status is unknown, and it has had a warning", e)
+		d.Next = p.replayItsDescription()
+		return &d
+	case !p.Lacks(evidence.Status) && p.Ready() && p.isSinceReady(e):
+		return new(warningDoubt("It is ready, and has had a warning since", e))
+	}
+	return nil
+}
+
+// isSinceReady allows a probe the odd failure, as its failureThreshold does.
+func (p *pod) isSinceReady(e *timeline.Event) bool {
+	const fewFailures = 3
+	ready := timeline.Known(p.Condition(corev1.PodReady).LastTransitionTime.Time)
+	if ready.IsZero() { // a description leaves it out
+		ready = p.LastStart().Add(p.ProbeDelay() + time.Minute)
+	}
+	isOdd := e.Reason == "Unhealthy" && e.Count < fewFailures
+	return !isOdd && p.DeleteAsked.IsZero() && e.Last.After(ready.Add(e.Within+timeline.Rounding)) && p.isRecent(e)
+}
+
+// doubtDeletion is for a deletion that nothing dates, so that no rule can tell whether it is stuck.
+func (p *pod) doubtDeletion() *Doubt {
+	switch {
+	case !p.isBeingDeleted() || !p.Lacks(evidence.Status):
+		return nil
+	case p.Lacks(evidence.Columns):
+		return &Doubt{Topic: "deleted", Why: "Its last events are those of a pod that is being deleted.", Next: p.replayItsDescription()}
+	}
+	return &Doubt{
+		Topic: "terminating", Why: "It is being deleted, and a table does not say for how long.",
+		Next: Step{Advice: "If it stays, check its finalizers and its node", Command: Describe(p.Pod)},
+	}
+}
+
+// doubtRestarts is for restarts that may be a loop between two of its crashes.
+func (p *pod) doubtRestarts() *Doubt {
+	if restarts := p.Columns.Restarts; p.Lacks(evidence.Status) && p.Ready() && restarts > 0 && !p.Rebuilt.RestartedLongAgo {
+		why := fmt.Sprintf("It is ready after %s, and a table does not say why.", human.Plural(restarts, "restart"))
+		return &Doubt{Topic: "restarts", Why: why, Next: p.replayItsDescription()}
+	}
+	for c := range p.containers() {
+		switch r, last := c.Runs.Last(), c.LastEnded(); {
+		case !c.goesOn():
+		case last == nil && r.Skipped > 0 && p.isWithin(r.From, timeline.BackOffReset):
+			return &Doubt{Topic: "restarts", Why: c.who().says("has lately restarted, and its status does not say why."), Next: p.watchIt()}
+		case last != nil && last.Crashed() && p.Lacks(evidence.Timing) && !c.hasRecovered():
+			why := c.who().says("is running after %s, and last %s. Nothing says for how long it has been up.",
+				human.Plural(c.Restarts, "restart"), death{c, last}.cause())
+			return &Doubt{Topic: "restarts", Why: why, Next: p.watchIt()}
+		}
+	}
+	return nil
+}
+
+func (p *pod) watchIt() Step {
+	step := Step{Advice: "Watch whether it stays up", Command: quote.Command("podtimeline attach %s", p.Name.Name)}
+	if p.Name.Name == timeline.Unnamed {
+		return advice("Watch whether it stays up.")
+	}
+	if p.Name.Namespace != "" {
+		step.Command += quote.Command(" -n %s", p.Name.Namespace)
+	}
+	return step
+}
+
+func (p *pod) doubtEvidence() *Doubt {
+	d := &Doubt{Topic: "evidence", Next: p.replayItsDescription(), Unchecked: Unchecked(p.Lacking())}
+	switch {
+	case len(d.Unchecked) == 0:
+		return nil
+	case p.Lacks(evidence.Columns):
+		d.Why = "Its status is unknown, and no event shows anything wrong now."
+	default:
+		d.Why = "This fragment shows nothing wrong with it, but is not the whole pod."
+	}
+	return d
+}

@@ -1,0 +1,97 @@
+package diagnose
+
+import (
+	"fmt"
+	"time"
+
+	"podtimeline/watch/human"
+	"podtimeline/watch/quote"
+	"podtimeline/watch/timeline"
+)
+
+// Finding is something that is wrong.
+type Finding struct {
+	Code Code
+	// Detail narrows the code, if the evidence settles that. With DetailVaries it rests on events that not every pod still has.
+	Detail       string
+	DetailVaries bool
+	// Container is empty when it concerns the whole pod.
+	Container string
+	// Summary says what is wrong. Once is the same without its count, for a caller that counts over many pods.
+	Summary, Once string
+	Next          Step
+	// Message is the cause in the cluster's words, and Likeness what that has in common with others of its kind.
+	Message, Likeness string
+	Death             Death
+	// MayBeSlow means that a slow start would look the same.
+	MayBeSlow bool
+	// Retried, for a code that Blocks, means that trying again has not helped, or cannot.
+	Retried bool
+	// IsOfNextRevision means that it concerns a template which has no revision yet.
+	IsOfNextRevision bool
+	// Pods are those in which a workload's or a node's trouble shows.
+	Pods []*timeline.Pod
+}
+
+// Death is the end of a run that a finding is about. It is zero if there is none.
+type Death struct {
+	ExitCode int32
+	// FatalLine is the whole line that explains it. Likeness is what that has in common
+	// with others of its kind, and holds only with HasLog.
+	FatalLine, Likeness string
+	HasLog              bool
+	// Times counts the deaths in a row that were the same. Uncounted means that unseen runs may have been too.
+	Times     int
+	Uncounted bool
+}
+
+// Step is what to do next: advice, a command, or advice that leads to a command.
+type Step struct {
+	Advice, Command string
+	// IsObvious means that the fatal line says more, so that a screen can leave it out.
+	IsObvious bool
+}
+
+func advice(text string) Step { return Step{Advice: text} }
+
+// CheckNode is the step for a node that may be at fault.
+func CheckNode(name string) Step {
+	return Step{Advice: "Check the node", Command: quote.Command("kubectl describe node %s", name)}
+}
+
+func (s Step) String() string {
+	if s.Advice != "" && s.Command != "" {
+		return s.Advice + ": " + s.Command
+	}
+	return s.Advice + s.Command
+}
+
+// who is the container that a finding is about.
+type who struct {
+	name string
+	kind timeline.Kind
+}
+
+// says begins a sentence with the container.
+func (w who) says(format string, args ...any) string {
+	subject := human.AsSubject(w.name)
+	switch w.kind {
+	case timeline.Init:
+		subject = "Init container " + w.name
+	case timeline.Sidecar:
+		subject = "Sidecar " + w.name
+	case timeline.App, timeline.Ephemeral:
+	}
+	return subject + " " + fmt.Sprintf(format, args...)
+}
+
+// times follows a clause with a count that is worth giving.
+func times(n int) string {
+	if n < 2 {
+		return ""
+	}
+	return fmt.Sprintf(", %d times", n)
+}
+
+// slowStart is how long a container may take to get anywhere before a change to it is the likelier cause.
+const slowStart = 2 * time.Minute

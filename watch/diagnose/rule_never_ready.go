@@ -1,0 +1,69 @@
+package diagnose
+
+import (
+	"time"
+
+	"podtimeline/watch/evidence"
+	"podtimeline/watch/human"
+	"podtimeline/watch/timeline"
+)
+
+var neverReady = register(rule[unreadyRun]{
+	Code:      "never-ready",
+	Rank:      degraded + 5,
+	Needs:     evidence.Columns | evidence.Counts,
+	Reasons:   []string{"Unhealthy"},
+	Container: checkNeverReady,
+	Words:     wordNeverReady,
+})
+
+type unreadyRun struct {
+	who
+	failingProbe
+	// up is 0 if its timing is missing.
+	up time.Duration
+	// mayHaveBeenReady means that the start of the run was not watched.
+	mayHaveBeenReady bool
+}
+
+func checkNeverReady(c container) *unreadyRun {
+	const enoughFailures = 3
+	if !c.isUnready() || c.wasReadyInThisRun() {
+		return nil
+	}
+	r, failure := c.Runs.Last(), c.probeFailure("readiness", nil)
+	// A failure in the run's first second may be the run's before it.
+	failsInThisRun := failure != nil && failure.Count >= enoughFailures && !failure.Last.Before(r.FirstSecond().Add(time.Second))
+	switch isLate := c.hasBeenUp(c.timeAllowed()); {
+	case !isLate && c.pod.Lacks(evidence.Timing):
+		return &unreadyRun{who: c.who(), failingProbe: c.failingReadiness()}
+	case !isLate && !failsInThisRun:
+		return nil
+	}
+	return &unreadyRun{c.who(), c.failingReadiness(), c.upTime(), c.ReadinessUnseenAt(r.From.Add(timeline.Rounding))}
+}
+
+// timeAllowed is how long the spec lets the container take to become ready.
+func (c container) timeAllowed() time.Duration {
+	var seconds int64
+	if s := c.Spec.StartupProbe; s != nil {
+		seconds += int64(s.InitialDelaySeconds) + int64(s.FailureThreshold)*int64(s.PeriodSeconds)
+	}
+	if r := c.Spec.ReadinessProbe; r != nil {
+		seconds += int64(r.InitialDelaySeconds)
+	}
+	return patience + time.Duration(seconds)*time.Second
+}
+
+func wordNeverReady(f unreadyRun) Finding {
+	lead := f.says("has run for %s without passing its %s probe", human.Duration(f.up), f.probe)
+	switch {
+	case f.up == 0:
+		lead = f.says("is running and not passing its %s probe", f.probe)
+	case f.mayHaveBeenReady:
+		lead = f.says("has run for %s and is not passing its %s probe", human.Duration(f.up), f.probe)
+	}
+	found := f.finding(lead, checkReadiness)
+	found.MayBeSlow = f.up < slowStart
+	return found
+}

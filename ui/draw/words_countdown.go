@@ -62,15 +62,15 @@ func (s Subject) graceLeft(c *timeline.Container) string {
 	kill := fmt.Sprintf("SIGKILL in %s, of %s. ", human.Duration(d.To.Sub(now)), human.Duration(d.To.Sub(d.From)))
 	switch {
 	case d.Signalled.IsZero() && d.HasPreStop:
-		return kill + "Its preStop hook, and then SIGTERM, share that time."
+		return kill + "Its preStop hook, and then " + d.Signal + ", share that time."
 	case d.Signalled.IsZero():
-		return kill + "SIGTERM comes once the apps have stopped."
+		return kill + d.Signal + " comes once the apps have stopped."
 	case now.Before(d.Signalled):
-		return kill + fmt.Sprintf("preStop sleeps %s more, which leaves %s after SIGTERM.",
-			human.Duration(d.Signalled.Sub(now)), human.Duration(d.To.Sub(d.Signalled)))
+		return kill + fmt.Sprintf("preStop sleeps %s more, which leaves %s after %s.",
+			human.Duration(d.Signalled.Sub(now)), human.Duration(d.To.Sub(d.Signalled)), d.Signal)
 	case d.HasPreStop:
-		return kill + fmt.Sprintf("preStop took %s, and SIGTERM was due %s ago.",
-			human.Duration(d.Signalled.Sub(d.From)), human.Duration(now.Sub(d.Signalled)))
+		return kill + fmt.Sprintf("preStop took %s, and %s was due %s ago.",
+			human.Duration(d.Signalled.Sub(d.From)), d.Signal, human.Duration(now.Sub(d.Signalled)))
 	}
 	return kill + "It has been asked to stop."
 }

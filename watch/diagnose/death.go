@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"time"
 
-	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"podtimeline/watch/evidence"
@@ -53,10 +52,7 @@ func (d death) endedByItself() bool {
 }
 
 // restartsAll reports whether its restart rule has all the pod's containers restarted.
-func (d death) restartsAll() bool {
-	rule := d.RestartRuleFor(d.run)
-	return rule != nil && rule.Action == corev1.ContainerRestartRuleActionRestartAllContainers
-}
+func (d death) restartsAll() bool { return d.RestartsAllAfter(d.run) }
 
 // isRestarted is false of a pod that ended in its first run, whatever its policy says.
 func (d death) isRestarted() bool {

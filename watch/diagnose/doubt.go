@@ -118,7 +118,11 @@ func (p *pod) doubtRestarts() *Doubt {
 		switch r, last := c.Runs.Last(), c.LastEnded(); {
 		case !c.goesOn():
 		case last == nil && r.Skipped > 0 && p.isWithin(r.From, timeline.BackOffReset):
-			return &Doubt{Topic: "restarts", Why: c.who().says("has lately restarted, and its status does not say why."), Next: p.watchIt()}
+			why := c.who().says("has lately restarted, and its status does not say why.")
+			if p.RestartedAll {
+				why = "A restart rule has lately restarted all its containers."
+			}
+			return &Doubt{Topic: "restarts", Why: why, Next: p.watchIt()}
 		case last != nil && last.Crashed() && p.Lacks(evidence.Timing) && !c.hasRecovered():
 			why := c.who().says("is running after %s, and last %s. Nothing says for how long it has been up.",
 				human.Plural(c.Restarts, "restart"), death{c, last}.cause())

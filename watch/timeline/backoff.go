@@ -1,6 +1,8 @@
 package timeline
 
 import (
+	"cmp"
+	"math/bits"
 	"strings"
 	"time"
 
@@ -13,6 +15,8 @@ const (
 	maxBackOff   = 300 * time.Second
 	// BackOffReset is how long after a start the kubelet forgets its back-off.
 	BackOffReset = 600 * time.Second
+	// ReduceDefaultCrashLoopBackOffDecay puts these in place of the first two (kubelet.go, newCrashLoopBackOff).
+	reducedFirstBackOff, reducedMaxBackOff = time.Second, time.Minute
 	// Rounding allows for two status times in whole seconds.
 	Rounding = 2 * time.Second
 )
@@ -38,21 +42,36 @@ type entry struct {
 	known bool
 	next  time.Duration // 0: no entry, so the next restart is immediate
 	limit time.Duration // the node's cap, once it has shown
+	// isReduced means that the waits have shown the reduced decay.
+	isReduced bool
 	// hint is what next would be, by one measured wait that is not enough to go on.
 	hint time.Duration
 	// mayBeCapped means that the last step was not a default one, so it may be the node's cap.
 	mayBeCapped bool
 }
 
+// unknown keeps only what has been learnt of the node.
+func (e entry) unknown() entry { return entry{limit: e.limit, isReduced: e.isReduced} }
+
+// steps returns the node's first back-off and its cap, as far as they have shown.
+func (e entry) steps() (first, limit time.Duration) {
+	if e.isReduced {
+		return reducedFirstBackOff, cmp.Or(e.limit, reducedMaxBackOff)
+	}
+	return firstBackOff, cmp.Or(e.limit, maxBackOff)
+}
+
 func (e entry) doubled(wait time.Duration) entry {
-	limit := maxBackOff
-	if e.limit > 0 {
-		limit = e.limit
-	}
-	if wait == 0 {
-		return entry{known: true, next: min(firstBackOff, limit), limit: e.limit}
-	}
-	return entry{known: true, next: min(2*wait, limit), limit: e.limit}
+	first, limit := e.steps()
+	next := e.unknown()
+	next.known, next.next = true, min(cmp.Or(2*wait, first), limit)
+	return next
+}
+
+// showsReducedDecay reports whether a stated back-off has doubled to a power of two seconds, which no cap does.
+func (e entry) showsReducedDecay(stated time.Duration) bool {
+	isAPowerOfTwo := stated%time.Second == 0 && bits.OnesCount64(uint64(stated/time.Second)) == 1
+	return e.known && stated == e.next && stated != e.limit && isAPowerOfTwo
 }
 
 // statedBackOff reads "back-off 1m20s restarting failed container=…".
@@ -74,7 +93,7 @@ func backOffAfter(prev, r *Run) BackOff {
 	switch {
 	case !r.Ended:
 		return BackOff{}
-	case r.specChanged && r.stated == r.statedBeforeChange:
+	case r.restartsAll, r.specChanged && r.stated == r.statedBeforeChange:
 		return BackOff{0, Inferred}
 	case r.stated > 0:
 		return BackOff{r.stated, Stated}
@@ -95,13 +114,16 @@ func entryAfter(prev, r *Run) entry {
 	if r.Number == 0 {
 		return entry{known: true}
 	}
+	if prev != nil && prev.restartsAll && r.Skipped == 0 { // the kubelet removes the container, and so finds none to back off from
+		return prev.entry
+	}
 	wait, measured := waitBetween(prev, r)
 	if !measured {
 		return entry{}
 	}
 	e, served := prev.entry, prev.BackOff
 	if served.Basis == Stated {
-		e.limit = limitShownBy(e, served.Wait)
+		e.limit, e.isReduced = limitShownBy(e, served.Wait), e.isReduced || e.showsReducedDecay(served.Wait)
 	}
 	restartedByProbe := prev.Cause.ByProbe() && served.Basis != Stated && wait <= Rounding
 	expectedAtOnce := served.Basis == Inferred && served.Wait == 0
@@ -148,7 +170,7 @@ func (e entry) afterWait(wait time.Duration, served BackOff) entry {
 		return e.doubled(0)
 	}
 	// That, or a node with a lower cap. The next message or wait will tell.
-	return entry{limit: e.limit}
+	return e.unknown()
 }
 
 // limitShownBy returns the node's cap as far as a stated back-off reveals it: a
@@ -182,9 +204,11 @@ func entryShownBy(wait time.Duration, number int, e entry) entry {
 		if step == maxBackOff || step == e.hint || countAgrees {
 			return e.doubled(step)
 		}
-		return entry{limit: e.limit, hint: e.doubled(step).next}
+		hinted := e.unknown()
+		hinted.hint = e.doubled(step).next
+		return hinted
 	}
-	return entry{limit: e.limit}
+	return e.unknown()
 }
 
 // nthStep returns the back-off after failure n, counted from 1, of an unbroken series.

@@ -270,7 +270,7 @@ func (p *Pod) KilledAfterGrace(r *Run) bool {
 
 // Rerun reports whether r is a run of an init container that began after an app had started.
 func (p *Pod) Rerun(c *Container, r *Run) bool {
-	if p.restartedAll { // which is meant to run them again
+	if p.RestartedAll { // which is meant to run them again
 		return false
 	}
 	for _, app := range p.Containers {

@@ -138,9 +138,10 @@ func (c *Container) observe(p *Pod, s *corev1.ContainerStatus, seen sighting) {
 	wasRunning := c.runningID()
 	c.observeRuns(s, seen.at)
 	c.observeEnforced(s)
+	c.observeGrant(s.Resources)
 	c.observeHookError(s.State.Waiting)
 	if last := s.LastTerminationState.Terminated; last != nil && last.Reason == RestartingAll {
-		p.restartedAll = true
+		p.RestartedAll = true
 	}
 	c.observeHold(s.State.Waiting, seen)
 	c.observeReadiness(p, s, seen, wasRunning == c.runningID())

@@ -63,7 +63,7 @@ func (p *Pod) shrink() {
 	p.Object = &corev1.Pod{
 		ObjectMeta: metav1.ObjectMeta{
 			Namespace: meta.Namespace, Name: meta.Name, UID: meta.UID,
-			Labels: meta.Labels, OwnerReferences: meta.OwnerReferences, Finalizers: meta.Finalizers,
+			Annotations: mirrorAnnotation(meta), Labels: meta.Labels, OwnerReferences: meta.OwnerReferences, Finalizers: meta.Finalizers,
 			CreationTimestamp: meta.CreationTimestamp, DeletionTimestamp: meta.DeletionTimestamp,
 			DeletionGracePeriodSeconds: meta.DeletionGracePeriodSeconds,
 		},
@@ -89,4 +89,11 @@ func shrunkContainers(containers []corev1.Container) (shrunk []corev1.Container)
 func shrunkContainer(c corev1.Container) corev1.Container {
 	c.Command, c.Args, c.Env, c.EnvFrom, c.VolumeMounts, c.SecurityContext, c.Lifecycle = nil, nil, nil, nil, nil, nil, nil
 	return c
+}
+
+func mirrorAnnotation(meta *metav1.ObjectMeta) map[string]string {
+	if own := meta.Annotations[corev1.MirrorPodAnnotationKey]; own != "" {
+		return map[string]string{corev1.MirrorPodAnnotationKey: own}
+	}
+	return nil
 }

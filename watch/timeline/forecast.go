@@ -92,7 +92,8 @@ func (p *Pod) restartForecast(c *Container, r *Run) Forecast {
 		f.BackOff = BackOff{}
 	}
 	if f.BackOff.Basis == NoBasis {
-		f.Earliest, f.Latest = f.Since, f.Since.Add(maxBackOff+p.kubelet.lateness(maxBackOff))
+		_, limit := r.entry.steps()
+		f.Earliest, f.Latest = f.Since, f.Since.Add(limit+p.kubelet.lateness(limit))
 		return f
 	}
 	f.Earliest = r.Finished.Add(f.BackOff.Wait)
@@ -116,7 +117,7 @@ func (p *Pod) Restarts(c *Container, r *Run) bool {
 	if c.Kind == Ephemeral || initPassed || podWasEnded {
 		return false
 	}
-	if c.RestartRuleFor(r) != nil {
+	if c.ruleFor(r) != nil {
 		return true
 	}
 	policy := p.Object.Spec.RestartPolicy
@@ -126,8 +127,14 @@ func (p *Pod) Restarts(c *Container, r *Run) bool {
 	return policy != corev1.RestartPolicyNever && (failed || policy != corev1.RestartPolicyOnFailure)
 }
 
-// RestartRuleFor returns the first of the container's restart rules that a run's exit matches, or nil.
-func (c *Container) RestartRuleFor(r *Run) *corev1.ContainerRestartRule {
+// RestartsAllAfter reports whether a run's exit matches a rule that has all the pod's containers restarted.
+func (c *Container) RestartsAllAfter(r *Run) bool {
+	rule := c.ruleFor(r)
+	return rule != nil && rule.Action == corev1.ContainerRestartRuleActionRestartAllContainers
+}
+
+// ruleFor returns the first of the container's restart rules that a run's exit matches, or nil.
+func (c *Container) ruleFor(r *Run) *corev1.ContainerRestartRule {
 	for i, rule := range c.Spec.RestartPolicyRules {
 		if codes := rule.ExitCodes; codes != nil && r.Exited &&
 			slices.Contains(codes.Values, r.ExitCode) == (codes.Operator == corev1.ContainerRestartRuleOnExitCodesOpIn) {

@@ -32,6 +32,8 @@ type Pod struct {
 	Grace       time.Duration
 	// SampledSince is when its memory could first be sampled.
 	SampledSince time.Time
+	// RestartedAll means that a restart rule has restarted all its containers.
+	RestartedAll bool
 	// EndedBy is who deleted or evicted it, if an audit log says.
 	EndedBy *Act
 	// Containers are in the order init and sidecars, apps, ephemeral.
@@ -47,11 +49,12 @@ type Pod struct {
 	statusTime    map[string]time.Duration
 	statusSince   time.Time
 	firstReady    time.Time
-	restartedAll  bool // a restart rule has restarted all its containers
 	readyDoubtful bool // it may have been ready before firstReady
 	lacks         evidence.Set
 	version       int
-	logBytes      int
+	// lastStateChange is on its node's clock.
+	lastStateChange time.Time
+	logBytes        int
 }
 
 // StatusChange is the moment a new STATUS was observed.
@@ -93,6 +96,9 @@ func (p *Pod) Version() int { return p.version }
 
 // Deleted reports whether the pod has left the API or, with Left, the watch.
 func (p *Pod) Deleted() bool { return !p.Gone.IsZero() }
+
+// IsMirror reports whether it only stands for a static pod, whose containers its deletion does not stop.
+func (p *Pod) IsMirror() bool { return p.Object.Annotations[corev1.MirrorPodAnnotationKey] != "" }
 
 // mayComeBack reports whether it has gone without being seen to be deleted, as it can under a selector.
 func (p *Pod) mayComeBack() bool { return p.Left || p.GoneUnseen }
@@ -145,7 +151,7 @@ func (p *Pod) StatusAt(at time.Time) int {
 func (p *Pod) observe(object *corev1.Pod, columns Columns, seq int, seen sighting) {
 	p.Object, p.Columns = object, columns
 	p.Versions.push(Version{seen.at, seq})
-	if asked, grace := deletionOf(object); p.DeleteAsked.IsZero() {
+	if asked, grace := deletionOf(object); p.DeleteAsked.IsZero() && !p.IsMirror() {
 		p.DeleteAsked, p.Grace = asked, grace
 	}
 	p.observeStatus(seen)
@@ -216,7 +222,7 @@ func (p *Pod) end(at time.Time, unseen bool) {
 	p.Gone, p.GoneUnseen = latest(at, p.Created, p.statusSince), unseen
 	p.settleStatus(p.Gone)
 	for _, c := range p.Containers {
-		if !p.Left {
+		if !p.Left && !p.IsMirror() {
 			c.abandon(p.Gone)
 		}
 	}

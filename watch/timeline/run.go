@@ -51,6 +51,8 @@ type Run struct {
 	seen    time.Time // first observed
 	seenEnd time.Time // first observed to have ended
 	stated  time.Duration
+	// restartsAll means that a restart rule has all the containers restarted at its end.
+	restartsAll bool
 	// specChanged means that the image or the resources changed during it, or the wait after it.
 	specChanged        bool
 	statedBeforeChange time.Duration
@@ -159,6 +161,7 @@ func (c *Container) settle(p *Pod) {
 		}
 		r.place(p, prev, c.Runs.At(i+1))
 		r.Cause = c.causeOf(p, i)
+		r.restartsAll = r.Reason == RestartingAll || c.RestartsAllAfter(r)
 		r.entry = entryAfter(prev, r)
 		r.BackOff = backOffAfter(prev, r)
 		p.pickFatal(c, r)

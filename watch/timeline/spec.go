@@ -1,10 +1,12 @@
 package timeline
 
 import (
+	"cmp"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
+	"k8s.io/apimachinery/pkg/api/resource"
 
 	"podtimeline/watch/human"
 )
@@ -14,10 +16,12 @@ import (
 type RunSpec struct {
 	Image     string
 	Resources corev1.ResourceRequirements
+	// podLimit is the whole pod's on memory, which holds for a container that has none (kuberuntime_container_linux.go, getMemoryLimit).
+	podLimit resource.Quantity
 }
 
 func (s *RunSpec) equal(other *RunSpec) bool {
-	return s.Image == other.Image && sameResources(s.Resources, other.Resources)
+	return s.Image == other.Image && sameResources(s.Resources, other.Resources) && s.podLimit.Equal(other.podLimit)
 }
 
 func sameResources(a, b corev1.ResourceRequirements) bool {
@@ -27,8 +31,9 @@ func sameResources(a, b corev1.ResourceRequirements) bool {
 
 // MemoryLimit is a container's limit, as far as it is known.
 type MemoryLimit struct {
-	Known    bool
-	Quantity string // empty if there is none
+	Known     bool
+	Quantity  string // empty if there is none
+	IsThePods bool
 }
 
 // MemoryLimit may be called on the nil of a spec that is unknown.
@@ -39,6 +44,9 @@ func (s *RunSpec) MemoryLimit() MemoryLimit {
 	if limit, ok := s.Resources.Limits[corev1.ResourceMemory]; ok {
 		return MemoryLimit{Known: true, Quantity: human.Quantity(corev1.ResourceMemory, limit)}
 	}
+	if !s.podLimit.IsZero() {
+		return MemoryLimit{Known: true, Quantity: human.Quantity(corev1.ResourceMemory, s.podLimit), IsThePods: true}
+	}
 	return MemoryLimit{Known: true}
 }
 
@@ -47,7 +55,7 @@ func (s *RunSpec) MemoryBytes() int64 {
 	if s == nil {
 		return 0
 	}
-	return s.Resources.Limits.Memory().Value()
+	return cmp.Or(s.Resources.Limits.Memory().Value(), s.podLimit.Value())
 }
 
 // specHistory is the latest change of a container's RunSpec.
@@ -58,6 +66,9 @@ type specHistory struct {
 	changed time.Time
 	// isCut means that it is from a fragment, which may have lost its limits.
 	isCut bool
+	// granted is what the status last said that the kubelet had, or nil. With awaitsGrant the spec asks for something else.
+	granted     *corev1.ResourceRequirements
+	awaitsGrant bool
 }
 
 // at returns the spec that a run was started under, or nil.
@@ -68,37 +79,62 @@ func (h specHistory) at(started time.Time) *RunSpec {
 	return h.current
 }
 
-// respec notes the container's spec. The kubelet keys its back-off by image and resources
-// (kuberuntime/helpers.go, GetBackoffKey), so a change to either starts it over.
+// respec notes the container's spec.
 func (c *Container) respec(p *Pod, spec *corev1.Container, seen sighting) {
 	c.Spec = spec
-	now := &RunSpec{spec.Image, spec.Resources}
+	now, before := &RunSpec{Image: spec.Image, Resources: spec.Resources, podLimit: podMemoryLimit(p.Object)}, c.specs
 	switch {
-	case c.specs.current == nil:
+	case before.current == nil:
 		c.specs = specHistory{current: now}
 		c.specs.isCut = p.Rebuilt.Fragment && spec.Resources.Limits == nil
 		if p.wasEdited() {
 			c.specs.changed = seen.at
 		}
-	case !c.specs.current.equal(now):
-		c.specs = specHistory{current: now, earlier: c.specs.current, changed: seen.at}
+	case !before.current.equal(now):
+		c.specs = specHistory{current: now, earlier: before.current, changed: seen.at, granted: before.granted}
 		if seen.late() { // it changed at some time in the gap
 			c.specs.earlier = nil
 		}
-		if c.Runs.Len() > 0 {
-			r := c.Runs.editLast()
-			r.specChanged, r.statedBeforeChange = true, r.stated
+		isResized := !sameResources(before.current.Resources, now.Resources)
+		c.specs.awaitsGrant = before.granted != nil && (isResized || before.awaitsGrant)
+		if before.current.Image != now.Image || isResized && before.granted == nil {
+			c.resetBackOff()
 		}
 	}
 }
 
-// wasEdited goes by the generation, which pods have had since 1.33 and which a deletion raises too.
-func (p *Pod) wasEdited() bool {
-	const unedited = 1
-	if p.Object.DeletionTimestamp != nil {
-		return p.Object.Generation > unedited+1
+// observeGrant notes the resources that a status says the kubelet has granted.
+func (c *Container) observeGrant(granted *corev1.ResourceRequirements) {
+	if granted == nil {
+		return
 	}
-	return p.Object.Generation > unedited
+	isAsAsked := sameResources(*granted, c.specs.current.Resources)
+	if isNews := c.specs.granted == nil || !sameResources(*c.specs.granted, *granted); c.specs.awaitsGrant && isAsAsked && isNews {
+		c.resetBackOff()
+	}
+	c.specs.granted, c.specs.awaitsGrant = granted, c.specs.awaitsGrant && !isAsAsked
+}
+
+// resetBackOff follows a change of the key by which the kubelet holds it: the image, and the
+// resources that it has allocated (kuberuntime/helpers.go, GetBackoffKey). A deferred resize changes neither.
+func (c *Container) resetBackOff() {
+	if c.Runs.Len() > 0 {
+		r := c.Runs.editLast()
+		r.specChanged, r.statedBeforeChange = true, r.stated
+	}
+}
+
+func podMemoryLimit(pod *corev1.Pod) resource.Quantity {
+	if pod.Spec.Resources == nil {
+		return resource.Quantity{}
+	}
+	return *pod.Spec.Resources.Limits.Memory()
+}
+
+// wasEdited goes by the generation, which pods have had since 1.33. A deletion raises it too, and so does each `kubectl debug`.
+func (p *Pod) wasEdited() bool {
+	unedited := 1 + len(p.Object.Spec.EphemeralContainers) + count(p.Object.DeletionTimestamp != nil)
+	return p.Object.Generation > int64(unedited)
 }
 
 // observeEnforced corrects the latest run's limits by the status. The spec only asks for a
@@ -113,7 +149,7 @@ func (c *Container) observeEnforced(s *corev1.ContainerStatus) {
 	if tookTheSpecsWord := r.Spec == c.specs.current; !c.Running() && !tookTheSpecsWord {
 		return
 	}
-	enforced := &RunSpec{s.Image, *s.Resources}
+	enforced := &RunSpec{s.Image, *s.Resources, c.specs.current.podLimit}
 	if r.Spec != nil {
 		enforced.Image = r.Spec.Image
 	}

@@ -12,6 +12,8 @@ func (l MemoryLimit) String() string {
 		return "its limit then is unknown"
 	case l.Quantity == "":
 		return "no limit set"
+	case l.IsThePods:
+		return "the pod's limit " + l.Quantity
 	}
 	return "limit " + l.Quantity
 }

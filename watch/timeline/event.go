@@ -29,7 +29,8 @@ type Event struct {
 	// Within is how far its times can be off. It is 0 unless they come from rounded ages.
 	Within time.Duration
 
-	key, name string
+	key, name     string
+	isFromKubelet bool
 }
 
 // eventOf reads both styles of event: the kubelet's, with a count and timestamps
@@ -43,6 +44,8 @@ func eventOf(e *corev1.Event) Event {
 		Message: strings.TrimSpace(strings.TrimPrefix(e.Message, "(combined from similar events): ")),
 		name:    e.Name,
 		key:     cmp.Or(string(e.UID), e.Name, e.Reason+e.Message),
+
+		isFromKubelet: isFromKubelet(e),
 	}
 	v.Last = latest(v.First, Known(e.LastTimestamp.Time))
 	if e.Series != nil {

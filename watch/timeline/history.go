@@ -61,3 +61,21 @@ func (h *History) keep(e Event) {
 }
 
 func (h *History) clone() History { return History{slices.Clone(h.Events), h.Marks.clone(), h.dropped} }
+
+func (h *History) moveKubeletsEvents(by time.Duration) {
+	moved := func(e Event) Event {
+		if e.isFromKubelet {
+			move(by, &e.First, &e.Last, &e.Undated)
+		}
+		return e
+	}
+	before := *h
+	*h = History{dropped: h.dropped}
+	for _, e := range before.Events {
+		h.keep(moved(e))
+	}
+	for _, e := range before.Marks.From(0) {
+		mark := moved(*e)
+		h.Marks.insert(mark, func(other *Event) bool { return other.follows(&mark) })
+	}
+}

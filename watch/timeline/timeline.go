@@ -40,6 +40,7 @@ type Timeline struct {
 	resources      map[types.UID]*Resource
 	resourceNames  map[types.UID]*Resource // the latest under each nameKey
 	resourceKeys   []types.UID             // in the order they were first seen
+	clocks         map[string]nodeClock
 	kubelets       map[string]string
 	early          []sightedEvent
 	deleted        int
@@ -184,6 +185,7 @@ func (t *Timeline) Clone() *Timeline {
 	c := *t
 	c.Gaps, c.Notes, c.early = slices.Clone(t.Gaps), slices.Clone(t.Notes), slices.Clone(t.early)
 	c.kubelets, c.lastDeleted, c.Missing = maps.Clone(t.kubelets), slices.Clone(t.lastDeleted), slices.Clone(t.Missing)
+	c.clocks = maps.Clone(t.clocks)
 	c.Pods, c.byUID, c.byName = nil, nil, nil
 	for _, p := range t.Pods {
 		c.index(p.clone())
@@ -216,7 +218,7 @@ func (t *Timeline) applyPod(o Observation, seq int) *Pod {
 	if p.kubelet == unknownKubelet {
 		p.kubelet = kubeletOf(t.kubelets[o.Pod.Spec.NodeName])
 	}
-	p.observe(o.Pod, t.columnsIn(o), seq, seen)
+	p.observe(t.onClusterClock(p, o.Pod, seen), t.columnsIn(o), seq, seen)
 	if isNew {
 		t.deliverEarlyEvents()
 	}
@@ -308,7 +310,7 @@ func (t *Timeline) deliver(e sightedEvent) (_ *Pod, delivered bool) {
 	}
 	p := t.subjectOf(e)
 	if p != nil {
-		p.addEvent(e, t.Now)
+		p.addEvent(t.eventOnClusterClock(p, e), t.Now)
 	}
 	return p, p != nil
 }

@@ -41,9 +41,11 @@ func (t *Timeline) applyUsage(usage *Usage) *Pod {
 		return nil
 	}
 	p.version++
+	at := Known(usage.At)
+	move(-t.clocks[p.Object.Spec.NodeName].ahead, &at)
 	for _, each := range usage.Containers {
 		if c := p.Container(each.Name); c != nil && each.Memory > 0 {
-			c.addSample(Sample{Known(usage.At), each.Memory, each.CPU})
+			c.addSample(Sample{at, each.Memory, each.CPU})
 		}
 	}
 	return p

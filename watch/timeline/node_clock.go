@@ -1,0 +1,194 @@
+package timeline
+
+import (
+	"cmp"
+	"fmt"
+	"iter"
+	"math"
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"podtimeline/watch/evidence"
+	"podtimeline/watch/human"
+)
+
+// A kubelet dates statuses and events by its node's clock. How long they seem to take to
+// arrive shows how far that is off, and the fold moves them to the cluster's.
+
+// leastOffset is the smallest that is told from rounding and an ordinary delay.
+const leastOffset = 5 * time.Second
+
+// nodeClock is what has been learnt of one.
+type nodeClock struct {
+	// ahead is negative for a clock that is behind. It is 0 until isKnown.
+	ahead   time.Duration
+	isKnown bool
+	// arrivals are the latest, in a ring.
+	arrivals [8]arrival
+	count    int
+}
+
+// arrival is something that a node dated, and that was watched as it came.
+type arrival struct {
+	dated time.Time
+	lag   time.Duration
+}
+
+// estimate goes by the least lag, since anything can be held up. Nothing comes before it happens, so one
+// arrival shows a clock that is ahead. One that is behind must show the same lag at two different times.
+func (c *nodeClock) estimate() (ahead time.Duration, isKnown bool) {
+	arrivals := c.arrivals[:min(c.count, len(c.arrivals))]
+	least := slices.MinFunc(arrivals, func(a, b arrival) int { return cmp.Compare(a.lag, b.lag) })
+	if least.lag.Abs() < leastOffset {
+		return 0, true
+	}
+	confirms := func(a arrival) bool {
+		return a.lag-least.lag <= Rounding && a.dated.Sub(least.dated).Abs() >= leastOffset
+	}
+	// A time in whole seconds is cut, which adds up to a second to its lag.
+	return -time.Duration(math.Floor(least.lag.Seconds())) * time.Second, least.lag < 0 || slices.ContainsFunc(arrivals, confirms)
+}
+
+// noteArrival takes something that a node has just dated.
+func (t *Timeline) noteArrival(node string, dated time.Time) {
+	if t.clocks == nil {
+		t.clocks = map[string]nodeClock{}
+	}
+	c := t.clocks[node]
+	c.arrivals[c.count%len(c.arrivals)], c.count = arrival{dated, t.Now.Sub(dated)}, c.count+1
+	if ahead, isKnown := c.estimate(); isKnown && (!c.isKnown || (ahead-c.ahead).Abs() >= leastOffset) {
+		if !c.isKnown && ahead != 0 { // it was as far off all along
+			t.movePodsOn(node, -ahead)
+		}
+		if ahead != 0 {
+			t.note(offsetWords(node, ahead))
+		}
+		c.ahead, c.isKnown = ahead, true
+	}
+	t.clocks[node] = c
+}
+
+func offsetWords(node string, ahead time.Duration) string {
+	way := "ahead"
+	if ahead < 0 {
+		way = "behind"
+	}
+	return fmt.Sprintf("The clock of node %s is about %s %s. Its times are corrected, apart from those in logs.", node, human.Duration(ahead.Abs()), way)
+}
+
+// onClusterClock returns an observed pod with its kubelet's times corrected.
+func (t *Timeline) onClusterClock(p *Pod, object *corev1.Pod, seen sighting) *corev1.Pod {
+	node := object.Spec.NodeName
+	dated := lastStateChange(object)
+	if isNews := dated.After(p.lastStateChange); isNews && !seen.late() && !t.Lacks(evidence.Timing) && node != "" {
+		t.noteArrival(node, dated)
+	}
+	p.lastStateChange = latest(p.lastStateChange, dated)
+	return movedPod(object, -t.clocks[node].ahead)
+}
+
+// lastStateChange returns the latest start or finish in a status.
+func lastStateChange(pod *corev1.Pod) (last time.Time) {
+	for at := range stateTimes(pod) {
+		last = latest(last, Known(at.Time))
+	}
+	return last
+}
+
+func stateTimes(pod *corev1.Pod) iter.Seq[*metav1.Time] {
+	return func(yield func(*metav1.Time) bool) {
+		for _, s := range Statuses(pod) {
+			for _, state := range []corev1.ContainerState{s.State, s.LastTerminationState} {
+				if r := state.Running; r != nil && !yield(&r.StartedAt) {
+					return
+				}
+				if t := state.Terminated; t != nil && (!yield(&t.StartedAt) || !yield(&t.FinishedAt)) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// move leaves an unknown time unknown.
+func move(by time.Duration, times ...*time.Time) {
+	for _, at := range times {
+		if !Known(*at).IsZero() {
+			*at = at.Add(by)
+		}
+	}
+}
+
+func movedPod(pod *corev1.Pod, by time.Duration) *corev1.Pod {
+	if by == 0 {
+		return pod
+	}
+	pod = pod.DeepCopy()
+	for at := range stateTimes(pod) {
+		move(by, &at.Time)
+	}
+	if pod.Status.StartTime != nil {
+		move(by, &pod.Status.StartTime.Time)
+	}
+	for i, c := range pod.Status.Conditions {
+		if isTheKubelets := c.Type != corev1.PodScheduled && c.Type != corev1.DisruptionTarget; isTheKubelets {
+			move(by, &pod.Status.Conditions[i].LastTransitionTime.Time)
+		}
+	}
+	return pod
+}
+
+func isFromKubelet(e *corev1.Event) bool {
+	return e.Source.Component == "kubelet" || e.ReportingController == "kubelet" || e.InvolvedObject.FieldPath != ""
+}
+
+// eventOnClusterClock returns an event of a pod with its times corrected, if they are its kubelet's.
+func (t *Timeline) eventOnClusterClock(p *Pod, e sightedEvent) sightedEvent {
+	node := p.Object.Spec.NodeName
+	if node == "" || !isFromKubelet(e.Event) {
+		return e
+	}
+	if dated := Known(e.LastTimestamp.Time); e.watched && !dated.IsZero() {
+		t.noteArrival(node, dated)
+	}
+	if ahead := t.clocks[node].ahead; ahead != 0 {
+		e.Event = e.DeepCopy()
+		move(-ahead, &e.FirstTimestamp.Time, &e.LastTimestamp.Time)
+	}
+	return e
+}
+
+// movePodsOn corrects what a node had dated before its offset was known.
+func (t *Timeline) movePodsOn(node string, by time.Duration) {
+	for _, p := range t.Pods {
+		if p.Object.Spec.NodeName != node || p.Deleted() {
+			continue
+		}
+		p.Object = movedPod(p.Object, by)
+		p.moveKubeletsEvents(by)
+		for _, c := range p.Containers {
+			c.moveRuns(by)
+		}
+		p.settle()
+	}
+}
+
+func (c *Container) moveRuns(by time.Duration) {
+	for i := range c.Runs.Len() {
+		r := c.Runs.edit(i)
+		move(by, &r.Started, &r.Finished, &r.PreciseStart, &r.Kill.At)
+	}
+	for i := range c.kills {
+		move(by, &c.kills[i].At)
+	}
+	for i, pull := range c.Pulls.From(0) {
+		if !pull.Approximate { // which its status dates, by its arrival
+			move(by, &c.Pulls.edit(i).At)
+		}
+	}
+	c.starts = nil
+	move(by, &c.pulled, &c.pulling.From, &c.pulling.To)
+}

@@ -443,3 +443,32 @@ func TestADeathThatTheLastLinesDoNotExplainIsReadFurtherBack(t *testing.T) {
 		}, Pod(Ended(0, 0, 2, exit)))
 	}
 }
+
+func TestALogErrorKeepsItsCause(t *testing.T) {
+	for _, c := range []struct {
+		code          int32
+		message, want string
+	}{
+		{
+			http.StatusInternalServerError, `Get "https://10.0.0.4:10250/containerLogs/default/p/c?timestamps=true": No agent available`,
+			"the kubelet cannot be reached: No agent available",
+		},
+		{
+			http.StatusForbidden, "Forbidden (user=kube-apiserver, verb=get, resource=nodes, subresource=proxy)",
+			"the kubelet refuses the API server, which lacks the right to nodes/proxy",
+		},
+	} {
+		inWorld(t, func(w *world) {
+			w.SetLogs(func(rw http.ResponseWriter, _ *http.Request) {
+				rw.Header().Set("Content-Type", "application/json")
+				rw.WriteHeader(int(c.code))
+				fmt.Fprintf(rw, `{"kind":"Status","apiVersion":"v1","status":"Failure","code":%d,"message":%q}`, c.code, c.message)
+			})
+			w.watch(allPods, 10)
+			w.pass(time.Minute)
+			if lost := w.Pods[0].Containers[0].Runs.Last().Log.Lost; lost != c.want {
+				w.Errorf("got %q, want %q", lost, c.want)
+			}
+		}, Pod(Ended(0, -9, -5, 1)))
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"net/http"
 	"net/url"
+	"regexp"
 	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -51,6 +52,9 @@ func IsPingTimeout(err error) bool {
 	return strings.Contains(err.Error(), "client connection lost") // net/http gives it no type
 }
 
+// toKubelet matches the API server's own request for a log, in its error.
+var toKubelet = regexp.MustCompile(`^.*Get "?https?://\S*/containerLogs/\S*?"?: `)
+
 // Brief returns an error's cause without the request's address.
 func Brief(err error) string {
 	var request *url.Error
@@ -58,6 +62,8 @@ func Brief(err error) string {
 		err = request.Err
 	}
 	switch text := err.Error(); {
+	case toKubelet.MatchString(text):
+		return "the kubelet cannot be reached: " + toKubelet.ReplaceAllString(text, "")
 	case IsBusy(err):
 		return errBusy.Error()
 	case apierrors.IsUnauthorized(err):

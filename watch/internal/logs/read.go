@@ -19,12 +19,15 @@ var (
 	errPruned  = errors.New("the kubelet had already removed it")
 	errDeleted = errors.New("the pod had been deleted")
 	// ErrNoRight is a 403.
-	ErrNoRight      = errors.New("no right to read pods/log")
-	errUnauthorized = errors.New("the server or the kubelet refused the credentials")
-	errMidLine      = errors.New("the stream ended in the middle of a line")
+	ErrNoRight        = errors.New("no right to read pods/log")
+	errKubeletForbids = errors.New("the kubelet refuses the API server, which lacks the right to nodes/proxy")
+	errUnauthorized   = errors.New("the server or the kubelet refused the credentials")
+	errMidLine        = errors.New("the stream ended in the middle of a line")
 )
 
-func isRefusal(err error) bool { return errors.Is(err, ErrNoRight) || errors.Is(err, errUnauthorized) }
+func isRefusal(err error) bool {
+	return errors.Is(err, ErrNoRight) || errors.Is(err, errKubeletForbids) || errors.Is(err, errUnauthorized)
+}
 
 // lastLines asks for the end of a log. It does not use limitBytes, which cuts the
 // newest lines, the ones that matter.
@@ -73,6 +76,9 @@ func (c *Capture) open(ctx context.Context, r *run, options corev1.PodLogOptions
 	options.Container, options.Timestamps = r.container, true
 	body, err := c.source.Log(ctx, r.name, options)
 	switch {
+	case apierrors.IsForbidden(err) && strings.Contains(err.Error(), "resource=nodes"): // kubelet/server/server.go, InstallAuthFilter
+		err = errKubeletForbids
+		c.noteAnswer(r, err)
 	case apierrors.IsForbidden(err):
 		err = ErrNoRight
 		c.noteAnswer(r, err)

@@ -2,7 +2,6 @@ package saved
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -51,6 +50,8 @@ type scan struct {
 	recorded   []timeline.Observation
 	hasEntries bool
 
+	// isHandedOver means that the rest of the text is a stream, which is read later.
+	isHandedOver      bool
 	found             int
 	hasText, hasValue bool
 	manifests         int
@@ -66,10 +67,9 @@ func (s *scan) run() error {
 			s.hasText = s.hasText || isBinary
 			break
 		}
-		if s.found == 0 && s.beginsAStream(line) {
-			return nil
-		}
 		switch err := s.section(line); {
+		case s.isHandedOver:
+			return nil
 		case errors.Is(err, limits.ErrExceeded), errors.Is(err, errTooLarge):
 			return fatalError{err}
 		case s.failure == nil:
@@ -112,24 +112,6 @@ func (s *scan) verdict() error {
 	return nil
 }
 
-// beginsAStream hands the rest of the text over if a line is of a recording or an audit log.
-func (s *scan) beginsAStream(line []byte) bool {
-	switch {
-	case !jsonStart.Match(headOf(line)):
-		return false
-	case audit.IsEntry(line):
-		s.in.unread()
-		s.addAudit(s.file, s.in)
-	case isRecording(line):
-		s.in.unread()
-		s.addRecording(s.file, s.in)
-	default:
-		return false
-	}
-	s.in.tap = nil
-	return true
-}
-
 func isFence(line []byte) bool {
 	line = bytes.TrimSpace(headOf(line))
 	return bytes.HasPrefix(line, []byte("```")) || bytes.HasPrefix(line, []byte("~~~"))
@@ -148,66 +130,17 @@ func textOf(line []byte) string {
 	return strings.ReplaceAll(string(line), "\u00a0", " ")
 }
 
-// section reads what begins on a line.
-func (s *scan) section(line []byte) error {
-	s.hasText = s.hasText || len(bytes.TrimSpace(line)) > 0
-	switch head := headOf(line); {
-	case jsonStart.Match(head):
-		s.in.unread()
-		return s.readJSON()
-	case yamlStart.Match(head):
-		s.in.unread()
-		value, err := yamlDocument(s.in)
-		if err != nil {
-			return err
-		}
-		return s.addDocument(value)
-	}
-	text, before := textOf(line), s.before
-	s.before = text
-	if s.addRow(text) {
-		return nil
-	}
-	if block := describe.Begin(before, text); block != nil {
-		return s.readDescription(block)
-	}
-	if mark := dumpMark.FindStringSubmatch(text); mark != nil {
-		s.readDumpedLog(mark)
-	} else if c, isOne := commandIn(text); isOne {
-		s.endTable()
-		s.command = c
-		s.readPromptedLog()
-	} else if isFence(line) {
-		s.endTable()
-	}
-	return nil
-}
-
-func (s *scan) readJSON() error {
-	for value, err := range jsonValues(s.in) {
-		if err == nil {
-			err = s.addDocument(value)
-		}
-		if err != nil {
+// section reads what begins on a line, in the first form that it can begin.
+func (s *scan) section(raw []byte) error {
+	s.hasText = s.hasText || len(bytes.TrimSpace(raw)) > 0
+	line := line{raw: raw, text: textOf(raw), before: s.before}
+	s.before = line.text
+	for _, f := range forms {
+		if isOwn, err := f.read(s, line); isOwn {
 			return err
 		}
 	}
 	return nil
-}
-
-func (s *scan) addRow(text string) (isARow bool) {
-	if e, isARow := table.ParseEvent(text); isARow {
-		s.rows = append(s.rows, e)
-		s.found++
-		return true
-	}
-	pod, isARow := table.ParsePod(text)
-	if isARow {
-		pod.Namespace = cmp.Or(pod.Namespace, s.command.namespace)
-		s.batch.rows = append(s.batch.rows, pod)
-		s.found++
-	}
-	return isARow
 }
 
 func (s *scan) endTable() {

@@ -1,0 +1,148 @@
+package saved
+
+import (
+	"cmp"
+
+	"podtimeline/watch/saved/internal/audit"
+	"podtimeline/watch/saved/internal/describe"
+	"podtimeline/watch/saved/internal/table"
+	"podtimeline/watch/saved/internal/unpack"
+)
+
+// form is one of the ways in which an incident gets saved.
+type form interface {
+	// read reports whether a line begins text of this form. If so, it adds that text to the scan, up to its end.
+	read(*scan, line) (isOwn bool, err error)
+}
+
+// forms are tried in this order.
+var forms = []form{
+	auditForm{}, recordingForm{}, jsonForm{}, yamlForm{}, eventRowForm{}, podRowForm{}, descriptionForm{}, dumpedLogForm{}, sessionForm{},
+}
+
+// line is one that may begin a form.
+type line struct {
+	raw []byte
+	// text is without its colours and its lead, as is the line before.
+	text, before string
+}
+
+func (l line) beginsJSON() bool { return jsonStart.Match(headOf(l.raw)) }
+
+// handOver leaves the rest of the text to a stream, which has a time on each line and is read as it is merged.
+func (s *scan) handOver(add func(unpack.File, *lines)) {
+	s.in.unread()
+	add(s.file, s.in)
+	s.in.tap, s.isHandedOver = nil, true
+}
+
+type auditForm struct{}
+
+func (auditForm) read(s *scan, l line) (bool, error) {
+	isOwn := s.found == 0 && l.beginsJSON() && audit.IsEntry(l.raw)
+	if isOwn {
+		s.handOver(s.addAudit)
+	}
+	return isOwn, nil
+}
+
+type recordingForm struct{}
+
+func (recordingForm) read(s *scan, l line) (bool, error) {
+	isOwn := s.found == 0 && l.beginsJSON() && isRecording(l.raw)
+	if isOwn {
+		s.handOver(s.addRecording)
+	}
+	return isOwn, nil
+}
+
+type jsonForm struct{}
+
+func (jsonForm) read(s *scan, l line) (bool, error) {
+	if !l.beginsJSON() {
+		return false, nil
+	}
+	s.in.unread()
+	for value, err := range jsonValues(s.in) {
+		if err == nil {
+			err = s.addDocument(value)
+		}
+		if err != nil {
+			return true, err
+		}
+	}
+	return true, nil
+}
+
+type yamlForm struct{}
+
+func (yamlForm) read(s *scan, l line) (bool, error) {
+	if !yamlStart.Match(headOf(l.raw)) {
+		return false, nil
+	}
+	s.in.unread()
+	value, err := yamlDocument(s.in)
+	if err != nil {
+		return true, err
+	}
+	return true, s.addDocument(value)
+}
+
+type eventRowForm struct{}
+
+func (eventRowForm) read(s *scan, l line) (bool, error) {
+	e, isOwn := table.ParseEvent(l.text)
+	if isOwn {
+		s.rows = append(s.rows, e)
+		s.found++
+	}
+	return isOwn, nil
+}
+
+type podRowForm struct{}
+
+func (podRowForm) read(s *scan, l line) (bool, error) {
+	pod, isOwn := table.ParsePod(l.text)
+	if isOwn {
+		pod.Namespace = cmp.Or(pod.Namespace, s.command.namespace)
+		s.batch.rows = append(s.batch.rows, pod)
+		s.found++
+	}
+	return isOwn, nil
+}
+
+type descriptionForm struct{}
+
+func (descriptionForm) read(s *scan, l line) (bool, error) {
+	block := describe.Begin(l.before, l.text)
+	if block == nil {
+		return false, nil
+	}
+	return true, s.readDescription(block)
+}
+
+// dumpedLogForm is a log in the output of `kubectl cluster-info dump`.
+type dumpedLogForm struct{}
+
+func (dumpedLogForm) read(s *scan, l line) (bool, error) {
+	mark := dumpMark.FindStringSubmatch(l.text)
+	if mark != nil {
+		s.readDumpedLog(mark)
+	}
+	return mark != nil, nil
+}
+
+// sessionForm is the commands and the fences around pasted output. Each ends a table, and `kubectl logs` begins a log.
+type sessionForm struct{}
+
+func (sessionForm) read(s *scan, l line) (bool, error) {
+	c, isACommand := commandIn(l.text)
+	if !isACommand && !isFence(l.raw) {
+		return false, nil
+	}
+	if s.endTable(); isACommand {
+		s.command = c
+		s.readPromptedLog()
+	}
+	return true, nil
+}

@@ -2,7 +2,10 @@ package saved
 
 import (
 	"cmp"
+	"regexp"
+	"strings"
 
+	"podtimeline/watch/human"
 	"podtimeline/watch/saved/internal/audit"
 	"podtimeline/watch/saved/internal/describe"
 	"podtimeline/watch/saved/internal/table"
@@ -18,6 +21,7 @@ type form interface {
 // forms are tried in this order.
 var forms = []form{
 	auditForm{}, recordingForm{}, jsonForm{}, yamlForm{}, eventRowForm{}, podRowForm{}, descriptionForm{}, dumpedLogForm{}, sessionForm{},
+	unreadForm{},
 }
 
 // line is one that may begin a form.
@@ -145,4 +149,23 @@ func (sessionForm) read(s *scan, l line) (bool, error) {
 		s.readPromptedLog()
 	}
 	return true, nil
+}
+
+// unreadForm is kubectl's output that could show trouble, and that no other form has taken.
+type unreadForm struct{}
+
+var (
+	warningRow = regexp.MustCompile(`^\W*(\S+\s+){0,8}Warning[\s|]+[A-Z][a-z]+([A-Z]\w+)*[\s|]+\S`)
+	// otherHeading is that of a table of workloads, nodes or claims.
+	otherHeading = regexp.MustCompile(`^\s*(NAMESPACE\s+)?NAME\s+(READY\s+(UP-TO-DATE|AGE)|DESIRED|COMPLETIONS|STATUS\s+(ROLES|VOLUME|COMPLETIONS))\b`)
+)
+
+func (unreadForm) read(s *scan, l line) (bool, error) {
+	const longest = 200
+	head := l.text[:min(len(l.text), 2*longest)]
+	isOwn := strings.Contains(head, "Warning") && warningRow.MatchString(head) || otherHeading.MatchString(head)
+	if isOwn && s.unread == "" {
+		s.unread = human.Shortened(strings.Join(strings.Fields(l.text), " "), longest)
+	}
+	return isOwn, nil
 }

@@ -62,6 +62,9 @@ func (c *contents) note(o timeline.Observation, line int) {
 	c.ended, c.lastGood = o.Type == timeline.Ended, line
 }
 
+// noEndLine is the one warning that leaves nothing unread.
+const noEndLine = "The recording was cut short: it has no end line."
+
 func (c *contents) verdict() (warnings []string, err error) {
 	switch {
 	case !c.began && !c.pods:
@@ -72,7 +75,7 @@ func (c *contents) verdict() (warnings []string, err error) {
 		count := human.Plural(c.damaged, "line")
 		return []string{fmt.Sprintf("The recording is damaged: %s left out, the first at line %d.", count, c.firstDamaged)}, nil
 	case c.began && !c.ended:
-		return []string{"The recording was cut short: it has no end line."}, nil
+		return []string{noEndLine}, nil
 	}
 	return nil, nil
 }

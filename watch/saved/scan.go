@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"strings"
 
+	"podtimeline/watch/evidence"
 	"podtimeline/watch/limits"
 	"podtimeline/watch/saved/internal/audit"
 	"podtimeline/watch/saved/internal/describe"
@@ -51,7 +52,9 @@ type scan struct {
 	hasEntries bool
 
 	// isHandedOver means that the rest of the text is a stream, which is read later.
-	isHandedOver      bool
+	isHandedOver bool
+	// unread is the first line of unreadForm.
+	unread            string
 	found             int
 	hasText, hasValue bool
 	manifests         int
@@ -89,6 +92,11 @@ func (s *scan) verdict() error {
 	}
 	s.flush()
 	s.holdStreams()
+	if s.found > 0 && s.unread != "" {
+		unread := quietNote("A part could not be read, from the line: %s", s.unread)
+		unread.Lacks = evidence.AllInput
+		s.linker.note(unread)
+	}
 	switch {
 	case s.found > 0 && errors.Is(s.failure, errCutShort):
 		s.leaveOut(s.file.Name, "The file was cut short: what is incomplete was left out.")
@@ -154,13 +162,15 @@ func (s *scan) readDescription(block *describe.Block) error {
 	const mostLines = 50_000
 	s.endTable()
 	for range mostLines {
-		line, ok := s.in.next()
-		text := textOf(line)
+		raw, ok := s.in.next()
+		text := textOf(raw)
 		if !ok || endsDescription(block, text) {
 			s.in.held = ok
 			break
 		}
-		block.Add(text)
+		if isRead := block.Add(text); !isRead {
+			_, _ = unreadForm{}.read(s, line{text: text}) // it only notes the line
+		}
 	}
 	return s.addDescription(block.Description())
 }

@@ -19,7 +19,12 @@ import (
 func (g *gatherer) addRecording(file unpack.File, in *lines) {
 	stream := func(yield func(timeline.Observation) bool) {
 		warnings, err := readRecording(in, yield)
-		if g.leaveOut(file.Name, warnings...); err != nil {
+		if slices.Contains(warnings, noEndLine) {
+			g.warn(file.Name, warnings...)
+		} else {
+			g.leaveOut(file.Name, warnings...)
+		}
+		if err != nil {
 			g.fail(file.Name, fatalError{err})
 		}
 	}

@@ -110,6 +110,8 @@ func terminationStatus(t *corev1.ContainerStateTerminated) string {
 	switch {
 	case t.Reason != "":
 		return t.Reason
+	case t.ExitCode == NoExitCode:
+		return "Terminated"
 	case t.Signal != 0:
 		return fmt.Sprintf("Signal:%d", t.Signal)
 	}

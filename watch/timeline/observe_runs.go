@@ -118,7 +118,7 @@ func (c *Container) observeEnd(t *corev1.ContainerStateTerminated, id string, nu
 	}
 	r.Started, r.Finished = cmp.Or(started, r.Started), ended
 	r.Reason, r.Message = t.Reason, t.Message
-	if r.Exited = t.Reason != StatusUnknown; r.Exited {
+	if r.Exited = t.Reason != StatusUnknown && t.ExitCode != NoExitCode; r.Exited {
 		r.ExitCode = t.ExitCode
 	}
 	return r

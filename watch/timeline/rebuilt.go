@@ -1,6 +1,7 @@
 package timeline
 
 import (
+	"math"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -37,6 +38,9 @@ type Rebuilt struct {
 
 // Unnamed stands for the name of a pod or a container that a fragment leaves out.
 const Unnamed = "(unnamed)"
+
+// NoExitCode stands for one that a fragment leaves out.
+const NoExitCode = math.MinInt32
 
 // NoDate stands for the moment at which a text was saved that has only ages in it.
 var NoDate = time.Date(2200, time.January, 1, 0, 0, 0, 0, time.UTC)

@@ -59,27 +59,28 @@ func (b *Block) EndsAt(line string) bool {
 	return strings.HasPrefix(strings.TrimSpace(line), "Name:") && !isOfAVolume && (!b.Holds(line) || b.inEvents)
 }
 
-// Add takes the next line.
-func (b *Block) Add(line string) {
+// Add takes the next line. It is not read if it stands among the events and is no row of theirs.
+func (b *Block) Add(line string) (isRead bool) {
 	const mostMessageLines = 100 // the kubelet takes 80 from a log
 	if b.message != nil && b.messageLines < mostMessageLines && !afterMessage.MatchString(line) {
 		b.message.value += "\n" + line
 		b.messageLines++
-		return
+		return true
 	}
 	b.message = nil
 	if e, isARow := table.ParseEvent(line); isARow {
 		b.events, b.inEvents = append(b.events, e), true
-		return
+		return true
 	}
 	f := fieldOf(line)
 	if f.text == "" {
-		return
+		return true
 	}
 	b.inEvents = b.inEvents || f.key == "Events"
 	if b.fields = append(b.fields, f); f.key == "Message" && b.followsAReason() {
 		b.message, b.messageLines = f, 0
 	}
+	return !b.inEvents
 }
 
 // followsAReason reports whether the last field is in a container's state.

@@ -33,13 +33,14 @@ func (b *Block) mendFirstLine() {
 // mendFlatText nests a pod's fields by their keys if none is indented, as after a paste outside a code block.
 func (b *Block) mendFlatText() {
 	isIndented := func(f *field) bool { return f.indent != b.fields[0].indent }
-	if slices.ContainsFunc(b.fields, isIndented) || !slices.ContainsFunc(b.fields, func(f *field) bool { return f.key == "State" }) {
+	isAState := func(f *field) bool { return f.key == "State" || f.key == "Last State" }
+	if slices.ContainsFunc(b.fields, isIndented) || !slices.ContainsFunc(b.fields, isAState) {
 		return
 	}
 	const pod, container, setting, state = 0, 1, 2, 3
 	section, last := "Containers", &field{} // the latest field whose place is known
 	for _, f := range b.fields {
-		switch inAState := last.indent == state || last.key == "State" || last.key == "Last State"; {
+		switch inAState := last.indent == state || isAState(last); {
 		case inAState && ofAState.MatchString(f.key):
 			f.indent = state
 		case ofAPod.MatchString(f.key) && (f.key != "Name" || section != "Volumes"):

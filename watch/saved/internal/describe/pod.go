@@ -127,6 +127,9 @@ func stateOf(f *field) (state corev1.ContainerState) {
 			Reason: f.get("Reason"), Message: f.get("Message"), ExitCode: f.number("Exit Code"), Signal: f.number("Signal"),
 			StartedAt: f.time("Started"), FinishedAt: f.time("Finished"),
 		}
+		if !f.has("Exit Code") && f.get("Reason") != "Completed" {
+			state.Terminated.ExitCode = timeline.NoExitCode
+		}
 	}
 	return state
 }

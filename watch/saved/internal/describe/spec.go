@@ -20,6 +20,9 @@ func specOf(f *field) corev1.PodSpec {
 		spec.EphemeralContainers = append(spec.EphemeralContainers,
 			corev1.EphemeralContainer{EphemeralContainerCommon: corev1.EphemeralContainerCommon(c)})
 	}
+	if own := f.child("Resources"); own != nil {
+		spec.Resources = &corev1.ResourceRequirements{Limits: own.resources("Limits"), Requests: own.resources("Requests")}
+	}
 	for _, entry := range f.list("Tolerations") {
 		spec.Tolerations = append(spec.Tolerations, tolerationOf(entry))
 	}
@@ -134,7 +137,8 @@ func sourcesOf(container *field) (sources []corev1.EnvFromSource) {
 }
 
 var (
-	probeEntry = regexp.MustCompile(`(?s)^(\S+) (.*?)\s*delay=(\d+)s timeout=(\d+)s period=(\d+)s #success=(\d+) #failure=(\d+)$`)
+	probeEntry = regexp.MustCompile(`(?s)^(\S+) (.*?)\s*delay=(\d+)s timeout=(\d+)s period=(\d+)s ` +
+		`(?:#success|successThreshold)=(\d+) (?:#failure|failureThreshold)=(\d+)$`)
 	// probeAddress matches "http://:8080/ready", ":6379" and "<pod>:9555 service".
 	probeAddress = regexp.MustCompile(`^(?:(https?)://)?[^/ ]*?(?::([\w-]+))?(/\S*)?(?: .*)?$`)
 )

@@ -2,7 +2,9 @@ package describe
 
 import (
 	"cmp"
+	"math"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -71,12 +73,21 @@ func replicaSetOf(root *field, events []table.Event) *appsv1.ReplicaSet {
 	return set
 }
 
+// statefulSetOf takes the pods that run for ready and updated, until CountPods has better.
 func statefulSetOf(root *field) *appsv1.StatefulSet {
-	return &appsv1.StatefulSet{
+	desired, total := root.count("Replicas", "desired"), root.count("Replicas", "total")
+	set := &appsv1.StatefulSet{
 		ObjectMeta: workloadMeta(root),
-		Spec:       appsv1.StatefulSetSpec{Replicas: new(root.count("Replicas", "desired")), Template: templateOf(root)},
-		Status:     appsv1.StatefulSetStatus{Replicas: root.count("Replicas", "total"), ReadyReplicas: root.count("Pods Status", "Running")},
+		Spec:       appsv1.StatefulSetSpec{Replicas: &desired, Template: templateOf(root)},
+		Status:     appsv1.StatefulSetStatus{Replicas: total, UpdatedReplicas: total, ReadyReplicas: root.count("Pods Status", "Running")},
 	}
+	strategy := &set.Spec.UpdateStrategy
+	strategy.Type = appsv1.StatefulSetUpdateStrategyType(root.get("Update Strategy"))
+	// An older kubectl prints the partition's address in memory.
+	if partition, _ := strconv.ParseInt(root.child("Update Strategy").get("Partition"), 10, 16); partition > 0 && partition < math.MaxInt16 {
+		strategy.RollingUpdate = &appsv1.RollingUpdateStatefulSetStrategy{Partition: new(int32(partition))}
+	}
+	return set
 }
 
 // CountPods corrects a described ReplicaSet or StatefulSet by its pods, and reports whether it needed them and had none.
@@ -95,7 +106,9 @@ func CountPods(workload kinds.Object, pods []*corev1.Pod) (isAGuess bool) {
 		revisionOf := func(pod *corev1.Pod) string { return pod.Labels[appsv1.ControllerRevisionHashLabelKey] }
 		newest := slices.MaxFunc(pods, func(a, b *corev1.Pod) int { return a.CreationTimestamp.Compare(b.CreationTimestamp.Time) })
 		o.Status.ReadyReplicas, o.Status.UpdateRevision = ready, revisionOf(newest)
-		if !slices.ContainsFunc(pods, func(pod *corev1.Pod) bool { return revisionOf(pod) != revisionOf(newest) }) {
+		isOld := func(pod *corev1.Pod) bool { return revisionOf(pod) != revisionOf(newest) }
+		o.Status.UpdatedReplicas = int32(len(slices.DeleteFunc(slices.Clone(pods), isOld)))
+		if !slices.ContainsFunc(pods, isOld) {
 			o.Status.CurrentRevision = o.Status.UpdateRevision
 		}
 	}
@@ -172,6 +185,12 @@ func cronJobOf(root *field) *batchv1.CronJob {
 	cronJob := &batchv1.CronJob{ObjectMeta: workloadMeta(root)}
 	cronJob.Spec.Schedule, cronJob.Spec.Suspend = root.get("Schedule"), new(root.get("Suspend") == "True")
 	cronJob.Spec.JobTemplate.Spec.Template = templateOf(root)
+	if last := root.time("Last Schedule Time"); !last.IsZero() {
+		cronJob.Status.LastScheduleTime = &last
+	}
+	if active := root.get("Active Jobs"); active != "" {
+		cronJob.Status.Active = []corev1.ObjectReference{{Name: active}}
+	}
 	return cronJob
 }
 

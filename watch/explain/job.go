@@ -32,6 +32,9 @@ func (w *Workload) IsFailing() bool {
 
 func (w *Workload) settleJob(job *batchv1.Job) {
 	w.Desired, w.Ready = int(ptr.Deref(job.Spec.Completions, 1)), int(job.Status.Succeeded)
+	if isAWorkQueue(job) {
+		w.Desired = max(int(*job.Spec.Parallelism), w.Ready)
+	}
 	switch end, ended := endOf(job); {
 	case !ended:
 		w.Outcome = Progressing
@@ -40,6 +43,11 @@ func (w *Workload) settleJob(job *batchv1.Job) {
 	default:
 		w.Outcome = Failed
 	}
+}
+
+// isAWorkQueue is true of a Job with no completions to count towards: its pods run until one succeeds and all have ended.
+func isAWorkQueue(job *batchv1.Job) bool {
+	return job.Spec.Completions == nil && ptr.Deref(job.Spec.Parallelism, 1) > 1
 }
 
 // settleCronJob takes the figures of its latest run.
@@ -97,7 +105,7 @@ func (w *Workload) OneAtATime() bool {
 func (w *Workload) Attempt() (latest, most int) {
 	const defaultBackoffLimit = 6
 	job := w.Object.(*batchv1.Job)
-	most = int(ptr.Deref(job.Spec.BackoffLimit, defaultBackoffLimit)) + 1
+	most = int(ptr.Deref(cmp.Or(job.Spec.BackoffLimitPerIndex, job.Spec.BackoffLimit), defaultBackoffLimit)) + 1
 	if job.Spec.Template.Spec.RestartPolicy != corev1.RestartPolicyOnFailure {
 		// The status counts a pod a moment after it ends, and in between it is neither active nor failed.
 		counted := job.Status.Failed + job.Status.Succeeded + job.Status.Active
@@ -121,6 +129,8 @@ func (w *Workload) progress() string {
 	hasNotFailed := func(p *timeline.Pod) bool { return p.Object.Status.Phase != corev1.PodFailed }
 	seen := len(slices.DeleteFunc(slices.Clone(w.Pods), hasNotFailed))
 	switch failed := max(seen, int(w.Object.(*batchv1.Job).Status.Failed)); {
+	case isAWorkQueue(w.Object.(*batchv1.Job)):
+		return fmt.Sprintf("%s done and %d failed", human.Plural(w.Ready, "pod"), failed)
 	case !w.OneAtATime():
 		return fmt.Sprintf("%d of %d done and %s", w.Ready, w.Desired, human.Plural(failed, "failed pod"))
 	case latest == 0:

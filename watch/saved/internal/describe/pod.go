@@ -123,6 +123,9 @@ func stateOf(f *field) (state corev1.ContainerState) {
 	case "Waiting":
 		state.Waiting = &corev1.ContainerStateWaiting{Reason: f.get("Reason"), Message: f.get("Message")}
 	case "Terminated":
+		if !f.has("Reason", "Exit Code") { // it may have succeeded or failed
+			break
+		}
 		state.Terminated = &corev1.ContainerStateTerminated{
 			Reason: f.get("Reason"), Message: f.get("Message"), ExitCode: f.number("Exit Code"), Signal: f.number("Signal"),
 			StartedAt: f.time("Started"), FinishedAt: f.time("Finished"),

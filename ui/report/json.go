@@ -92,9 +92,13 @@ func reportJSON(t *timeline.Timeline, guides scenarios.Guides) object {
 	pods := slices.Clone(t.Pods)
 	slices.SortStableFunc(pods, func(a, b *timeline.Pod) int { return a.Created.Compare(b.Created) })
 	story := explain.Of(t)
+	verdict := story.Verdict()
 	return object{
 		{"version", 1},
 		{"now", dateOf(t.Now)},
+		{"verdict", verdict.Health},
+		{"headline", draw.Clean(verdict.Headline)},
+		{"unchecked", arrayOf(len(verdict.Unchecked), func(i int) string { return draw.Clean(verdict.Unchecked[i]) })},
 		{"problems", arrayOf(len(story.Problems), func(i int) jsonProblem { return problemJSON(story.Problems[i]) })},
 		{"workloads", arrayOf(len(story.Workloads), func(i int) jsonWorkload { return workloadJSON(story, story.Workloads[i], guides) })},
 		{"pods", arrayOf(len(pods), func(i int) object { return podJSON(story, pods[i], guides) })},
@@ -165,7 +169,7 @@ func expectationsJSON(progress *scenarios.Progress, now time.Time) (all []jsonEx
 func stageJSON(p *timeline.Pod, stage timeline.Stage) jsonStage {
 	// Most stages have an end that is known only to the second.
 	took := stage.To.Truncate(time.Second).Sub(stage.From.Truncate(time.Second))
-	return jsonStage{stage.Name, took.Seconds(), draw.StageNote(p, stage)}
+	return jsonStage{stage.Name, took.Seconds(), explain.StageNote(p, stage)}
 }
 
 func changeJSON(change *timeline.StatusChange) jsonChange {

@@ -37,6 +37,7 @@ type (
 		Desired      int               `json:"desired"`
 		Ready        int               `json:"ready"`
 		Outcome      explain.Outcome   `json:"outcome"`
+		Verdict      explain.Health    `json:"verdict"`
 		Summary      string            `json:"summary"`
 		Deleted      bool              `json:"deleted"`
 		Revisions    []jsonRevision    `json:"revisions"`
@@ -95,6 +96,7 @@ func changesJSON(d explain.Difference) []jsonFieldChange {
 func workloadJSON(story *explain.Story, w *explain.Workload, guides scenarios.Guides) jsonWorkload {
 	workload := jsonWorkload{
 		Namespace: w.Name.Namespace, Name: w.Title(), Desired: w.Desired, Ready: w.Ready, Outcome: w.Outcome,
+		Verdict: w.Verdict().Health,
 		Summary: draw.Clean(w.Standing()), Deleted: !w.Gone.IsZero(), Revisions: []jsonRevision{}, GoneWarnings: w.WarningsOfGonePods(),
 	}
 	for _, r := range w.Revisions {

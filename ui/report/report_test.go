@@ -80,7 +80,9 @@ func TestJSONShape(t *testing.T) {
 		t.Fatal(err)
 	}
 	const next = "No line of its log says why: check what that exit code means to the program."
-	want := `{"version":1,"now":"2026-03-10T09:00:36Z",` +
+	want := `{"version":1,"now":"2026-03-10T09:00:36Z","verdict":"troubled",` +
+		`"headline":"Container c keeps crashing: it last exited 1 after 1s.","unchecked":[],` +
+		`` +
 		`"problems":[{"code":"crash-loop","detail":null,"namespace":"default","workload":null,"revision":null,"node":null,` +
 		`"pods":["p"],"container":"c","summary":"Container c keeps crashing: it last exited 1 after 1s.",` +
 		`"next":"` + next + `","fatalLine":null,"times":1,"changedSince":null,"changes":[]}],"workloads":[],` +

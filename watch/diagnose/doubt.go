@@ -9,7 +9,6 @@ import (
 
 	"podtimeline/watch/evidence"
 	"podtimeline/watch/human"
-	"podtimeline/watch/quote"
 	"podtimeline/watch/timeline"
 )
 
@@ -104,7 +103,7 @@ func (p *pod) doubtDeletion() *Doubt {
 	}
 	return &Doubt{
 		Topic: "terminating", Why: "It is being deleted, and a table does not say for how long.",
-		Next: Step{Advice: "If it stays, check its finalizers and its node", Command: Describe(p.Pod)},
+		Next: Step{Advice: "If it stays, check its finalizers and its node", Command: describe(p.Pod)},
 	}
 }
 
@@ -133,14 +132,10 @@ func (p *pod) doubtRestarts() *Doubt {
 }
 
 func (p *pod) watchIt() Step {
-	step := Step{Advice: "Watch whether it stays up", Command: quote.Command("podtimeline attach %s", p.Name.Name)}
-	if p.Name.Name == timeline.Unnamed {
+	if isWatched := !p.Lacks(evidence.Timing); isWatched || p.Name.Name == timeline.Unnamed {
 		return advice("Watch whether it stays up.")
 	}
-	if p.Name.Namespace != "" {
-		step.Command += quote.Command(" -n %s", p.Name.Namespace)
-	}
-	return step
+	return Step{Advice: "Watch whether it stays up", Command: withPod("podtimeline attach", p.Pod)}
 }
 
 func (p *pod) doubtEvidence() *Doubt {

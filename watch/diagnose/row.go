@@ -55,16 +55,19 @@ func (p *pod) codeOfRow() Code {
 }
 
 func (p *pod) replayItsDescription() Step {
-	return Step{Advice: "Replay the output of", Command: Describe(p.Pod)}
+	return Step{Advice: "Replay the output of", Command: describe(p.Pod)}
 }
 
-// Describe returns the command that describes a pod, as far as its name is known.
-func Describe(p *timeline.Pod) string {
+// describe returns the command that describes a pod.
+func describe(p *timeline.Pod) string { return withPod("kubectl describe pod", p) }
+
+// withPod follows a command with a pod's name and namespace, as far as they are known.
+func withPod(command string, p *timeline.Pod) string {
 	switch {
 	case p.Name.Name == timeline.Unnamed:
-		return "kubectl describe pod"
+		return command
 	case p.Name.Namespace == "":
-		return quote.Command("kubectl describe pod %s", p.Name.Name)
+		return command + quote.Command(" %s", p.Name.Name)
 	}
-	return quote.Command("kubectl describe pod %s -n %s", p.Name.Name, p.Name.Namespace)
+	return command + quote.Command(" %s -n %s", p.Name.Name, p.Name.Namespace)
 }

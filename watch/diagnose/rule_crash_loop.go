@@ -27,8 +27,8 @@ type loop struct {
 	// byKubelet means that the kubelet stops it, for the reason why.
 	byKubelet bool
 	why       string
-	// describe is the command that shows its end, where only events are known.
-	describe string
+	// describeIt is the command that shows its end, where only events are known.
+	describeIt string
 }
 
 func checkCrashLoop(d death) *loop {
@@ -46,16 +46,16 @@ func checkCrashLoopInEvents(c container) *loop {
 	if !c.pod.stillHolds(c.lastEvent("BackOff", "restarting failed")) {
 		return nil
 	}
-	return &loop{ending: ending{who: c.who()}, describe: Describe(c.pod.Pod)}
+	return &loop{ending: ending{who: c.who()}, describeIt: describe(c.pod.Pod)}
 }
 
 func wordCrashLoop(f loop) Finding {
 	const aWhile = 5 * time.Second
 	found := Finding{Summary: f.says("keeps crashing: it last %s.", f.how()) + f.sameAgeWords(), Next: f.nextStep(), Death: f.Death}
 	switch {
-	case f.describe != "":
+	case f.describeIt != "":
 		found.Summary = f.says("has kept ending, so the kubelet has backed off. Events do not say how it ends.")
-		found.Next = Step{Advice: "Read `kubectl logs --previous`, and its exit code in", Command: f.describe}
+		found.Next = Step{Advice: "Read `kubectl logs --previous`, and its exit code in", Command: f.describeIt}
 	case f.byKubelet:
 		found.Summary, found.Message = human.Because(f.says("keeps being stopped by the kubelet"), f.why), f.why
 		found.Next = advice("Read the events for what makes it do so.")

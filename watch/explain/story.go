@@ -21,9 +21,10 @@ type Story struct {
 	// Problems are what is wrong now, the worst first.
 	Problems []Problem
 
-	places map[*timeline.Pod]Place
-	kept   map[*timeline.Pod]*keptPod
-	target *Workload
+	places  map[*timeline.Pod]Place
+	kept    map[*timeline.Pod]*keptPod
+	target  *Workload
+	verdict *Verdict
 	// worstOfPod and worstOfWorkload point into Problems.
 	worstOfPod      map[*timeline.Pod]*Problem
 	worstOfWorkload map[*Workload]*Problem

@@ -1,0 +1,182 @@
+package explain
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"podtimeline/watch/diagnose"
+	"podtimeline/watch/evidence"
+	"podtimeline/watch/human"
+	"podtimeline/watch/kinds"
+	"podtimeline/watch/timeline"
+)
+
+// doubts gathers what keeps a verdict from being healthy, and tells those of one topic as one.
+type doubts struct {
+	topics  []*topic
+	byTopic map[string]*topic
+	// subject is the workload that needs no naming, if any.
+	subject *Workload
+}
+
+type topic struct {
+	// first returns the first doubt, which can be costly to put in words.
+	first func() diagnose.Doubt
+	// name is whose that is, or empty if that is plain. others counts the rest, which are each a noun.
+	name, noun string
+	others     int
+	// isOfTheWatch means that it concerns the evidence as a whole, and no one object.
+	isOfTheWatch bool
+}
+
+func (d *doubts) addLazily(key string, t *topic) {
+	if known := d.byTopic[key]; known != nil {
+		known.others++
+		return
+	}
+	d.topics, d.byTopic[key] = append(d.topics, t), t
+}
+
+func (d *doubts) add(name, noun string, doubt diagnose.Doubt) {
+	d.addLazily(noun+" "+doubt.Topic, &topic{first: func() diagnose.Doubt { return doubt }, name: name, noun: noun, isOfTheWatch: noun == ""})
+}
+
+// words returns its sentence, and the doubt that it is from.
+func (t *topic) words() (string, diagnose.Doubt) {
+	doubt := t.first()
+	switch {
+	case t.name == "":
+		return doubt.Why, doubt
+	case t.others > 0:
+		return fmt.Sprintf("%s, like %s: %s", t.name, human.Plural(t.others, "other "+t.noun), doubt.Why), doubt
+	}
+	return t.name + ": " + doubt.Why, doubt
+}
+
+func (d *doubts) unchecked() (sentences []string) {
+	const mostTold, mostCodes = 20, 3
+	for _, t := range d.topics[:min(len(d.topics), mostTold)] {
+		sentence, doubt := t.words()
+		if len(doubt.Unchecked) > 0 {
+			sentence += " Not ruled out: " + human.List(doubt.Unchecked, mostCodes) + "."
+		}
+		sentences = append(sentences, strings.TrimSpace(sentence+" "+doubt.Next.String()))
+	}
+	if more := len(d.topics) - mostTold; more > 0 {
+		sentences = append(sentences, human.Plural(more, "more doubt")+" left out.")
+	}
+	return sentences
+}
+
+func (d *doubts) troubled(worst *Problem, headline string) Verdict {
+	return Verdict{Health: Troubled, Headline: headline, FatalLine: worst.FatalLine, Next: worst.Next, Unchecked: d.unchecked()}
+}
+
+// verdict is for something that has no problem. It leads with the first doubt about an object, which says more than one about the watch.
+func (d *doubts) verdict(ifHealthy string) Verdict {
+	if len(d.topics) == 0 {
+		return Verdict{Health: Healthy, Headline: ifHealthy}
+	}
+	i := slices.IndexFunc(d.topics, func(t *topic) bool { return !t.isOfTheWatch })
+	headline, doubt := d.topics[max(i, 0)].words()
+	if i < 0 {
+		headline = "Nothing is seen to be wrong, but not all could be checked. " + headline
+	}
+	return Verdict{Health: Unknown, Headline: headline, Next: doubt.Next, Unchecked: d.unchecked()}
+}
+
+// doubtsOfTheWatch begins with those that hold for every pod and workload.
+func (s *Story) doubtsOfTheWatch() *doubts {
+	d := &doubts{byTopic: map[string]*topic{}, subject: s.Subject()}
+	if gap := s.Down(); gap != nil {
+		d.add("", "", diagnose.Doubt{Topic: "gap", Why: human.Because("The watch is down", gap.Reason)})
+	}
+	if s.Listing() {
+		d.add("", "", diagnose.Doubt{Topic: "listing", Why: "The first lists have yet to come in."})
+	}
+	for _, missing := range s.Missing {
+		lacks := missing.Evidence
+		if s.IsOfOnePod() { // whose workload is not being judged
+			lacks &^= evidence.Workloads
+		}
+		if codes := diagnose.Unchecked(lacks); len(codes) > 0 {
+			d.add("", "", diagnose.Doubt{Topic: missing.Why, Why: missing.Why, Unchecked: codes, Next: stepToGet(lacks)})
+		}
+	}
+	return d
+}
+
+func stepToGet(lacks evidence.Set) diagnose.Step {
+	if lacks.Has(evidence.Events | evidence.Workloads) {
+		return diagnose.Step{Advice: "Check your rights", Command: "kubectl auth can-i --list"}
+	}
+	return diagnose.Step{}
+}
+
+func (w *Workload) addOwnDoubts(d *doubts) {
+	name := w.Title()
+	if w == d.subject {
+		name = ""
+	}
+	if doubt, found := diagnose.UnknownWarning(w.Events, w.story.Now); found && w.Gone.IsZero() {
+		d.add(name, "workload", doubt)
+	}
+	if isTold := w.story.worstOfWorkload[w] != nil; !isTold && (!w.isSettled() || !w.Gone.IsZero()) {
+		d.addLazily("unsettled "+w.Kind, &topic{first: func() diagnose.Doubt { return diagnose.Doubt{Why: w.Standing()} }, name: name, noun: "workload"})
+	}
+}
+
+// counts leaves out a pod that has been made up for, and one that its workload is seen to be replacing in good time.
+func (s *Story) counts(p *timeline.Pod) bool {
+	isReplaced := isLeaving(p) && s.Place(p).Owner != "" && !p.Lacks(evidence.Status)
+	return s.stillMatters(p) && !isReplaced
+}
+
+func (s *Story) addDoubtsOfPods(d *doubts, pods []*timeline.Pod) {
+	for _, p := range pods {
+		if s.counts(p) && s.ProblemOf(p) == nil {
+			s.addDoubtsOfPod(d, p, p.Name.Name)
+		}
+	}
+}
+
+func (s *Story) addDoubtsOfPod(d *doubts, p *timeline.Pod, name string) {
+	own := s.diagnosisOf(p).Doubts
+	for _, doubt := range own {
+		d.add(name, "pod", doubt)
+	}
+	if isWell := (p.Ready() || hasSucceeded(p)) && !isLeaving(p); !isWell && (len(own) == 0 || !p.Lacks(evidence.Status)) {
+		d.addLazily("unsettled", &topic{first: func() diagnose.Doubt { return diagnose.Doubt{Why: s.unsettledWords(p)} }, name: name, noun: "pod"})
+	}
+}
+
+func hasSucceeded(p *timeline.Pod) bool {
+	return p.Object.Status.Phase == corev1.PodSucceeded || p.Lacks(evidence.Status) && p.Columns.Status == "Completed"
+}
+
+// addDoubtsOfOthers quotes the warnings that saved files have of any other kind of object. And with nothing to judge, nothing is healthy.
+func (s *Story) addDoubtsOfOthers(d *doubts) {
+	isEmpty := !slices.ContainsFunc(s.Pods, s.counts) && !slices.ContainsFunc(s.Workloads, func(w *Workload) bool { return w.Gone.IsZero() })
+	for _, kind := range s.KindsKnownByEvents() {
+		// A pod that only events tell of has gone, and a node's trouble would show in the pods on it.
+		if !s.Lacks(evidence.AllObjects) || !isEmpty && (kind == kinds.Pod.Name || kind == kinds.Node.Name) {
+			continue
+		}
+		for _, o := range s.KnownByEvents(kind) {
+			if doubt, found := diagnose.UnknownWarning(o.Events, s.Now); found {
+				d.add(kinds.Title(kind, cmp.Or(o.Name.Name, timeline.Unnamed)), "object", doubt)
+			}
+		}
+	}
+	switch {
+	case !isEmpty:
+	case len(s.Pods) > 0:
+		d.add("", "pod", diagnose.Doubt{Topic: "none", Why: "No pod is left."})
+	default:
+		d.add("", "pod", diagnose.Doubt{Topic: "none", Why: "No pod has been seen."})
+	}
+}

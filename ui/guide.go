@@ -3,7 +3,6 @@ package ui
 import (
 	"math"
 	"slices"
-	"strings"
 	"time"
 
 	"podtimeline/scenarios"
@@ -58,7 +57,7 @@ func (g guide) expectations(width int) []draw.Line {
 
 // withoutAdvice leaves out the next step, which is for someone on call.
 func (g guide) withoutAdvice(sentences []draw.Sentence) []draw.Sentence {
-	return slices.DeleteFunc(sentences, func(s draw.Sentence) bool { return g.isOn() && strings.HasPrefix(s.Text, draw.StepMark) })
+	return slices.DeleteFunc(slices.Clone(sentences), func(s draw.Sentence) bool { return g.isOn() && s.Tone == draw.NextStep })
 }
 
 const manifestTitle = "what matters in the manifest"

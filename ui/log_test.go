@@ -55,7 +55,7 @@ func TestAComparisonOfCutLogsSaysSo(t *testing.T) {
 func TestARestartThatNothingExplainsIsInTheHeadline(t *testing.T) {
 	pod := Pod(Running(1, 100))
 	pod.Status.Conditions = []corev1.PodCondition{{Type: corev1.PodReady, Status: "True", LastTransitionTime: Stamp(101)}}
-	shows(t, atEnd(taped([]timeline.Observation{Seen(147, pod)}), 80, 24).View(), "c restarted 47s ago")
+	shows(t, atEnd(taped([]timeline.Observation{Seen(147, pod)}), 80, 24).View(), "c has lately restarted")
 }
 
 func TestALogIsCopiedAndSavedAsPlainText(t *testing.T) {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"podtimeline/ui/draw"
 	"podtimeline/watch/evidence"
@@ -105,18 +104,10 @@ func (p *podPage) neededBelow(forLesson, width int) int {
 
 // words keep a line for the countdown even between waits, so that the picture stays put as it comes and goes.
 func words(m moment, g guide, width, most int) []draw.Line {
-	role, headline := m.Headline()
-	next := draw.Step(m.Next())
-	if more := len(m.Findings) - 1; more > 0 {
-		next = strings.TrimSpace(fmt.Sprintf("%s  (i: %d more)", next, more))
+	lines := fitSentences(g.withoutAdvice(m.Words(explain.Reveal)), most-1, width)
+	if more := len(m.Findings) - 1; more > 0 && !g.isOn() {
+		lines = withNote(lines, draw.Text(draw.Muted, fmt.Sprintf("(i: %d more)", more)), most-1, width)
 	}
-	sentences := []draw.Sentence{
-		{Role: role, Text: headline},
-		{Role: draw.Plain, Text: explain.Quote(m.FatalLine())},
-		{Role: draw.Strong, Text: m.Context(explain.Reveal)},
-		{Role: draw.Muted, Text: next},
-	}
-	lines := fitSentences(g.withoutAdvice(sentences), most-1, width)
 	least := wordRows
 	if g.isOn() { // it has no line of advice
 		least--

@@ -17,7 +17,10 @@ func (r *rosterPage) layout(width, height int, drawn *draw.Drawn) []draw.Line {
 	case r.source.loading():
 		return nil
 	case s.Source.Saved:
-		problems := s.ProblemLines(height, explain.Reveal, width)
+		problems := draw.ProblemLines(s, height, explain.Reveal, width)
+		if len(problems) == 0 {
+			problems = fitSentences(s.Words(explain.Reveal), mostWordRows, width)
+		}
 		return clipped(slices.Concat([]draw.Line{nil}, problems, []draw.Line{nil}, s.ObjectLines(width)), height, width)
 	default:
 		return []draw.Line{nil, draw.Text(draw.Muted, "Waiting for a pod to appear…")}
@@ -111,10 +114,9 @@ func (r *rosterPage) below(width, height int, drawn *draw.Drawn) []draw.Line {
 
 // wordsOfPicked leaves out what the screen leads with.
 func (r *rosterPage) wordsOfPicked(m moment) []draw.Sentence {
-	countdown := draw.Sentence{Role: draw.Accent, Text: countdown(m)}
+	countdown := draw.Sentence{Tone: draw.Countdown, Text: countdown(m)}
 	if m.Problem != nil && m.Problem == &r.scene.Problems[0] {
 		return []draw.Sentence{countdown}
 	}
-	role, headline := m.Headline()
-	return []draw.Sentence{{Role: role, Text: headline}, {Role: draw.Plain, Text: explain.Quote(m.FatalLine())}, countdown}
+	return []draw.Sentence{m.Headline(), draw.QuoteOf(m.Verdict().FatalLine), countdown}
 }

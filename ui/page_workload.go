@@ -51,11 +51,12 @@ func (p *workloadPage) workload() *explain.Workload {
 }
 
 func (p *workloadPage) layout(width, height int, _ *draw.Drawn) []draw.Line {
-	lines := p.scene.ProblemLines(math.MaxInt, explain.Reveal, width)
+	lines := draw.ProblemLines(p.scene, math.MaxInt, explain.Reveal, width)
 	if len(lines) == 0 {
-		lines = []draw.Line{draw.Text(draw.Good, "No problem is known.")}
+		lines = draw.SentenceLines(p.scene.Headline(), width)
 	}
 	lines = append(lines, nil)
+	lines = append(lines, section("Not checked", draw.UncheckedLines(p.scene.Verdict(), width), width)...)
 	if w := p.workload(); w != nil {
 		lines = append(lines, p.history(w, width)...)
 	}

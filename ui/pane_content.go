@@ -111,7 +111,7 @@ func infoLines(m moment, progress *scenarios.Progress, warnings []string, width 
 		caveats = append(caveats, draw.Hang(draw.Text(draw.Warn, "! "), draw.Plain, warning, width)...)
 	}
 	return slices.Concat(
-		m.FindingLines(width), []draw.Line{nil},
+		draw.FindingLines(m.Subject, width), []draw.Line{nil},
 		m.FigureLines(m.current(), width), []draw.Line{nil},
 		section("Not seen", caveats, width),
 		section("Belongs to", belongings(m, width), width),

@@ -176,8 +176,7 @@ func (p *picker) words(l listing) []draw.Line {
 	case len(l.choices) == 0:
 		return draw.Wrap(draw.Muted, "Nothing matches. Escape clears the filter.", p.width)
 	case l.index >= len(l.scenarios):
-		role, headline := l.pods[l.index-len(l.scenarios)].Headline()
-		return clipped(draw.Wrap(role, headline, p.width), 2, p.width)
+		return draw.SentenceIn(l.pods[l.index-len(l.scenarios)].Headline(), 2, p.width)
 	case p.asking:
 		question := fmt.Sprintf("Create a pod in context %s, namespace %s?", p.Cluster.Context, p.Cluster.Namespace)
 		return draw.Wrap(draw.Warn, question+" y creates it, and it is deleted when you leave. n cancels.", p.width)

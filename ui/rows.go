@@ -33,12 +33,22 @@ func scrolled(first, picked, count, total int) int {
 // fitSentences wraps sentences into at most n lines. Each has a line while they last, and
 // the earlier ones have first claim on more.
 func fitSentences(sentences []draw.Sentence, n, width int) (lines []draw.Line) {
-	sentences = slices.DeleteFunc(sentences, func(s draw.Sentence) bool { return s.Text == "" })
+	sentences = slices.DeleteFunc(slices.Clone(sentences), draw.Sentence.IsEmpty)
 	for i, s := range sentences {
 		const longest = 3
 		room := n - len(lines)
 		share := min(max(room-(len(sentences)-1-i), min(room, 1)), longest)
-		lines = append(lines, clipped(s.Wrap(width), share, width)...)
+		lines = append(lines, draw.SentenceIn(s, share, width)...)
+	}
+	return lines
+}
+
+// withNote puts a note after the last of some lines, or under it, if there is room within n lines.
+func withNote(lines []draw.Line, note draw.Line, n, width int) []draw.Line {
+	if last := len(lines) - 1; last >= 0 && lines[last].Width()+note.Width()+2 <= width {
+		lines[last] = lines[last].Join(draw.Blank(2)).Join(note)
+	} else if len(lines) < n {
+		lines = append(lines, note)
 	}
 	return lines
 }

@@ -12,38 +12,23 @@ import (
 	"podtimeline/watch/timeline"
 )
 
-// A title begins with one of these, since a tab shows only its first few characters.
-const (
-	troubleMark   = "✗"
-	wellMark      = "✓"
-	unsettledMark = "○"
-)
-
-// standing is how the watched pods are, apart from their problems.
-type standing struct {
-	state, name string
-	isWell      bool
-}
+// marks begin a title, since a tab shows only its first few characters.
+var marks = map[explain.Health]string{explain.Troubled: "✗", explain.Healthy: "✓", explain.Unknown: "○"}
 
 // titleOf returns the terminal's title: "✗ CrashLoopBackOff web-1 · podtimeline".
 func titleOf(story *explain.Story) string {
-	s := standingOf(story)
-	switch {
-	case story.Down() != nil:
-		return title(troubleMark, "disconnected", s.name)
-	case len(story.Problems) > 0:
-		return title(troubleMark, s.state, s.name)
-	case s.isWell:
-		return title(wellMark, s.state, s.name)
+	state, name := stateOf(story)
+	if story.Down() != nil {
+		return title(marks[explain.Troubled], "disconnected", name)
 	}
-	return title(unsettledMark, s.state, s.name)
+	return title(marks[story.Verdict().Health], state, name)
 }
 
 func loadingTitle(t *timeline.Timeline) string {
 	if t.Down() != nil {
-		return title(troubleMark, "disconnected", t.Source.Target)
+		return title(marks[explain.Troubled], "disconnected", t.Source.Target)
 	}
-	return title(unsettledMark, "loading", t.Source.Target)
+	return title(marks[explain.Unknown], "loading", t.Source.Target)
 }
 
 // title cleans the state and the name, which come from a cluster or a file.
@@ -53,46 +38,47 @@ func title(mark, state, name string) string {
 	return ansi.Truncate(text, mostCells, "…") + " · podtimeline"
 }
 
-func standingOf(story *explain.Story) standing {
+// stateOf returns a word or two for what is watched, and its name.
+func stateOf(story *explain.Story) (state, name string) {
 	if isOfOnePod := !story.Source.Workload && story.Names() == 1; isOfOnePod {
-		return podStanding(story, story.Latest(story.Pods[0].Name))
+		p := story.Latest(story.Pods[0].Name)
+		return podState(story, p), p.Name.Name
 	}
 	if w := story.Subject(); w != nil {
-		return workloadStanding(w)
+		return workloadState(w), w.Title()
 	}
-	return groupStanding(story.Timeline)
+	return groupState(story.Pods), story.Source.Target
 }
 
-func podStanding(story *explain.Story, p *timeline.Pod) standing {
+func podState(story *explain.Story, p *timeline.Pod) string {
 	if p.Deleted() {
-		return standing{state: "gone", name: p.Name.Name}
+		return "gone"
 	}
 	if problem := story.ProblemOf(p); problem != nil && p.Columns.Status == "Running" { // which would say nothing of it
-		return standing{state: string(problem.Code), name: p.Name.Name}
+		return string(problem.Code)
 	}
-	return standing{p.Columns.Status, p.Name.Name, p.Ready() || hasSucceeded(p)}
+	return p.Columns.Status
 }
 
-func workloadStanding(w *explain.Workload) standing {
-	isComplete := w.Outcome == explain.Complete
+func workloadState(w *explain.Workload) string {
 	switch {
 	case !w.Gone.IsZero():
-		return standing{state: "gone", name: w.Title()}
+		return "gone"
 	case w.Kind == "CronJob" && len(w.Jobs) == 0:
-		return standing{state: "no runs", name: w.Title()}
+		return "no runs"
 	case w.Kind == "CronJob":
-		return standing{string(w.Outcome), w.Title(), isComplete}
+		return string(w.Outcome)
 	case w.Kind == "Job":
-		return standing{fmt.Sprintf("%d/%d succeeded", w.Ready, w.Desired), w.Title(), isComplete}
+		return fmt.Sprintf("%d/%d succeeded", w.Ready, w.Desired)
 	}
-	return standing{fmt.Sprintf("%d/%d ready", w.Ready, w.Desired), w.Title(), isComplete && w.Ready >= w.Desired}
+	return fmt.Sprintf("%d/%d ready", w.Ready, w.Desired)
 }
 
-// groupStanding counts the pods that are meant to be ready.
-func groupStanding(t *timeline.Timeline) standing {
+// groupState counts the pods that are meant to be ready.
+func groupState(pods []*timeline.Pod) string {
 	ready, all := 0, 0
-	for _, p := range t.Pods {
-		if p.Deleted() || hasSucceeded(p) {
+	for _, p := range pods {
+		if p.Deleted() || p.Object.Status.Phase == corev1.PodSucceeded {
 			continue
 		}
 		all++
@@ -100,7 +86,5 @@ func groupStanding(t *timeline.Timeline) standing {
 			ready++
 		}
 	}
-	return standing{fmt.Sprintf("%d/%d ready", ready, all), t.Source.Target, all > 0 && ready == all}
+	return fmt.Sprintf("%d/%d ready", ready, all)
 }
-
-func hasSucceeded(p *timeline.Pod) bool { return p.Object.Status.Phase == corev1.PodSucceeded }

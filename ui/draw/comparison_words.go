@@ -4,24 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"podtimeline/watch/explain"
 	"podtimeline/watch/human"
 )
-
-// headline is what the side leads with when it is played alone.
-func (s Side) headline() Sentence {
-	if s.IsOfOnePod() {
-		role, text := s.Subjects[0].Headline()
-		return Sentence{role, text}
-	}
-	if words := s.Words(explain.Hide); len(words) > 0 {
-		return words[0]
-	}
-	if len(s.Subjects) == 0 {
-		return Sentence{Muted, "No pod has been seen."}
-	}
-	return Sentence{Plain, "Nothing is known to be wrong with its " + human.Plural(len(s.Subjects), "pod") + "."}
-}
 
 // Headlines returns the lines of each side's headline, after its label.
 func (c Comparison) Headlines(width int) (headlines [][]Line) {
@@ -30,8 +14,8 @@ func (c Comparison) Headlines(width int) (headlines [][]Line) {
 		labelWidth = min(max(labelWidth, Width(s.Label)), width/4)
 	}
 	for _, s := range c {
-		label, headline := Text(Strong, Elide(s.Label, labelWidth)).Fit(labelWidth+2), s.headline()
-		headlines = append(headlines, Hang(label, headline.Role, headline.Text, width))
+		label, headline := Text(Strong, Elide(s.Label, labelWidth)).Fit(labelWidth+2), s.Headline()
+		headlines = append(headlines, Hang(label, toneRoles[headline.Tone], headline.Text, width))
 	}
 	return headlines
 }

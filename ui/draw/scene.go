@@ -48,13 +48,7 @@ func SceneOf(t *timeline.Timeline, times Times) Scene {
 }
 
 // IsOfOnePod reports whether one pod is all that there is to show.
-func (s Scene) IsOfOnePod() bool {
-	if len(s.Subjects) != 1 || s.Workload != nil && s.Source.Workload {
-		return false
-	}
-	isOfNoPod := func(p explain.Problem) bool { return len(p.Pods) == 0 }
-	return !s.Source.Saved || !slices.ContainsFunc(s.Problems, isOfNoPod)
-}
+func (s Scene) IsOfOnePod() bool { return s.OnlyPod() != nil }
 
 func (s Scene) inOrderOfTime() bool { return s.Workload != nil && !s.Workload.RollsOut() }
 

@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	corev1 "k8s.io/api/core/v1"
-
 	"podtimeline/scenarios"
 	"podtimeline/ui/draw"
 	"podtimeline/watch/evidence"
@@ -56,7 +54,7 @@ func groupAlike(pods []draw.Subject, guides scenarios.Guides) []alikePods {
 func likenessOf(pod draw.Subject) (like likeness, healthy bool) {
 	like = likeness{namespace: pod.Pod.Name.Namespace, family: familyOf(pod)}
 	troubles := troublesOf(pod)
-	if pod.Problem == nil && len(troubles) == 0 && hasServed(pod.Pod) {
+	if len(troubles) == 0 && (leftInOrder(pod.Pod) || pod.Verdict().Health == explain.Healthy) {
 		return like, true
 	}
 	like.revision, like.problem = pod.Place.Revision, pod.Problem
@@ -79,10 +77,9 @@ func familyOf(pod draw.Subject) string {
 	return strings.Join(programs, "\n")
 }
 
-func hasServed(p *timeline.Pod) bool {
+func leftInOrder(p *timeline.Pod) bool {
 	_, wasReady := p.TimeToReady()
-	leftInOrder := wasReady && (p.Deleted() || !p.DeleteAsked.IsZero())
-	return p.Ready() || leftInOrder || p.Object.Status.Phase == corev1.PodSucceeded
+	return wasReady && (p.Deleted() || !p.DeleteAsked.IsZero())
 }
 
 // troublesOf returns each kind of thing that is or was wrong with a pod once, without times and counts.

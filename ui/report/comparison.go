@@ -35,7 +35,7 @@ func layOutComparison(c draw.Comparison, width, spareRows int) *sheet {
 	for _, side := range c {
 		s.add(slices.Concat(
 			[]draw.Line{draw.Rule(draw.Text(draw.Strong, side.Label), width)},
-			side.ProblemLines(sheetProblems, explain.Hide, width),
+			draw.ProblemLines(side.Scene, sheetProblems, explain.Hide, width),
 			draw.Caveats(side.Timeline, side.Clock(), width),
 			[]draw.Line{origin(side.Timeline, side.Clock())},
 		)...)

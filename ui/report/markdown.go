@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"strconv"
 	"strings"
 	"time"
 
@@ -37,6 +38,7 @@ func Markdown(w io.Writer, t *timeline.Timeline, ascii bool) error {
 	b := brief{scene: draw.SceneOf(t, times), ascii: ascii}
 	b.addHeading()
 	b.addProblems()
+	b.addUnchecked()
 	b.addSequence()
 	b.addPicture()
 	b.addCaveats()
@@ -74,7 +76,7 @@ func (b *brief) prose(text string) string {
 	if b.ascii {
 		text = inWords.Replace(text)
 	}
-	return prose(b.spelled(draw.Text(draw.Plain, text)))
+	return prose(b.spelled(draw.Text(draw.Plain, human.Shortened(text, briefSentence))))
 }
 
 func (b *brief) code(text string) string { return codeSpan(b.spelled(draw.Text(draw.Plain, text))) }
@@ -91,42 +93,65 @@ func (b *brief) addHeading() {
 	if b.scene.IsOfOnePod() {
 		place = b.scene.Subjects[0].Heading(2 * briefWidth)
 	}
-	verdict := "no problem seen now"
+	verdict := string(b.scene.Verdict().Health)
 	if n := len(b.scene.Problems); n > 0 {
 		verdict = human.Plural(n, "problem")
 	}
 	b.add("### " + cmp.Or(b.code(place.String()), "Pods") + ": " + verdict)
-	b.add(b.prose(b.standing()))
+	b.add(b.standing())
 }
 
 // standing says how things are, apart from the problems.
 func (b *brief) standing() string {
-	switch scene := b.scene; {
+	switch scene, w := b.scene, b.scene.Workload; {
+	case len(scene.Problems) == 0:
+		return b.withoutProblems()
 	case scene.IsOfOnePod():
-		return podStanding(scene.Subjects[0])
-	case scene.Workload != nil && len(scene.Problems) == 0:
-		var sentences []string
-		for _, sentence := range scene.Words(explain.Hide) {
-			sentences = append(sentences, sentence.Text)
-		}
-		return strings.Join(sentences, " ")
-	case scene.Workload != nil && scene.Workload.RollsOut():
-		return fmt.Sprintf("%d of %d ready. %s", scene.Workload.Ready, scene.Workload.Desired, scene.Workload.Standing())
-	case scene.Workload != nil:
-		return scene.Workload.Standing()
+		return b.prose(podColumns(scene.Subjects[0]))
+	case w != nil && w.RollsOut():
+		return b.prose(fmt.Sprintf("%d of %d ready. %s", w.Ready, w.Desired, w.Standing()))
+	case w != nil:
+		return b.prose(w.Standing())
 	case len(scene.Subjects) == 0:
 		return "No pod was seen."
 	default:
-		return strings.ReplaceAll(strings.TrimSpace(scene.Tally().String()), "  ", " · ")
+		return b.prose(strings.ReplaceAll(strings.TrimSpace(scene.Tally().String()), "  ", " · "))
 	}
 }
 
-func podStanding(pod draw.Subject) string {
-	columns := pod.Pod.Columns
-	if pod.Problem == nil {
-		_, headline := pod.Headline()
-		return headline
+func (b *brief) withoutProblems() string {
+	sentences := b.scene.Words(explain.Hide)
+	if b.scene.IsOfOnePod() {
+		sentences = b.scene.Subjects[0].Words(explain.Hide)
 	}
+	var parts []string
+	for _, s := range sentences {
+		if s.Tone == draw.Quote {
+			parts = append(parts, "Log: "+b.code(fatalMessage(s.Text)))
+		} else {
+			parts = append(parts, strings.TrimSpace(b.prose(s.Text)+" "+b.code(s.Command)))
+		}
+	}
+	return strings.Join(parts, " ")
+}
+
+func (b *brief) addUnchecked() {
+	unchecked := b.scene.Verdict().Unchecked
+	if isTheHeadline := len(unchecked) == 1 && len(b.scene.Problems) == 0; isTheHeadline {
+		return
+	}
+	var lines []string
+	for _, sentence := range unchecked[:min(len(unchecked), briefCaveats)] {
+		lines = append(lines, "- Not checked: "+b.prose(sentence))
+	}
+	if more := len(unchecked) - briefCaveats; more > 0 {
+		lines = append(lines, "- "+strconv.Itoa(more)+" more not checked; `-o json` has them all.")
+	}
+	b.add(lines...)
+}
+
+func podColumns(pod draw.Subject) string {
+	columns := pod.Pod.Columns
 	if pod.Pod.Lacks(evidence.Counts) {
 		return ""
 	}

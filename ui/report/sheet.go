@@ -51,8 +51,8 @@ func layOut(t *timeline.Timeline, guides scenarios.Guides, width, spareRows int)
 	subjects, clock := scene.Subjects, scene.Clock()
 	switch {
 	case len(subjects) == 0 && scene.Workload == nil:
-		s.add(draw.Place(t, nil, width), draw.Text(draw.Plain, "No pod was seen."))
-		s.add(scene.ProblemLines(sheetProblems, explain.Hide, width)...)
+		s.add(draw.Place(t, nil, width))
+		s.add(s.answer(scene)...)
 		s.add(scene.ObjectLines(width)...)
 	case scene.IsOfOnePod():
 		clock = subjects[0].Clock()
@@ -66,6 +66,7 @@ func layOut(t *timeline.Timeline, guides scenarios.Guides, width, spareRows int)
 		s.addExpectations(guides[w.Name], t.Now)
 	}
 	s.addPods(subjects, guides)
+	s.add(draw.UncheckedLines(scene.Verdict(), width)...)
 	s.add(draw.Caveats(t, clock, width)...)
 	s.origin = origin(t, clock).Cut(width)
 	return s
@@ -80,14 +81,21 @@ func (s *sheet) add(lines ...draw.Line) {
 	}
 }
 
+// answer is the problems or, with none, the verdict.
+func (s *sheet) answer(scene draw.Scene) (lines []draw.Line) {
+	if len(scene.Problems) > 0 {
+		return draw.ProblemLines(scene, sheetProblems, explain.Hide, s.width)
+	}
+	for _, sentence := range scene.Words(explain.Hide) {
+		lines = append(lines, draw.SentenceLines(sentence, s.width)...)
+	}
+	return lines
+}
+
 func (s *sheet) addOverview(scene draw.Scene) {
 	s.add(scene.Heading(s.width), scene.Tally())
-	words := scene.ProblemLines(sheetProblems, explain.Hide, s.width)
-	if len(words) == 0 {
-		for _, sentence := range scene.Words(explain.Hide) {
-			words = append(words, draw.Wrap(sentence.Role, sentence.Text, s.width)...)
-		}
-	} else if scene.Workload != nil && scene.Workload.Kind != "Job" {
+	words := s.answer(scene)
+	if len(scene.Problems) > 0 && scene.Workload != nil && scene.Workload.Kind != "Job" {
 		words = append(words, draw.Wrap(draw.Plain, scene.Workload.Standing(), s.width)...)
 	}
 	s.add(words...)
@@ -147,7 +155,7 @@ func (s *sheet) addPod(group alikePods, progress *scenarios.Progress) {
 	pod := group.shown
 	now, heading := pod.Timeline.Now, draw.Rule(pod.Heading(s.width), s.width)
 	s.add(slices.Concat([]draw.Line{heading}, pod.FigureLines(pod.Main, s.width), group.otherLines(s.width))...)
-	words := pod.FindingLines(s.width)
+	words := draw.FindingLines(pod, s.width)
 	if context := pod.Context(explain.Hide); context != "" && !pod.Timeline.Source.Workload {
 		words = append(words, draw.Wrap(draw.Plain, context, s.width)...)
 	}
@@ -225,5 +233,5 @@ func quoted(r *timeline.Run) (lines []draw.Line) {
 // fatalMessage returns a fatal line without its prefixes, and short enough to quote.
 func fatalMessage(line string) string {
 	const longest = 240
-	return draw.Text(draw.Plain, fatal.Message(line)).Cut(longest).String()
+	return human.Shortened(draw.Clean(fatal.Message(line)), longest)
 }

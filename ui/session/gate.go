@@ -48,7 +48,7 @@ func (g *gate) judge(t *timeline.Timeline) {
 	}
 	story := g.explainer.Explain(t)
 	holds, never := g.Until.check(story)
-	g.awaitsRecovery = holds && g.Until.condition == ready && len(g.currentProblems(story)) > 0
+	g.awaitsRecovery = holds && g.Until.condition == ready && story.Verdict().Health == explain.Troubled && len(g.currentProblems(story)) > 0
 	switch {
 	case g.hasHeld(story, holds):
 		g.decided = t.Now
@@ -150,38 +150,20 @@ type UnmetError struct{ Reason string }
 
 func (e UnmetError) Error() string { return e.Reason }
 
-// unmet follows a reason with the first problem or, without one, how the workload stands.
+// unmet follows a reason with the first problem or, without one, with what is not settled.
 func unmet(t *timeline.Timeline, reason string) error {
+	const mostDoubts = 5
 	story, lines := explain.Of(t), []string{reason}
-	if len(story.Problems) > 0 {
-		lines = append(lines, inItsWorkload(story, story.Problems[0])...)
-	} else if w := story.Target(); w != nil {
-		lines = append(lines, w.Standing())
-	} else if !story.IsOfOnePod() {
-		lines = append(lines, unfinished(story)...)
+	switch v := story.Verdict(); v.Health {
+	case explain.Troubled:
+		lines = append(lines, story.Sentences(story.Problems[0])...)
+	case explain.Unknown:
+		lines = append(lines, v.Unchecked[:min(len(v.Unchecked), mostDoubts)]...)
+	case explain.Healthy:
+		lines = append(lines, v.Headline)
 	}
 	for i, line := range lines {
 		lines[i] = quote.Line(line)
 	}
 	return UnmetError{strings.Join(lines, "\n")}
-}
-
-// unfinished says how the first few workloads stand that have yet to roll out or complete.
-func unfinished(story *explain.Story) (lines []string) {
-	const mostTold = 5
-	for _, w := range story.Workloads {
-		if w.Outcome != explain.Complete && w.Kind != "CronJob" && w.Gone.IsZero() && len(lines) < mostTold {
-			lines = append(lines, w.Title()+": "+w.Standing())
-		}
-	}
-	return lines
-}
-
-// inItsWorkload names a problem's workload where there may be several.
-func inItsWorkload(story *explain.Story, p explain.Problem) []string {
-	sentences := p.Sentences()
-	if p.Revision != nil && story.Target() == nil && !story.IsOfOnePod() {
-		sentences[0] = p.Owner + ": " + sentences[0]
-	}
-	return sentences
 }

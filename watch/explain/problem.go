@@ -34,21 +34,16 @@ type Problem struct {
 	mayOnlyBeSlow, isVictim bool
 }
 
-// Sentences returns all that there is to say of it in a report, in order.
-func (p Problem) Sentences() []string {
-	all := []string{p.Summary, Quote(p.FatalLine), p.Changed.Sentence(Hide), p.Next.String()}
-	return slices.DeleteFunc(all, func(sentence string) bool { return sentence == "" })
-}
-
-// QuoteMark begins a quoted line.
-const QuoteMark = "│ "
-
-// Quote sets a fatal line apart as the program's own words. It is empty for no line.
-func Quote(fatalLine string) string {
-	if fatalLine == "" {
-		return ""
+// Sentences returns all that there is to say of a problem in plain text, in order.
+func (s *Story) Sentences(p Problem) []string {
+	sentences := []string{s.Located(p)}
+	if p.FatalLine != "" {
+		sentences = append(sentences, "│ "+fatal.Message(p.FatalLine))
 	}
-	return QuoteMark + fatal.Message(fatalLine)
+	if changed := p.Changed.Sentence(Hide); changed != "" {
+		sentences = append(sentences, changed)
+	}
+	return append(sentences, p.Next.String())
 }
 
 // ProblemOf returns the worst problem that a pod has a part in, or nil.

@@ -70,7 +70,7 @@ func TestChangesCountFromTheLastRevisionThatWorked(t *testing.T) {
 	if p.Revision.Number != 3 || p.Changed.Since.Number != 1 || !slices.Equal(fieldsOf(p.Changed), want) {
 		t.Errorf("got %s since %s: %q", p.Revision.Name(), p.Changed.Since.Name(), fieldsOf(p.Changed))
 	}
-	if shown, kept := p.Changed.Sentence(Reveal), strings.Join(p.Sentences(), " "); !strings.Contains(shown, "other") ||
+	if shown, kept := p.Changed.Sentence(Reveal), strings.Join(Of(&w.Timeline).Sentences(p), " "); !strings.Contains(shown, "other") ||
 		strings.Contains(kept, "other") {
 		t.Errorf("the screen says %q, and a report %q", shown, kept)
 	}
@@ -82,7 +82,7 @@ func TestARevisionThatHasProvedItselfIsNotSuspected(t *testing.T) {
 	w.Apply(Seen(11, PodOf(set, "second", Running(0, 11))))
 	w.Apply(Seen(4000, PodOf(set, "second", Ended(0, 11, 4000, 1))))
 	if p := w.worst(t); len(p.Changed.Changes) > 0 || strings.Contains(p.Next.String(), "undo") {
-		t.Errorf("got %q", p.Sentences())
+		t.Errorf("got %q", Of(&w.Timeline).Sentences(p))
 	}
 }
 

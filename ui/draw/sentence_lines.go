@@ -1,0 +1,127 @@
+package draw
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"podtimeline/watch/diagnose"
+	"podtimeline/watch/explain"
+	"podtimeline/watch/human"
+)
+
+// The marks that begin a quoted line and a next step.
+const (
+	quoteMark = "│ "
+	StepMark  = "→ "
+)
+
+var toneRoles = map[Tone]Role{
+	Neutral: Plain, AllClear: Good, Caution: Warn, Past: Bad, Trouble: Alarm, Change: Strong, Countdown: Accent, Quote: Plain, NextStep: Muted,
+}
+
+// SentenceLines wraps a sentence, with its mark.
+func SentenceLines(s Sentence, width int) []Line {
+	switch role := toneRoles[s.Tone]; {
+	case s.IsEmpty():
+		return nil
+	case s.Tone == Quote:
+		lines := Wrap(role, s.Text, width-Width(quoteMark))
+		for i := range lines {
+			lines[i] = Text(role, quoteMark).Join(lines[i])
+		}
+		return lines
+	case s.Tone == NextStep:
+		return stepLines(Text(role, StepMark), role, s, width)
+	default:
+		return Wrap(role, s.Text, width)
+	}
+}
+
+// SentenceIn wraps a sentence into at most some rows, by cutting out its middle: the cause is often at its end.
+func SentenceIn(s Sentence, rows, width int) []Line {
+	const step = 4
+	lines, whole := SentenceLines(s, width), strings.TrimSpace(s.Text+" "+s.Command)
+	for most := min(utf8.RuneCountInString(whole)-1, rows*width); len(lines) > rows && most > step; most -= step {
+		lines = SentenceLines(Sentence{Tone: s.Tone, Text: human.Shortened(whole, most)}, width)
+	}
+	return lines[:min(len(lines), max(rows, 0))]
+}
+
+// argument matches one of a command, with its quotes and its flag.
+var argument = regexp.MustCompile(`(?:--?\w+ )?(?:'[^']*'|\\.|[^\s'])+`)
+
+// stepLines ends each row of a long command with a backslash, so that it is still one command when it is pasted.
+func stepLines(lead Line, role Role, s Sentence, width int) []Line {
+	const continued = ` \`
+	room := width - lead.Width()
+	if inOne := strings.TrimSpace(s.Text + " " + s.Command); s.Command == "" || Width(inOne) <= room {
+		return Hang(lead, role, inOne, width)
+	}
+	var rows []string
+	row := s.Text
+	if standsAlone := Width(s.Command) <= room; standsAlone {
+		return Hang(lead, role, s.Text+"\n"+s.Command, width)
+	}
+	for i, word := range argument.FindAllString(s.Command, -1) {
+		switch isFull := row != "" && Width(row+" "+word+continued) > room; {
+		case isFull && i == 0:
+			rows, row = append(rows, row), ""
+		case isFull:
+			rows, row = append(rows, row+continued), ""
+		}
+		row = strings.TrimLeft(row+" "+word, " ")
+	}
+	return Hang(lead, role, strings.Join(append(rows, row), "\n"), width)
+}
+
+// troubleLines is a problem or a finding in full.
+func troubleLines(summary, fatalLine, changed string, next diagnose.Step, width int) []Line {
+	const mostQuoted, indent = 4, 2
+	lines := Hang(Text(Alarm, "✗ "), Strong, summary, width)
+	for _, line := range SentenceIn(QuoteOf(fatalLine), mostQuoted, width-indent) {
+		lines = append(lines, Blank(indent).Join(line))
+	}
+	if changed != "" {
+		lines = append(lines, Hang(Blank(indent), Plain, changed, width)...)
+	}
+	return append(lines, stepLines(Text(Muted, "  "+StepMark), Plain, StepOf(next), width)...)
+}
+
+// ProblemLines returns up to most problems in full, the worst first.
+func ProblemLines(s Scene, most int, values explain.Values, width int) (lines []Line) {
+	for _, p := range s.Problems[:min(len(s.Problems), most)] {
+		lines = append(lines, troubleLines(s.Located(p), p.FatalLine, p.Changed.Sentence(values), p.Next, width)...)
+	}
+	if more := len(s.Problems) - most; more > 0 {
+		lines = append(lines, Text(Muted, human.Plural(more, "more problem")+" left out; -o json has them all."))
+	}
+	return lines
+}
+
+// FindingLines returns every finding of a pod with its next step, or its verdict if there is none.
+func FindingLines(s Subject, width int) (lines []Line) {
+	v := s.Verdict()
+	if len(s.Findings) == 0 {
+		return slices.Concat(SentenceLines(s.Headline(), width), SentenceLines(QuoteOf(v.FatalLine), width), SentenceLines(StepOf(v.Next), width))
+	}
+	for i, f := range s.Findings {
+		if i == 0 {
+			f.Next = v.Next
+		}
+		lines = append(lines, troubleLines(f.Summary, f.Death.FatalLine, "", f.Next, width)...)
+	}
+	return lines
+}
+
+// UncheckedLines lists what a verdict could not judge, apart from what its headline says.
+func UncheckedLines(v explain.Verdict, width int) (lines []Line) {
+	if v.Health == explain.Unknown && len(v.Unchecked) == 1 {
+		return nil
+	}
+	for _, sentence := range v.Unchecked {
+		lines = append(lines, Hang(Text(Warn, "? "), Plain, sentence, width)...)
+	}
+	return lines
+}

@@ -52,13 +52,13 @@ func (m *model) header() draw.Line {
 	state := m.source.state(m.top().clock())
 	room := m.width - state.Width() - 2
 	if subject, single := m.top().pod(); single {
-		return draw.Spread(subject.Heading(room), state, m.width)
+		return draw.Spread(draw.PodHeading(subject, room), state, m.width)
 	}
 	if comparison, compares := m.top().(*comparisonPage); compares {
 		return draw.Spread(comparison.sides.Heading(room), state, m.width)
 	}
 	if roster, isHome := m.top().(*rosterPage); isHome {
-		return draw.Spread(roster.scene.Heading(room), state, m.width)
+		return draw.Spread(draw.SceneHeading(roster.scene, room), state, m.width)
 	}
 	return draw.Spread(draw.Place(m.source.timeline(), nil, room), state, m.width)
 }

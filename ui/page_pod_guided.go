@@ -70,7 +70,7 @@ func (p *podPage) lessonRows(g guide, m moment, width int) int {
 	case opening:
 		return len(g.manifest(width))
 	case closing:
-		return 1 + m.WholeLedger().Len() + len(g.published(m.Timeline, m.Pod, width))
+		return 1 + draw.WholeLedger(m.Subject).Len() + len(g.published(m.Timeline, m.Pod, width))
 	default:
 		return 0
 	}

@@ -26,7 +26,7 @@ const (
 
 func (p *podPage) layout(width, height int, drawn *draw.Drawn) []draw.Line {
 	m, g := p.moment(), p.guide()
-	lanes := draw.RulerRows + len(m.Tracks()) + m.ExtraRows()
+	lanes := draw.RulerRows + len(m.Tracks()) + draw.ExtraRows(m.Subject)
 	forLesson := p.lessonRows(g, m, width)
 	var expectations []draw.Line
 	if len(g.caption())+lanes+forLesson < height {
@@ -66,7 +66,7 @@ func (p *podPage) lead(g guide, m moment, width, height, left int) []draw.Line {
 	}
 	caption := g.caption()
 	changes := p.changeLines(g, width, height)
-	figures := m.FigureLines(m.current(), width)
+	figures := draw.FigureLines(m.Subject, m.current(), width)
 	said := words(m, g, width, min(max(height/3, wordRows), mostWordRows))
 	if g.isOn() {
 		left -= len(caption) + 3*len(space)
@@ -126,7 +126,7 @@ func (p *podPage) drawPicture(top, width, height int, drawn *draw.Drawn) []draw.
 	s, picked := p.subject, p.laneIndex()
 	lanes := len(s.Tracks())
 	p.firstLane = scrolled(p.firstLane, picked, min(lanes, height-draw.RulerRows), lanes)
-	p.picture, p.pictureTop = s.Picture(draw.Frame{Width: width, Height: height, First: p.firstLane, Picked: picked}), top
+	p.picture, p.pictureTop = draw.PictureOf(s, draw.Frame{Width: width, Height: height, First: p.firstLane, Picked: picked}), top
 	p.picture.Axis = p.view.resolve(s.Extent, p.picture.Room())
 	return p.picture.Lines(p.lanes().settled(p.cursor).at, drawn)
 }
@@ -191,9 +191,9 @@ func ledgerRows(m moment, room int) int {
 }
 
 func (p *podPage) drawLedger(m moment, width, height int, drawn *draw.Drawn) []draw.Line {
-	ledger := m.LedgerOf(m.containerName())
+	ledger := draw.LedgerOf(m.Subject, m.containerName())
 	if p.listsAllContainers() {
-		ledger = m.WholeLedger()
+		ledger = draw.WholeLedger(m.Subject)
 	}
 	count := min(ledger.Len(), height-1)
 	if count <= 0 {

@@ -21,7 +21,7 @@ func (r *rosterPage) layout(width, height int, drawn *draw.Drawn) []draw.Line {
 		if len(problems) == 0 {
 			problems = fitSentences(s.Words(explain.Reveal), mostWordRows, width)
 		}
-		return clipped(slices.Concat([]draw.Line{nil}, problems, []draw.Line{nil}, s.ObjectLines(width)), height, width)
+		return clipped(slices.Concat([]draw.Line{nil}, problems, []draw.Line{nil}, draw.ObjectLines(s, width)), height, width)
 	default:
 		return []draw.Line{nil, draw.Text(draw.Muted, "Waiting for a pod to appear…")}
 	}
@@ -60,7 +60,7 @@ func (r *rosterPage) progress() *scenarios.Progress {
 // lead is the tally and the answer. A workload's has a least height, so that the picture stays put.
 func (r *rosterPage) lead(g guide, width, height int) []draw.Line {
 	s := r.scene
-	tally := s.Tally().Join(r.filter.label())
+	tally := draw.SceneTally(s).Join(r.filter.label())
 	if more := len(s.Problems) - 1; more > 0 {
 		tally = draw.Spread(tally, draw.Text(draw.Warn, "c: "+human.Plural(more, "more problem")), width)
 	}

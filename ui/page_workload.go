@@ -61,7 +61,7 @@ func (p *workloadPage) layout(width, height int, _ *draw.Drawn) []draw.Line {
 		lines = append(lines, p.history(w, width)...)
 	}
 	if len(p.scene.Subjects) == 0 && p.workload() == nil {
-		lines = append(lines, section("No pods", p.scene.ObjectLines(width), width)...)
+		lines = append(lines, section("No pods", draw.ObjectLines(p.scene, width), width)...)
 	}
 	lines = append(lines, section("Who did what", draw.ActLines(p.scene.Timeline, mostActs, p.clock(), width), width)...)
 	lines = append(lines, section("Not seen", draw.Caveats(p.scene.Timeline, p.clock(), width), width)...)

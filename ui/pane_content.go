@@ -100,7 +100,7 @@ func sideSections(m moment, progress *scenarios.Progress, width, height int) []d
 	if progress != nil {
 		expected = section("Expected", draw.Expectations(progress, m.Timeline.Now), width)
 	}
-	startup, shares := section("Start-up", m.StartupBars(width), width), m.ShareBars(width)
+	startup, shares := section("Start-up", draw.StartupBars(m.Subject, width), width), draw.ShareBars(m.Subject, width)
 	shares = shares[:min(len(shares), max(height-len(expected)-len(startup)-1, 0))]
 	return slices.Concat(expected, section("Share of time seen", shares, width), startup)
 }
@@ -112,7 +112,7 @@ func infoLines(m moment, progress *scenarios.Progress, warnings []string, width 
 	}
 	return slices.Concat(
 		draw.FindingLines(m.Subject, width), []draw.Line{nil},
-		m.FigureLines(m.current(), width), []draw.Line{nil},
+		draw.FigureLines(m.Subject, m.current(), width), []draw.Line{nil},
 		section("Not seen", caveats, width),
 		section("Belongs to", belongings(m, width), width),
 		sideSections(m, progress, width, math.MaxInt),

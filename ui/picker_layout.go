@@ -127,7 +127,7 @@ func (p *picker) podsInView(title string, l listing, height int) []draw.Line {
 	for i := from; i < to; i++ {
 		s := l.pods[i]
 		lines = append(lines, pickable(i == picked, func(role draw.Role) draw.Line {
-			return draw.Text(role, draw.Elide(s.Pod.Name.Name, nameWidth)).Fit(nameWidth+1).Join(s.Status().Fit(22)).
+			return draw.Text(role, draw.Elide(s.Pod.Name.Name, nameWidth)).Fit(nameWidth+1).Join(draw.StatusOf(s).Fit(22)).
 				Join(draw.Text(draw.Plain, s.Pod.Columns.Ready()).Right(5)).Add(draw.Muted, "  "+human.Plural(s.Pod.Columns.Restarts, "restart"))
 		}))
 	}

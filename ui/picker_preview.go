@@ -38,7 +38,7 @@ func (v preview) lines(width, height int) []draw.Line {
 	const noLane = -1
 	frame := draw.Frame{Width: width, Height: height - len(lines), Picked: noLane}
 	subject := v.scene.Subjects[0]
-	picture := subject.Picture(frame)
+	picture := draw.PictureOf(subject, frame)
 	picture.Heading = nil // which would offer to scroll
 	if !v.scene.IsOfOnePod() {
 		picture = draw.RosterOf(v.scene.Subjects, width).PictureUnder(v.scene.Tracks(), v.scene.Subjects, frame)

@@ -49,7 +49,7 @@ type Clock struct {
 	Times       Times
 }
 
-func (c Clock) wall() bool {
+func (c Clock) IsLocal() bool {
 	if timeline.IsUndated(c.Now) {
 		return false
 	}
@@ -58,7 +58,7 @@ func (c Clock) wall() bool {
 
 // Other returns the way of telling times that is not the one in use.
 func (c Clock) Other() Times {
-	if c.wall() {
+	if c.IsLocal() {
 		return Relative
 	}
 	return OnTheClock
@@ -69,9 +69,9 @@ func (c Clock) Tell(at time.Time) string {
 	switch offset := at.Sub(c.Origin); {
 	case at.IsZero():
 		return "?"
-	case offset > -time.Second && offset < time.Second && !c.wall():
+	case offset > -time.Second && offset < time.Second && !c.IsLocal():
 		return "+0s"
-	case offset > 0 && !c.wall():
+	case offset > 0 && !c.IsLocal():
 		return "+" + human.Duration(offset)
 	case timeline.IsUndated(at):
 		return "-" + human.Duration(-offset)
@@ -150,13 +150,13 @@ type Tick struct {
 // Ticks returns round times that are far enough apart for their labels.
 func (a Axis) Ticks() (ticks []Tick) {
 	least := 10 * a.Cell
-	if a.wall() {
+	if a.IsLocal() {
 		least = 12 * a.Cell
 	}
 	i, _ := slices.BinarySearch(tickSteps, least)
 	step := tickSteps[min(i, len(tickSteps)-1)]
 	at := a.Origin.Add(a.From.Sub(a.Origin).Truncate(step))
-	if a.wall() {
+	if a.IsLocal() {
 		_, zone := a.From.Local().Zone()
 		shift := time.Duration(zone) * time.Second
 		at = a.From.Add(shift).Truncate(step).Add(-shift)
@@ -195,9 +195,9 @@ func (a Axis) Ruler(cursor time.Time, lives []*timeline.Pod) []Line {
 func (a Axis) tickLabel(tick time.Time, step time.Duration) string {
 	local := tick.Local()
 	switch {
-	case !a.wall() && tick.Equal(a.Origin):
+	case !a.IsLocal() && tick.Equal(a.Origin):
 		return "0"
-	case !a.wall():
+	case !a.IsLocal():
 		return human.Duration(tick.Sub(a.Origin))
 	case step >= 90*day:
 		return local.Format("Jan 2006")

@@ -75,7 +75,7 @@ func (c Comparison) shareLanes(lines int) (heights []int, spare int) {
 // Lanes returns how many lines the side needs to show each of its tracks.
 func (s Side) Lanes() int {
 	if s.IsOfOnePod() {
-		return len(s.Subjects[0].Tracks()) + s.Subjects[0].ExtraRows()
+		return len(s.Subjects[0].Tracks()) + ExtraRows(s.Subjects[0])
 	}
 	above := len(s.Tracks())
 	columnNames := min(above, 1)
@@ -91,7 +91,7 @@ func (s Side) picture(width, lines int) (p Picture, hidden int) {
 			mainLane := slices.Index(pod.Pod.Containers, pod.Main) + 1
 			f.First = max(mainLane-lines+1, 0)
 		}
-		return pod.Picture(f), hidden
+		return PictureOf(pod, f), hidden
 	}
 	p = RosterOf(s.Subjects, width).PictureUnder(s.Tracks(), s.Subjects, f)
 	if len(p.Rows) == 0 { // its rule needs a row to stand on

@@ -46,13 +46,13 @@ func (s Side) figures() (figures []Line) {
 		return s.tally()
 	}
 	pod := s.Subjects[0]
-	ready, restarts := pod.counts()
-	figures = []Line{pod.Status(), Figure{"RESTARTS", Text(Strong, restarts)}.Line(), Figure{"READY", Text(Strong, ready)}.Line()}
-	if shares := pod.shares(); len(shares) > 1 && pod.Pod.Columns.Restarts > 0 {
+	ready, restarts := pod.Counts()
+	figures = []Line{StatusOf(pod), Figure{"RESTARTS", Text(Strong, restarts)}.Line(), Figure{"READY", Text(Strong, ready)}.Line()}
+	if shares := pod.Shares(); len(shares) > 1 && pod.Pod.Columns.Restarts > 0 {
 		usual := Text(StatusRole(shares[0].Status), shares[0].Status).Add(Strong, " "+percent(shares[0].Fraction))
 		figures = slices.Insert(figures, 2, usual)
 	}
-	_, times := pod.Figures(pod.Main)
+	_, times := FiguresOf(pod, pod.Main)
 	for _, figure := range append([]Figure{{"TO READY", timeToReady(pod.Pod)}}, times...) {
 		figures = append(figures, figure.Line())
 	}

@@ -21,8 +21,8 @@ type Figure struct {
 // Line returns the figure with its name before it.
 func (f Figure) Line() Line { return Text(Muted, f.Name+" ").Join(f.Value) }
 
-// Status returns the pod's STATUS in its colour.
-func (s Subject) Status() Line {
+// StatusOf returns the pod's STATUS in its colour.
+func StatusOf(s Subject) Line {
 	if s.Pod.Left {
 		return Text(Muted, "left")
 	}
@@ -35,21 +35,21 @@ func (s Subject) Status() Line {
 	return Text(StatusRole(s.Pod.Columns.Status), s.Pod.Columns.Status)
 }
 
-// counts returns the READY and RESTARTS columns.
-func (s Subject) counts() (ready, restarts string) {
+// Counts returns the READY and RESTARTS columns.
+func (s Subject) Counts() (ready, restarts string) {
 	if s.Pod.Lacks(evidence.Counts) {
 		return "?", "?"
 	}
 	return s.Pod.Columns.Ready(), strconv.Itoa(s.Pod.Columns.Restarts)
 }
 
-// Figures returns kubectl's columns and the phase, then the times: those of
+// FiguresOf returns kubectl's columns and the phase, then the times: those of
 // container c, which may be nil, and the time to ready.
-func (s Subject) Figures(c *timeline.Container) (columns, times []Figure) {
+func FiguresOf(s Subject, c *timeline.Container) (columns, times []Figure) {
 	p, now := s.Pod, s.Timeline.Known()
-	ready, restarts := s.counts()
+	ready, restarts := s.Counts()
 	columns = []Figure{
-		{"STATUS", s.Status()},
+		{"STATUS", StatusOf(s)},
 		{"READY", Text(Strong, ready)},
 		{"RESTARTS", Text(Strong, restarts)},
 		{"PHASE", Text(Strong, cmp.Or(string(p.Object.Status.Phase), "unknown"))},
@@ -116,8 +116,8 @@ func percent(fraction float64) string {
 // unseenStatus stands for the time in gaps among the shares.
 const unseenStatus = "unseen"
 
-// shares counts the gaps too, or the few seconds around a long one would pass for the whole.
-func (s Subject) shares() []timeline.Share {
+// Shares counts the gaps too, or the few seconds around a long one would pass for the whole.
+func (s Subject) Shares() []timeline.Share {
 	shares, unseen := s.Timeline.Shares(s.Pod), s.Timeline.TimeInGaps(s.Pod)
 	if unseen == 0 {
 		return shares
@@ -135,8 +135,8 @@ func (s Subject) shares() []timeline.Share {
 }
 
 // FigureLines returns the figures on two lines, with as many STATUS shares as fit.
-func (s Subject) FigureLines(c *timeline.Container, width int) []Line {
-	columns, times := s.Figures(c)
+func FigureLines(s Subject, c *timeline.Container, width int) []Line {
+	columns, times := FiguresOf(s, c)
 	var first, second []Line
 	for _, f := range columns {
 		first = append(first, f.Line())
@@ -144,7 +144,7 @@ func (s Subject) FigureLines(c *timeline.Container, width int) []Line {
 	for _, f := range times {
 		second = append(second, f.Line())
 	}
-	for _, share := range s.shares() {
+	for _, share := range s.Shares() {
 		second = append(second, Text(StatusRole(share.Status), share.Status).Add(Muted, " "+percent(share.Fraction)))
 	}
 	top, rest := Pack(first, "  ", width)
@@ -161,8 +161,8 @@ func barRow(name Line, role Role, part, whole time.Duration, value string, width
 }
 
 // ShareBars returns the share of the time seen that the pod had each STATUS.
-func (s Subject) ShareBars(width int) (lines []Line) {
-	shares := s.shares()
+func ShareBars(s Subject, width int) (lines []Line) {
+	shares := s.Shares()
 	for _, share := range shares {
 		row := barRow(Text(Plain, share.Status), StatusRole(share.Status), share.Time, shares[0].Time, percent(share.Fraction), width)
 		lines = append(lines, row)
@@ -171,7 +171,7 @@ func (s Subject) ShareBars(width int) (lines []Line) {
 }
 
 // StartupBars returns where start-up went, with the largest part standing out.
-func (s Subject) StartupBars(width int) (lines []Line) {
+func StartupBars(s Subject, width int) (lines []Line) {
 	stages := s.Pod.Startup(s.Timeline.Now)
 	largest := stages.Largest()
 	for _, stage := range stages {

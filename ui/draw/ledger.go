@@ -27,13 +27,13 @@ type ledgerPart struct {
 }
 
 // LedgerOf returns the ledger of a container through every life.
-func (s Subject) LedgerOf(name string) Ledger {
-	return s.ledger(func(c *timeline.Container) bool { return c.Name == name })
+func LedgerOf(s Subject, name string) Ledger {
+	return ledgerOfSome(s, func(c *timeline.Container) bool { return c.Name == name })
 }
 
 // WholeLedger returns the ledger of all the pod's containers together.
-func (s Subject) WholeLedger() Ledger {
-	return s.ledger(func(*timeline.Container) bool { return true })
+func WholeLedger(s Subject) Ledger {
+	return ledgerOfSome(s, func(*timeline.Container) bool { return true })
 }
 
 // InitTellsTheStory reports whether the pod's init containers have run, and nothing else has had trouble.
@@ -48,7 +48,7 @@ func (s Subject) InitTellsTheStory() bool {
 	return initRan
 }
 
-func (s Subject) ledger(wanted func(*timeline.Container) bool) Ledger {
+func ledgerOfSome(s Subject, wanted func(*timeline.Container) bool) Ledger {
 	l := Ledger{subject: s}
 	for i, p := range s.Lives {
 		part := ledgerPart{pod: p}

@@ -26,10 +26,10 @@ type Frame struct {
 	First, Picked int
 }
 
-func (s Subject) history() track.Pod { return track.Pod{Timeline: s.Timeline, Lives: s.Lives} }
+func (s Subject) History() track.Pod { return track.Pod{Timeline: s.Timeline, Lives: s.Lives} }
 
 // Tracks returns the pod's STATUS, each of its containers, and its events.
-func (s Subject) Tracks() []track.Track { return s.history().Tracks() }
+func (s Subject) Tracks() []track.Track { return s.History().Tracks() }
 
 // TrackTitle returns a track's name within width.
 func TrackTitle(title track.Title, role Role, width int) Line {
@@ -50,8 +50,8 @@ func (f Frame) marked(index int, title func(Role) Line) Line {
 	return Blank(1).Join(title(Plain))
 }
 
-// Picture lays out as many of the pod's tracks as fit, and grows them into the room that is left.
-func (s Subject) Picture(f Frame) Picture {
+// PictureOf lays out as many of the pod's tracks as fit, and grows them into the room that is left.
+func PictureOf(s Subject, f Frame) Picture {
 	tracks := s.Tracks()
 	p := Picture{Lives: s.Lives, width: f.Width}
 	for i, t := range tracks {
@@ -67,14 +67,14 @@ func (s Subject) Picture(f Frame) Picture {
 	}
 	var reasons []string
 	if f.Width >= reasonsFrom || s.Pod.Lacks(evidence.Status) {
-		reasons = track.Reasons(s.history())
+		reasons = track.Reasons(s.History())
 	}
-	above := f.rowsAbove(s.surroundings(), f.Height-p.Height(), f.Width/4)
+	above := f.rowsAbove(s.Surroundings(), f.Height-p.Height(), f.Width/4)
 	for _, row := range above {
 		p.Gutter = max(p.Gutter, row.Title.Width()+1)
 	}
-	memory := s.memoryRow(f, f.Height-p.Height()-len(above))
-	s.grow(p.Rows, f.Height-p.Height()-len(above)-memory.Height, min(len(reasons), mostReasons))
+	memory := memoryRow(s, f, f.Height-p.Height()-len(above))
+	grow(s, p.Rows, f.Height-p.Height()-len(above)-memory.Height, min(len(reasons), mostReasons))
 	if events := &p.Rows[len(p.Rows)-1]; events.Height > 1 {
 		events.Groups = slices.Clone(reasons[:events.Height])
 		if len(reasons) > events.Height {
@@ -92,42 +92,42 @@ func (s Subject) Picture(f Frame) Picture {
 // leastMemoryRows is what a memory lane needs to show a shape under its limit.
 const leastMemoryRows = 3
 
-func (s Subject) isShortOfMemory() bool {
+func (s Subject) IsShortOfMemory() bool {
 	return len(s.Findings) > 0 && s.Findings[0].Code.IsAboutMemory()
 }
 
 // NeedsMemoryLane reports whether memory is the trouble, and there are samples of it to draw.
 func (s Subject) NeedsMemoryLane() bool {
-	return s.Main != nil && s.Main.Samples.Len() > 0 && s.isShortOfMemory()
+	return s.Main != nil && s.Main.Samples.Len() > 0 && s.IsShortOfMemory()
 }
 
 // ExtraRows returns how many lines its picture needs beyond one for each of Tracks.
-func (s Subject) ExtraRows() (rows int) {
+func ExtraRows(s Subject) (rows int) {
 	if s.NeedsMemoryLane() {
 		rows = leastMemoryRows
 	}
 	if s.Pod.Lacks(evidence.Status) {
-		rows = min(len(track.Reasons(s.history())), mostReasons) / 2
+		rows = min(len(track.Reasons(s.History())), mostReasons) / 2
 	}
-	return rows + len(s.surroundings())
+	return rows + len(s.Surroundings())
 }
 
 // memoryRow goes under the main container. It has first claim on the spare lines only when memory is the trouble.
-func (s Subject) memoryRow(f Frame, spare int) Row {
+func memoryRow(s Subject, f Frame, spare int) Row {
 	const most = 7
 	height := min(spare/3, leastMemoryRows)
-	if s.isShortOfMemory() {
+	if s.IsShortOfMemory() {
 		height = min(max(spare/2, leastMemoryRows), spare, most)
 	}
 	if s.Main == nil || s.Main.Samples.Len() == 0 || height < 2 {
 		return Row{}
 	}
 	title := f.marked(unpickable, func(Role) Line { return Text(Plain, "memory") })
-	return Row{Track: track.Memory(s.history(), s.Main), Title: title, Height: height, Index: slices.Index(s.Pod.Containers, s.Main) + 1}
+	return Row{Track: track.Memory(s.History(), s.Main), Title: title, Height: height, Index: slices.Index(s.Pod.Containers, s.Main) + 1}
 }
 
-// surroundings are the tracks of what has happened around the pod in its life: to its ConfigMaps and its node.
-func (s Subject) surroundings() (tracks []track.Track) {
+// Surroundings are the tracks of what has happened around the pod in its life: to its ConfigMaps and its node.
+func (s Subject) Surroundings() (tracks []track.Track) {
 	if s.story == nil {
 		return nil
 	}
@@ -162,14 +162,14 @@ func groupsWidth(r Row) (width int) {
 }
 
 // grow shares out spare lines, in the order of what they add to the story.
-func (s Subject) grow(rows []Row, spare, reasons int) {
+func grow(s Subject, rows []Row, spare, reasons int) {
 	status, containers, events := &rows[0], rows[1:len(rows)-1], &rows[len(rows)-1]
 	raise := func(r *Row, to int) {
 		if by := min(to-r.Height, spare); by > 0 {
 			r.Height, spare = r.Height+by, spare-by
 		}
 	}
-	leading := s.leadingContainer()
+	leading := leadingContainer(s)
 	raiseContainers := func(most int) {
 		for level := 2; level <= most; level++ {
 			for i, c := range s.Pod.Containers[:len(containers)] {
@@ -193,7 +193,7 @@ func (s Subject) grow(rows []Row, spare, reasons int) {
 }
 
 // leadingContainer is the main one, unless only another has had to wait.
-func (s Subject) leadingContainer() *timeline.Container {
+func leadingContainer(s Subject) *timeline.Container {
 	waited := func(c *timeline.Container) bool {
 		return c.Kind != timeline.Ephemeral && mostRowsFor(c) == mostWithWaits
 	}

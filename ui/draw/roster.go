@@ -38,7 +38,7 @@ func RosterOf(subjects []Subject, width int) Roster {
 	r.fitWorkload(subjects)
 	for _, s := range subjects {
 		r.nameWidth = max(r.nameWidth, Width(r.name(s)))
-		r.statusWidth = max(r.statusWidth, s.Status().Width())
+		r.statusWidth = max(r.statusWidth, StatusOf(s).Width())
 	}
 	if width >= readyFrom {
 		r.readyWidth = len(" 1/1")
@@ -60,8 +60,8 @@ func (r *Roster) fitWorkload(subjects []Subject) {
 		return
 	}
 	for _, s := range subjects {
-		if s.revision() > 0 {
-			r.revisionWidth = max(r.revisionWidth, len("REV "), len(strconv.FormatInt(s.revision(), 10))+1)
+		if s.Revision() > 0 {
+			r.revisionWidth = max(r.revisionWidth, len("REV "), len(strconv.FormatInt(s.Revision(), 10))+1)
 		}
 	}
 	w := subjects[0].Place.Workload
@@ -115,12 +115,12 @@ func (r Roster) title(s Subject, role Role) Line {
 		flag = Text(Alarm, "! ")
 	}
 	revision := "?"
-	if s.revision() > 0 {
-		revision = strconv.FormatInt(s.revision(), 10)
+	if s.Revision() > 0 {
+		revision = strconv.FormatInt(s.Revision(), 10)
 	}
 	name := flag.Join(Text(role, revision).Fit(r.revisionWidth)).Add(role, Elide(r.name(s), r.nameWidth))
-	ready, restarts := s.counts()
-	return r.columns(name, s.Status(), ready, restarts, Plain)
+	ready, restarts := s.Counts()
+	return r.columns(name, StatusOf(s), ready, restarts, Plain)
 }
 
 // RowsAbove returns how many of some tracks get a row in a height, which the pods have a claim to as well.
@@ -139,15 +139,15 @@ func (r Roster) PictureUnder(above []track.Track, subjects []Subject, f Frame) P
 	}
 	lanes := len(p.Rows)
 	var memory Row // of the picked pod, if that is its trouble
-	if f.Picked >= 0 && f.Picked < len(subjects) && subjects[f.Picked].isShortOfMemory() {
-		memory = subjects[f.Picked].memoryRow(f, f.Height-p.Height()-len(subjects))
+	if f.Picked >= 0 && f.Picked < len(subjects) && subjects[f.Picked].IsShortOfMemory() {
+		memory = memoryRow(subjects[f.Picked], f, f.Height-p.Height()-len(subjects))
 		memory.Title, memory.Index = Blank(4).Join(memory.Title), f.Picked
 	}
 	room := f.Height - p.Height() - memory.Height
 	each := min(max(room/max(len(subjects), 1), 1), mostPodRows)
 	for i := f.First; i < min(f.First+room, len(subjects)); i++ {
 		title := f.marked(i, func(role Role) Line { return r.title(subjects[i], role) })
-		p.Rows = append(p.Rows, subjects[i].rosterRows(title, i, each)...)
+		p.Rows = append(p.Rows, rosterRows(subjects[i], title, i, each)...)
 		if i == f.Picked && memory.Height > 0 {
 			p.Rows = append(p.Rows, memory)
 		}
@@ -161,15 +161,15 @@ func (r Roster) PictureUnder(above []track.Track, subjects []Subject, f Frame) P
 	return p
 }
 
-func (s Subject) rosterRows(title Line, index, height int) []Row {
-	status := Row{Track: track.Status(s.history()), Title: title, Height: 1, Index: index}
+func rosterRows(s Subject, title Line, index, height int) []Row {
+	status := Row{Track: track.Status(s.History()), Title: title, Height: 1, Index: index}
 	if s.Pod.Lacks(evidence.Columns) {
-		status.Track, status.Groups = track.Events(s.history()), []string{""}
+		status.Track, status.Groups = track.Events(s.History()), []string{""}
 	}
 	if s.Main == nil || s.Pod.Lacks(evidence.Status) {
 		return []Row{status}
 	}
-	lane := Row{Track: track.Container(s.history(), s.Main), Title: title, Height: 1, Index: index}
+	lane := Row{Track: track.Container(s.History(), s.Main), Title: title, Height: 1, Index: index}
 	// With fewer lines than these, nothing would part one pod's two rows from the next's.
 	const statusAndSpace = 2
 	if lane.Slim = height <= statusAndSpace; lane.Slim {

@@ -37,7 +37,7 @@ func SceneOf(t *timeline.Timeline, times Times) Scene {
 		if s.inOrderOfTime() {
 			order = a.Pod.Created.Compare(b.Pod.Created)
 		} else if s.Workload != nil {
-			order = cmp.Or(order, cmp.Compare(b.revision(), a.revision()))
+			order = cmp.Or(order, cmp.Compare(b.Revision(), a.Revision()))
 		}
 		if order != 0 {
 			return order

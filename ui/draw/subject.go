@@ -45,8 +45,8 @@ func Subjects(t *timeline.Timeline) []Subject { return SceneOf(t, ByAge).Subject
 // Troubled reports whether the pod is there and has a part in a problem.
 func (s Subject) Troubled() bool { return !s.Pod.Deleted() && s.Problem != nil }
 
-// revision is 0 if it is unknown.
-func (s Subject) revision() int64 {
+// Revision is 0 if it is unknown.
+func (s Subject) Revision() int64 {
 	if s.Place.Revision == nil {
 		return 0
 	}

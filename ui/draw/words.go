@@ -82,16 +82,16 @@ func Place(t *timeline.Timeline, p *timeline.Pod, width int) Line {
 	return placeLine(width, cmp.Or(t.Source.Target, human.Plural(t.Names(), "pod")), t.Source.Context)
 }
 
-// Heading is Place, or the name of the one workload that files hold.
-func (s Scene) Heading(width int) Line {
+// SceneHeading is Place, or the name of the one workload that files hold.
+func SceneHeading(s Scene, width int) Line {
 	if s.Workload == nil || s.Source.Target != "" {
 		return Place(s.Timeline, nil, width)
 	}
 	return placeLine(width, s.Workload.Title(), s.Source.Context)
 }
 
-// Heading is Place with what the pod belongs to.
-func (s Subject) Heading(width int) Line {
+// PodHeading is Place with what the pod belongs to.
+func PodHeading(s Subject, width int) Line {
 	return placeLine(width, s.Pod.Title(), s.Belonging(), s.Timeline.Source.Context, s.Pod.Object.Spec.NodeName)
 }
 
@@ -107,7 +107,7 @@ func placeLine(width int, title string, others ...string) Line {
 }
 
 // ObjectLines lists what files without pods do hold: how each workload stands, and the last events of everything.
-func (s Scene) ObjectLines(width int) (lines []Line) {
+func ObjectLines(s Scene, width int) (lines []Line) {
 	const mostEvents = 5
 	add := func(kind, name, standing string, events []timeline.Event) {
 		lines = append(lines, Hang(Text(Strong, strings.ToLower(kind)+"/"+name+" "), Plain, standing, width)...)
@@ -133,8 +133,8 @@ func (s Scene) ObjectLines(width int) (lines []Line) {
 	return lines
 }
 
-// Tally sums up the pods, and counts the warnings of those that have gone.
-func (s Scene) Tally() Line {
+// SceneTally sums up the pods, and counts the warnings of those that have gone.
+func SceneTally(s Scene) Line {
 	tally := Tally(s.Subjects)
 	if s.Workload == nil {
 		return tally

@@ -60,7 +60,7 @@ func likenessOf(pod draw.Subject) (like likeness, healthy bool) {
 	like.revision, like.problem = pod.Place.Revision, pod.Problem
 	like.troubles = strings.Join(troubles, "\n")
 	if len(troubles) == 0 || pod.Pod.Deleted() {
-		like.stage = pod.Status().String()
+		like.stage = draw.StatusOf(pod).String()
 	}
 	return like, false
 }
@@ -155,7 +155,7 @@ func traitsOf(pod draw.Subject) (traits []string) {
 		traits = append(traits, r.Name())
 	}
 	if !p.Lacks(evidence.Columns) {
-		traits = append(traits, pod.Status().String())
+		traits = append(traits, draw.StatusOf(pod).String())
 	}
 	if !p.Lacks(evidence.Counts) {
 		traits = append(traits, human.Plural(p.Columns.Restarts, "restart"))

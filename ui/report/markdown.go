@@ -89,9 +89,9 @@ func (b *brief) clock() draw.Clock {
 }
 
 func (b *brief) addHeading() {
-	place := b.scene.Heading(briefWidth)
+	place := draw.SceneHeading(b.scene, briefWidth)
 	if b.scene.IsOfOnePod() {
-		place = b.scene.Subjects[0].Heading(2 * briefWidth)
+		place = draw.PodHeading(b.scene.Subjects[0], 2*briefWidth)
 	}
 	verdict := string(b.scene.Verdict().Health)
 	if n := len(b.scene.Problems); n > 0 {
@@ -115,7 +115,7 @@ func (b *brief) standing() string {
 	case len(scene.Subjects) == 0:
 		return "No pod was seen."
 	default:
-		return b.prose(strings.ReplaceAll(strings.TrimSpace(scene.Tally().String()), "  ", " · "))
+		return b.prose(strings.ReplaceAll(strings.TrimSpace(draw.SceneTally(scene).String()), "  ", " · "))
 	}
 }
 
@@ -155,7 +155,7 @@ func podColumns(pod draw.Subject) string {
 	if pod.Pod.Lacks(evidence.Counts) {
 		return ""
 	}
-	return fmt.Sprintf("%s, %s ready, %s.", pod.Status(), columns.Ready(), human.Plural(columns.Restarts, "restart"))
+	return fmt.Sprintf("%s, %s ready, %s.", draw.StatusOf(pod), columns.Ready(), human.Plural(columns.Restarts, "restart"))
 }
 
 func (b *brief) addProblems() {
@@ -258,7 +258,7 @@ func (b *brief) addPicture() {
 func (b *brief) picture() (_ *draw.Picture, leftOut int) {
 	pods := b.scene.Subjects
 	if b.scene.IsOfOnePod() {
-		rows := len(pods[0].Tracks()) + pods[0].ExtraRows()
+		rows := len(pods[0].Tracks()) + draw.ExtraRows(pods[0])
 		return podPicture(pods[0], briefWidth, min(rows, briefPodRows)), 0
 	}
 	if len(pods) > briefPods {

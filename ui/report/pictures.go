@@ -19,7 +19,7 @@ func podPicture(pod draw.Subject, width, rows int) *draw.Picture {
 	if pod.Main != nil && pod.Main.Runs.Len()+pod.Main.UnseenRuns() > sheetRuns {
 		from = pod.Recent()
 	}
-	picture := pod.Picture(draw.Frame{Width: width, Height: draw.RulerRows + rows, Picked: -1})
+	picture := draw.PictureOf(pod, draw.Frame{Width: width, Height: draw.RulerRows + rows, Picked: -1})
 	picture.Axis = draw.Fit(pod.Clock(), from, pod.Horizon(), picture.Room())
 	return &picture
 }

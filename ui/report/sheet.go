@@ -53,7 +53,7 @@ func layOut(t *timeline.Timeline, guides scenarios.Guides, width, spareRows int)
 	case len(subjects) == 0 && scene.Workload == nil:
 		s.add(draw.Place(t, nil, width))
 		s.add(s.answer(scene)...)
-		s.add(scene.ObjectLines(width)...)
+		s.add(draw.ObjectLines(scene, width)...)
 	case scene.IsOfOnePod():
 		clock = subjects[0].Clock()
 	default:
@@ -93,7 +93,7 @@ func (s *sheet) answer(scene draw.Scene) (lines []draw.Line) {
 }
 
 func (s *sheet) addOverview(scene draw.Scene) {
-	s.add(scene.Heading(s.width), scene.Tally())
+	s.add(draw.SceneHeading(scene, s.width), draw.SceneTally(scene))
 	words := s.answer(scene)
 	if len(scene.Problems) > 0 && scene.Workload != nil && scene.Workload.Kind != "Job" {
 		words = append(words, draw.Wrap(draw.Plain, scene.Workload.Standing(), s.width)...)
@@ -153,8 +153,8 @@ func (s *sheet) addPods(subjects []draw.Subject, guides scenarios.Guides) {
 
 func (s *sheet) addPod(group alikePods, progress *scenarios.Progress) {
 	pod := group.shown
-	now, heading := pod.Timeline.Now, draw.Rule(pod.Heading(s.width), s.width)
-	s.add(slices.Concat([]draw.Line{heading}, pod.FigureLines(pod.Main, s.width), group.otherLines(s.width))...)
+	now, heading := pod.Timeline.Now, draw.Rule(draw.PodHeading(pod, s.width), s.width)
+	s.add(slices.Concat([]draw.Line{heading}, draw.FigureLines(pod, pod.Main, s.width), group.otherLines(s.width))...)
 	words := draw.FindingLines(pod, s.width)
 	if context := pod.Context(explain.Hide); context != "" && !pod.Timeline.Source.Workload {
 		words = append(words, draw.Wrap(draw.Plain, context, s.width)...)
@@ -166,7 +166,7 @@ func (s *sheet) addPod(group alikePods, progress *scenarios.Progress) {
 	}
 	s.add(words...)
 
-	rows := len(pod.Tracks()) + pod.ExtraRows() + s.spareRows
+	rows := len(pod.Tracks()) + draw.ExtraRows(pod) + s.spareRows
 	podOf := func(draw.Row) (draw.Subject, time.Duration) { return pod, 0 }
 	s.blocks = append(s.blocks, block{picture: podPicture(pod, s.width, rows), podOf: podOf})
 
@@ -174,7 +174,7 @@ func (s *sheet) addPod(group alikePods, progress *scenarios.Progress) {
 	took, wasReady := pod.Pod.TimeToReady()
 	wasSlow, isStarting := wasReady && took > 2*time.Second, pod.Pod.NeverReady() && len(pod.Pod.Startup(now)) > 1
 	if wasSlow || isStarting {
-		s.add(append([]draw.Line{draw.Text(draw.Strong, "Start-up")}, pod.StartupBars(s.width)...)...)
+		s.add(append([]draw.Line{draw.Text(draw.Strong, "Start-up")}, draw.StartupBars(pod, s.width)...)...)
 	}
 	s.addExpectations(progress, now)
 }
@@ -182,11 +182,11 @@ func (s *sheet) addPod(group alikePods, progress *scenarios.Progress) {
 func (s *sheet) addContainers(pod draw.Subject) {
 	together := pod.InitTellsTheStory()
 	if together {
-		s.add(s.ledger(draw.Text(draw.Strong, "Runs"), pod.WholeLedger())...)
+		s.add(s.ledger(draw.Text(draw.Strong, "Runs"), draw.WholeLedger(pod))...)
 	}
 	for _, c := range pod.Pod.Containers {
 		title := draw.TrackTitle(track.Container(track.Pod{}, c).Title(), draw.Strong, s.width/2)
-		ledger, death := pod.LedgerOf(c.Name), s.lastDeath(pod, c)
+		ledger, death := draw.LedgerOf(pod, c.Name), s.lastDeath(pod, c)
 		switch h := c.Waiting(); {
 		case ledger.Len() == 0 && h != nil && h.Blocked():
 			s.add(draw.Hang(title.Add(draw.Plain, ": "), draw.Plain, h.Reason+" "+h.Message, s.width)...)

@@ -42,6 +42,11 @@ linters:
           deny:
             - {pkg: github.com/charmbracelet, desc: only ui imports Charm's libraries}
             - {pkg: podtimeline/ui, desc: "data flows from watch to ui, never back"}
+        a-view-has-no-cells:
+          files: ["**/ui/view/**"]
+          deny:
+            - {pkg: podtimeline/ui/draw, desc: draw lays a view out in cells}
+            - {pkg: github.com/charmbracelet, desc: draw lays a view out in cells}
         the-fold-is-pure:
           files: 
             ["**/watch/timeline/*.go", "**/watch/diagnose/*.go", "**/watch/explain/*.go", "**/watch/fatal/*.go", "**/watch/kinds/*.go",

@@ -4,8 +4,8 @@ import (
 	"sort"
 	"time"
 
-	"podtimeline/ui/draw"
-	"podtimeline/ui/internal/track"
+	"podtimeline/ui/view"
+	"podtimeline/ui/view/track"
 )
 
 // cursor is a stop in one lane: a STATUS, a run or an event. It holds the index
@@ -19,7 +19,7 @@ func (c cursor) isNow() bool { return c.at.IsZero() }
 
 // lanes is a pod, and the one of its tracks that the cursor moves along.
 type lanes struct {
-	draw.Subject
+	view.Subject
 	track track.Track
 }
 

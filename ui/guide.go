@@ -7,6 +7,7 @@ import (
 
 	"podtimeline/scenarios"
 	"podtimeline/ui/draw"
+	"podtimeline/ui/view"
 	"podtimeline/watch/timeline"
 )
 
@@ -56,8 +57,8 @@ func (g guide) expectations(width int) []draw.Line {
 }
 
 // withoutAdvice leaves out the next step, which is for someone on call.
-func (g guide) withoutAdvice(sentences []draw.Sentence) []draw.Sentence {
-	return slices.DeleteFunc(slices.Clone(sentences), func(s draw.Sentence) bool { return g.isOn() && s.Tone == draw.NextStep })
+func (g guide) withoutAdvice(sentences []view.Sentence) []view.Sentence {
+	return slices.DeleteFunc(slices.Clone(sentences), func(s view.Sentence) bool { return g.isOn() && s.Tone == view.NextStep })
 }
 
 const manifestTitle = "what matters in the manifest"

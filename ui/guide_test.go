@@ -13,6 +13,7 @@ import (
 	"podtimeline/scenarios"
 	"podtimeline/ui/draw"
 	"podtimeline/ui/session"
+	"podtimeline/ui/view"
 	"podtimeline/watch"
 	"podtimeline/watch/timeline/timelinetest"
 )
@@ -122,7 +123,7 @@ func TestThePickersPodsScrollOnlyWhenTheCursorLeavesTheView(t *testing.T) {
 		pod.Name, pod.UID = fmt.Sprintf("pod-%02d", i), ""
 		p.pods.Apply(timelinetest.Seen(1, pod))
 	}
-	p.all = draw.Subjects(&p.pods)
+	p.all = view.Subjects(&p.pods)
 	shows(t, press(p, "tab down down"), "pod-00", "▸pod-02")
 }
 

@@ -8,6 +8,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"podtimeline/ui/draw"
+	"podtimeline/ui/view"
 	"podtimeline/watch/explain"
 )
 
@@ -21,8 +22,8 @@ type page interface {
 	// mouse gets Y in the lines that layout returned.
 	mouse(tea.MouseMsg)
 	// pod returns the one whose own page it is, if any.
-	pod() (_ draw.Subject, ok bool)
-	clock() draw.Clock
+	pod() (_ view.Subject, ok bool)
+	clock() view.Clock
 	// query returns its search or filter, or nil.
 	query() *query
 }
@@ -34,7 +35,7 @@ type model struct {
 	terminal Terminal
 	source   source
 	pages    []page
-	times    draw.Times
+	times    view.Times
 	yaml     yamlText
 	changes  podChanges
 	lookout  lookout
@@ -93,7 +94,7 @@ func (m *model) showsOnePod() bool {
 	if t.Source.Workload || t.Names() != 1 {
 		return false
 	}
-	return !t.Source.Saved || draw.SceneOf(t, m.times).IsOfOnePod()
+	return !t.Source.Saved || view.SceneOf(t, m.times).IsOfOnePod()
 }
 
 func (m *model) isHome(p page) bool {

@@ -8,7 +8,8 @@ import (
 	"time"
 
 	"podtimeline/ui/draw"
-	"podtimeline/ui/internal/track"
+	"podtimeline/ui/view"
+	"podtimeline/ui/view/track"
 	"podtimeline/watch/diagnose"
 	"podtimeline/watch/evidence"
 	"podtimeline/watch/human"
@@ -17,7 +18,7 @@ import (
 
 // moment is what the cursor points at.
 type moment struct {
-	draw.Subject
+	view.Subject
 	topic track.Topic
 	// isNow means that the cursor is away.
 	isNow bool
@@ -203,13 +204,13 @@ func (m moment) doing(c *timeline.Container) string {
 // events returns those up to the cursor if it is on one, and else all.
 func (m moment) events() []timeline.Event {
 	if m.topic == track.OfEvents && !m.isNow {
-		return draw.FoldedEventsUpTo(m.life, m.index)
+		return view.FoldedEventsUpTo(m.life, m.index)
 	}
-	return draw.FoldedEvents(m.life)
+	return view.FoldedEvents(m.life)
 }
 
 // lastEvents returns as many of the latest as fit in height.
-func lastEvents(events []timeline.Event, clock draw.Clock, width, height int) (lines []draw.Line) {
+func lastEvents(events []timeline.Event, clock view.Clock, width, height int) (lines []draw.Line) {
 	if len(events) == 0 && height > 0 {
 		return []draw.Line{draw.Text(draw.Muted, "(no events seen)")}
 	}

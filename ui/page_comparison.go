@@ -7,14 +7,15 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"podtimeline/ui/draw"
+	"podtimeline/ui/view"
 )
 
 // comparisonPage is several recordings on one axis, under a headline for each.
 type comparisonPage struct {
 	*model
-	played *comparison
-	sides  draw.Comparison
-	view   viewport
+	played   *comparison
+	sides    draw.Comparison
+	viewport viewport
 
 	// These are as last laid out.
 	picture    draw.Picture
@@ -26,15 +27,15 @@ func (c *comparisonPage) refresh() bool {
 	return true
 }
 
-func (*comparisonPage) pod() (draw.Subject, bool) { return draw.Subject{}, false }
-func (c *comparisonPage) clock() draw.Clock       { return c.sides.Clock() }
+func (*comparisonPage) pod() (view.Subject, bool) { return view.Subject{}, false }
+func (c *comparisonPage) clock() view.Clock       { return c.sides.Clock() }
 func (*comparisonPage) query() *query             { return nil }
 
 func (c *comparisonPage) layout(width, height int, drawn *draw.Drawn) []draw.Line {
 	lines := c.lead(width, height)
 	frame := draw.Frame{Width: width, Height: height - len(lines), Picked: c.played.picked}
 	c.picture, c.pictureTop = c.sides.Picture(frame), len(lines)
-	c.picture.Axis = c.view.resolve(func(bool) (draw.Clock, time.Time, time.Time) { return c.sides.Extent() }, c.picture.Room())
+	c.picture.Axis = c.viewport.resolve(func(bool) (view.Clock, time.Time, time.Time) { return c.sides.Extent() }, c.picture.Room())
 	return append(lines, c.picture.Lines(time.Time{}, drawn)...)
 }
 
@@ -56,7 +57,7 @@ func (c *comparisonPage) keys() keyMap {
 	return slices.Concat(
 		listKeys("choose a side", "side", 1, c.move),
 		keyMap{on("enter", "enter", "open the side alone", simply(c.open)).hinted("open")},
-		c.view.keys(time.Time{}, func() {}),
+		c.viewport.keys(time.Time{}, func() {}),
 	)
 }
 
@@ -76,6 +77,6 @@ func (c *comparisonPage) mouse(msg tea.MouseMsg) {
 	if row := c.picture.RowAt(msg.Y - c.pictureTop); isClick(msg) && row != nil {
 		c.played.picked = row.Index
 	} else if wheel(msg) != 0 {
-		c.view.wheel(msg, time.Time{})
+		c.viewport.wheel(msg, time.Time{})
 	}
 }

@@ -6,6 +6,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"podtimeline/ui/draw"
+	"podtimeline/ui/view"
 )
 
 // helpPage lists the keys of the page beneath it, and every shape.
@@ -16,8 +17,8 @@ type helpPage struct {
 }
 
 func (h *helpPage) refresh() bool             { return h.beneath.refresh() }
-func (h *helpPage) pod() (draw.Subject, bool) { return h.beneath.pod() }
-func (h *helpPage) clock() draw.Clock         { return h.beneath.clock() }
+func (h *helpPage) pod() (view.Subject, bool) { return h.beneath.pod() }
+func (h *helpPage) clock() view.Clock         { return h.beneath.clock() }
 func (h *helpPage) query() *query             { return &h.text.search }
 func (h *helpPage) keys() keyMap              { return h.text.keys() }
 func (h *helpPage) mouse(msg tea.MouseMsg)    { h.text.wheel(msg) }

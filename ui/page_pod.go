@@ -8,7 +8,8 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"podtimeline/ui/draw"
-	"podtimeline/ui/internal/track"
+	"podtimeline/ui/view"
+	"podtimeline/ui/view/track"
 	"podtimeline/watch/evidence"
 )
 
@@ -28,12 +29,12 @@ const followMain = -1
 type podPage struct {
 	*model
 	name    types.NamespacedName
-	subject draw.Subject
+	subject view.Subject
 
-	lane   int
-	cursor cursor
-	view   viewport
-	scope  ledgerScope
+	lane     int
+	cursor   cursor
+	viewport viewport
+	scope    ledgerScope
 
 	// These are as last laid out.
 	firstLane, firstRow int
@@ -49,14 +50,14 @@ func (p *podPage) refresh() bool {
 	t := p.source.timeline()
 	pod := t.Latest(p.name)
 	if pod != nil {
-		p.subject = draw.SubjectOf(t, pod)
+		p.subject = view.SubjectOf(t, pod)
 		p.subject.Times = p.times
 	}
 	return pod != nil
 }
 
-func (p *podPage) pod() (draw.Subject, bool) { return p.subject, true }
-func (p *podPage) clock() draw.Clock         { return p.subject.Clock() }
+func (p *podPage) pod() (view.Subject, bool) { return p.subject, true }
+func (p *podPage) clock() view.Clock         { return p.subject.Clock() }
 func (*podPage) query() *query               { return nil }
 
 func (p *podPage) laneIndex() int {
@@ -104,7 +105,7 @@ func (p *podPage) stepKeys(hint string) keyMap {
 }
 
 func (p *podPage) viewKeys() keyMap {
-	return p.view.keys(p.cursor.at, func() { p.cursor = cursor{} })
+	return p.viewport.keys(p.cursor.at, func() { p.cursor = cursor{} })
 }
 
 func (p *podPage) chooseLane(index int) {
@@ -116,9 +117,9 @@ func (p *podPage) chooseLane(index int) {
 func (p *podPage) place(c cursor) {
 	p.lane, p.cursor = p.laneIndex(), c
 	if !c.isNow() {
-		p.view.reveal(c.at)
-	} else if p.view.mode == parked {
-		p.view.mode = following
+		p.viewport.reveal(c.at)
+	} else if p.viewport.mode == parked {
+		p.viewport.mode = following
 	}
 }
 
@@ -174,7 +175,7 @@ func (p *podPage) mouse(msg tea.MouseMsg) {
 		p.click(msg.X, p.picture.RowAt(y))
 	case wheel(msg) == 0:
 	case overPicture || msg.Shift:
-		p.view.wheel(msg, p.timeAt(msg.X))
+		p.viewport.wheel(msg, p.timeAt(msg.X))
 	default:
 		p.step(wheel(msg), 1)
 	}

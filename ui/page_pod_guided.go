@@ -5,7 +5,7 @@ import (
 
 	"podtimeline/scenarios"
 	"podtimeline/ui/draw"
-	"podtimeline/ui/internal/track"
+	"podtimeline/ui/view/track"
 )
 
 func (p *podPage) progress() *scenarios.Progress { return p.source.guides().Of(p.subject.Pod) }

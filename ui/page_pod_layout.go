@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"podtimeline/ui/draw"
+	"podtimeline/ui/view"
 	"podtimeline/watch/evidence"
 	"podtimeline/watch/explain"
 )
@@ -127,7 +128,7 @@ func (p *podPage) drawPicture(top, width, height int, drawn *draw.Drawn) []draw.
 	lanes := len(s.Tracks())
 	p.firstLane = scrolled(p.firstLane, picked, min(lanes, height-draw.RulerRows), lanes)
 	p.picture, p.pictureTop = draw.PictureOf(s, draw.Frame{Width: width, Height: height, First: p.firstLane, Picked: picked}), top
-	p.picture.Axis = p.view.resolve(s.Extent, p.picture.Room())
+	p.picture.Axis = p.viewport.resolve(s.Extent, p.picture.Room())
 	return p.picture.Lines(p.lanes().settled(p.cursor).at, drawn)
 }
 
@@ -222,6 +223,6 @@ func details(m moment, width, height int) []draw.Line {
 	if room < leastForEvents || m.showsEvents() || len(m.life.Events) == 0 {
 		return lines
 	}
-	events := lastEvents(draw.FoldedEvents(m.life), m.Clock(), width, room-1)
+	events := lastEvents(view.FoldedEvents(m.life), m.Clock(), width, room-1)
 	return slices.Concat(lines, []draw.Line{draw.Rule(draw.Text(draw.Strong, "events"), width)}, events)
 }

@@ -8,16 +8,17 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"podtimeline/ui/draw"
+	"podtimeline/ui/view"
 )
 
 // rosterPage is many pods on one axis, and under them what is wrong with the picked one.
 type rosterPage struct {
 	*model
-	scene draw.Scene
+	scene view.Scene
 	// picked names the pod, not its row, because rows reorder. Empty is the scene's leading one.
-	picked types.NamespacedName
-	filter query
-	view   viewport
+	picked   types.NamespacedName
+	filter   query
+	viewport viewport
 
 	// These are as last laid out.
 	first      int
@@ -26,46 +27,46 @@ type rosterPage struct {
 }
 
 func (r *rosterPage) refresh() bool {
-	r.scene = draw.SceneOf(r.source.timeline(), r.times)
+	r.scene = view.SceneOf(r.source.timeline(), r.times)
 	return true
 }
 
-func (*rosterPage) pod() (draw.Subject, bool) { return draw.Subject{}, false }
-func (r *rosterPage) clock() draw.Clock       { return r.scene.Clock() }
+func (*rosterPage) pod() (view.Subject, bool) { return view.Subject{}, false }
+func (r *rosterPage) clock() view.Clock       { return r.scene.Clock() }
 func (r *rosterPage) query() *query           { return &r.filter }
 
 // shown returns the pods that pass the filter, and the index of the picked one.
-func (r *rosterPage) shown() ([]draw.Subject, int) {
+func (r *rosterPage) shown() ([]view.Subject, int) {
 	shown := r.scene.Subjects
 	if r.filter.text() != "" {
-		shown = slices.DeleteFunc(slices.Clone(shown), func(s draw.Subject) bool {
+		shown = slices.DeleteFunc(slices.Clone(shown), func(s view.Subject) bool {
 			return !r.filter.matches(s.Pod.Name.String() + " " + s.Pod.Columns.Status)
 		})
 	}
-	if i := slices.IndexFunc(shown, func(s draw.Subject) bool { return s.Pod.Name == r.picked }); i >= 0 {
+	if i := slices.IndexFunc(shown, func(s view.Subject) bool { return s.Pod.Name == r.picked }); i >= 0 {
 		return shown, i
 	}
 	return shown, r.scene.Leading(shown)
 }
 
-func (r *rosterPage) pickedSubject() (_ draw.Subject, ok bool) {
+func (r *rosterPage) pickedSubject() (_ view.Subject, ok bool) {
 	if shown, i := r.shown(); len(shown) > 0 {
 		return shown[i], true
 	}
-	return draw.Subject{}, false
+	return view.Subject{}, false
 }
 
 func (r *rosterPage) keys() keyMap {
 	shown, _ := r.shown()
 	if len(shown) == 0 {
-		return slices.Concat(keyMap{r.workloadKey(r)}, r.filter.keys("filter"), r.view.keys(time.Time{}, func() {}))
+		return slices.Concat(keyMap{r.workloadKey(r)}, r.filter.keys("filter"), r.viewport.keys(time.Time{}, func() {}))
 	}
 	return slices.Concat(
 		listKeys("choose a row", "pod", len(r.picture.Rows), r.move),
 		keyMap{on("enter", "enter", "open the pod", simply(func() { r.push(r.pick()) })).hinted("open"), r.workloadKey(r)},
 		r.filter.keys("filter"),
 		paneKeys(func(kind paneKind) { r.push(newPanePage(r.pick(), kind)) }),
-		r.view.keys(time.Time{}, func() {}),
+		r.viewport.keys(time.Time{}, func() {}),
 	)
 }
 
@@ -91,7 +92,7 @@ func (r *rosterPage) mouse(msg tea.MouseMsg) {
 		r.move(row.Index - picked)
 	case wheel(msg) == 0:
 	case msg.Shift:
-		r.view.pan(wheel(msg))
+		r.viewport.pan(wheel(msg))
 	default:
 		r.move(wheel(msg))
 	}

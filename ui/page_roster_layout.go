@@ -6,6 +6,7 @@ import (
 
 	"podtimeline/scenarios"
 	"podtimeline/ui/draw"
+	"podtimeline/ui/view"
 	"podtimeline/watch/explain"
 	"podtimeline/watch/human"
 )
@@ -80,7 +81,7 @@ func (r *rosterPage) drawPicture(top, width, height int, drawn *draw.Drawn) []dr
 	r.first = scrolled(r.first, picked, height-draw.RulerRows-draw.RowsAbove(above, len(shown), height), len(shown))
 	frame := draw.Frame{Width: width, Height: height, First: r.first, Picked: picked}
 	r.picture, r.pictureTop = draw.RosterOf(r.scene.Subjects, width).PictureUnder(above, shown, frame), top
-	r.picture.Axis = r.view.resolve(r.scene.Extent, r.picture.Room())
+	r.picture.Axis = r.viewport.resolve(r.scene.Extent, r.picture.Room())
 	return r.picture.Lines(time.Time{}, drawn)
 }
 
@@ -113,10 +114,10 @@ func (r *rosterPage) below(width, height int, drawn *draw.Drawn) []draw.Line {
 }
 
 // wordsOfPicked leaves out what the screen leads with.
-func (r *rosterPage) wordsOfPicked(m moment) []draw.Sentence {
-	countdown := draw.Sentence{Tone: draw.Countdown, Text: countdown(m)}
+func (r *rosterPage) wordsOfPicked(m moment) []view.Sentence {
+	countdown := view.Sentence{Tone: view.Countdown, Text: countdown(m)}
 	if m.Problem != nil && m.Problem == &r.scene.Problems[0] {
-		return []draw.Sentence{countdown}
+		return []view.Sentence{countdown}
 	}
-	return []draw.Sentence{m.Headline(), draw.QuoteOf(m.Verdict().FatalLine), countdown}
+	return []view.Sentence{m.Headline(), view.QuoteOf(m.Verdict().FatalLine), countdown}
 }

@@ -7,6 +7,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"podtimeline/ui/draw"
+	"podtimeline/ui/view"
 	"podtimeline/watch/explain"
 )
 
@@ -16,7 +17,7 @@ const mostActs = 500
 type workloadPage struct {
 	*model
 	beneath page
-	scene   draw.Scene
+	scene   view.Scene
 	text    pager
 }
 
@@ -26,12 +27,12 @@ func (m *model) workloadKey(beneath page) action {
 }
 
 func (p *workloadPage) refresh() bool {
-	p.scene = draw.SceneOf(p.source.timeline(), p.times)
+	p.scene = view.SceneOf(p.source.timeline(), p.times)
 	return p.beneath.refresh()
 }
 
-func (p *workloadPage) pod() (draw.Subject, bool) { return p.beneath.pod() }
-func (p *workloadPage) clock() draw.Clock         { return p.beneath.clock() }
+func (p *workloadPage) pod() (view.Subject, bool) { return p.beneath.pod() }
+func (p *workloadPage) clock() view.Clock         { return p.beneath.clock() }
 func (p *workloadPage) query() *query             { return &p.text.search }
 func (p *workloadPage) mouse(msg tea.MouseMsg)    { p.text.wheel(msg) }
 
@@ -70,7 +71,7 @@ func (p *workloadPage) layout(width, height int, _ *draw.Drawn) []draw.Line {
 
 func (p *workloadPage) history(w *explain.Workload, width int) []draw.Line {
 	clock := p.clock()
-	clock.Times = draw.OnTheClock // what it lists can be older than the picture's origin
+	clock.Times = view.OnTheClock // what it lists can be older than the picture's origin
 	var changes, writes, events []draw.Line
 	for _, r := range slices.Backward(w.Revisions) {
 		changed := r.ChangedFromPrevious()

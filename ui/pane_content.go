@@ -12,12 +12,13 @@ import (
 
 	"podtimeline/scenarios"
 	"podtimeline/ui/draw"
+	"podtimeline/ui/view"
 	"podtimeline/watch/recording"
 	"podtimeline/watch/timeline"
 )
 
 func eventLines(m moment, width int) (lines []draw.Line) {
-	for _, e := range draw.FoldedEvents(m.life) {
+	for _, e := range view.FoldedEvents(m.life) {
 		lines = append(lines, draw.EventLines(&e, m.Clock(), width)...)
 	}
 	if len(lines) == 0 {

@@ -9,7 +9,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"podtimeline/scenarios"
-	"podtimeline/ui/draw"
+	"podtimeline/ui/view"
 	"podtimeline/watch"
 	"podtimeline/watch/timeline"
 )
@@ -49,7 +49,7 @@ type picker struct {
 	ctx      context.Context
 	stream   *watch.Stream
 	pods     timeline.Timeline
-	all      []draw.Subject
+	all      []view.Subject
 
 	at, chosen           Choice
 	filter               query
@@ -98,7 +98,7 @@ func (p *picker) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case timeline.Observation:
 		p.pods.Apply(msg)
 		gathered(p.stream.C, p.stream.Listing, func(o timeline.Observation) { p.pods.Apply(o) })
-		p.all = slices.DeleteFunc(draw.Subjects(&p.pods), func(s draw.Subject) bool { return s.Pod.Deleted() })
+		p.all = slices.DeleteFunc(view.Subjects(&p.pods), func(s view.Subject) bool { return s.Pod.Deleted() })
 		return p, receive(p.ctx, p.stream.C, gatherFor(len(p.all), p.stream.Listing()))
 	case tea.MouseMsg:
 		if !p.asking {
@@ -118,7 +118,7 @@ func (p *picker) answered() bool {
 // listing is the two lists after the filter, with the cursor's index across both.
 type listing struct {
 	scenarios []*scenarios.Scenario
-	pods      []draw.Subject
+	pods      []view.Subject
 	choices   []Choice
 	index     int
 }

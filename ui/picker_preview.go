@@ -6,13 +6,14 @@ import (
 	"podtimeline/scenarios"
 	"podtimeline/ui/draw"
 	"podtimeline/ui/session"
+	"podtimeline/ui/view"
 	"podtimeline/watch/timeline"
 )
 
 // preview is the end of one scenario's recording.
 type preview struct {
 	name  string
-	scene draw.Scene
+	scene view.Scene
 	err   error
 }
 
@@ -25,7 +26,7 @@ func previewOf(s *scenarios.Scenario) preview {
 	if err != nil {
 		return preview{name: s.Name, err: err}
 	}
-	return preview{name: s.Name, scene: draw.SceneOf(replay.Timeline, draw.ByAge)}
+	return preview{name: s.Name, scene: view.SceneOf(replay.Timeline, view.ByAge)}
 }
 
 // lines returns a rule and a picture under it, in at most height lines.

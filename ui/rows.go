@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"podtimeline/ui/draw"
+	"podtimeline/ui/view"
 )
 
 // rows cuts or pads lines to exactly n.
@@ -32,8 +33,8 @@ func scrolled(first, picked, count, total int) int {
 
 // fitSentences wraps sentences into at most n lines. Each has a line while they last, and
 // the earlier ones have first claim on more.
-func fitSentences(sentences []draw.Sentence, n, width int) (lines []draw.Line) {
-	sentences = slices.DeleteFunc(slices.Clone(sentences), draw.Sentence.IsEmpty)
+func fitSentences(sentences []view.Sentence, n, width int) (lines []draw.Line) {
+	sentences = slices.DeleteFunc(slices.Clone(sentences), view.Sentence.IsEmpty)
 	for i, s := range sentences {
 		const longest = 3
 		room := n - len(lines)

@@ -6,6 +6,7 @@ import (
 
 	"podtimeline/scenarios"
 	"podtimeline/ui/draw"
+	"podtimeline/ui/view"
 	"podtimeline/watch/recording"
 	"podtimeline/watch/timeline"
 )
@@ -22,7 +23,7 @@ type source interface {
 	// focus tells the source which pod is open, or nil.
 	focus(*timeline.Pod)
 	// state is the right of the header.
-	state(draw.Clock) draw.Line
+	state(view.Clock) draw.Line
 	// loading reports whether the pods that were there at the start are still arriving.
 	loading() bool
 	// moving reports whether the timeline goes on by itself.

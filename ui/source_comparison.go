@@ -6,6 +6,7 @@ import (
 	"podtimeline/scenarios"
 	"podtimeline/ui/draw"
 	"podtimeline/ui/session"
+	"podtimeline/ui/view"
 	"podtimeline/watch/recording"
 	"podtimeline/watch/timeline"
 )
@@ -55,7 +56,7 @@ func (c *comparison) level(i int) playedSide {
 func (c *comparison) present() (sides draw.Comparison) {
 	for i := range c.sides {
 		side := c.level(i)
-		scene := draw.SceneOf(side.now, draw.ByAge)
+		scene := view.SceneOf(side.now, view.ByAge)
 		sides = append(sides, draw.Side{Scene: scene, Label: side.whole.Label, Origin: side.whole.Origin, Ended: side.ended()})
 	}
 	return sides
@@ -73,11 +74,11 @@ func (c *comparison) withLog(pod *timeline.Pod, container *timeline.Container, r
 func (*comparison) focus(*timeline.Pod) {}
 
 // state, on a page of one side, says whose page it is and tells that side's own time.
-func (c *comparison) state(clock draw.Clock) draw.Line {
+func (c *comparison) state(clock view.Clock) draw.Line {
 	const longestLabel = 24
 	now := draw.Text(draw.Plain, clock.Tell(clock.Now))
 	now = now.Right(max(now.Width(), len("+10m00s")) + 1) // steady, so that what stands before it does not move
-	if clock.IsCommon() {
+	if draw.IsCommon(clock) {
 		return c.motion().Join(now)
 	}
 	side := c.level(c.picked)

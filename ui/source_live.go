@@ -11,6 +11,7 @@ import (
 	"podtimeline/scenarios"
 	"podtimeline/ui/draw"
 	"podtimeline/ui/session"
+	"podtimeline/ui/view"
 	"podtimeline/watch/human"
 	"podtimeline/watch/recording"
 	"podtimeline/watch/timeline"
@@ -145,7 +146,7 @@ func (s *liveSource) focus(p *timeline.Pod) {
 	}
 }
 
-func (s *liveSource) state(clock draw.Clock) draw.Line {
+func (s *liveSource) state(clock view.Clock) draw.Line {
 	if gap := s.timeline().Down(); gap != nil {
 		return draw.Text(draw.Alarm, "✗ disconnected "+human.Duration(clock.Now.Sub(gap.From))).Add(draw.Bad, ": "+gap.Reason).Cut(44)
 	}

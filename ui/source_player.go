@@ -13,6 +13,7 @@ import (
 	"podtimeline/scenarios"
 	"podtimeline/ui/draw"
 	"podtimeline/ui/session"
+	"podtimeline/ui/view"
 	"podtimeline/watch/recording"
 	"podtimeline/watch/timeline"
 )
@@ -203,7 +204,7 @@ func (p *player) focus(pod *timeline.Pod) {
 	}
 }
 
-func (p *player) state(clock draw.Clock) draw.Line {
+func (p *player) state(clock view.Clock) draw.Line {
 	whole := p.replay.Timeline
 	what := "recording"
 	switch {

@@ -6,6 +6,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"podtimeline/ui/draw"
+	"podtimeline/ui/view"
 )
 
 type viewMode int
@@ -24,7 +25,7 @@ type viewport struct {
 }
 
 // resolve brings the axis up to date with what there is to show, and the width.
-func (v *viewport) resolve(extent func(recent bool) (_ draw.Clock, from, to time.Time), width int) draw.Axis {
+func (v *viewport) resolve(extent func(recent bool) (_ view.Clock, from, to time.Time), width int) draw.Axis {
 	clock, from, to := extent(v.mode != fitAll)
 	now := clock.Now
 	v.axis.Clock, v.axis.Width = clock, max(width, 1)

@@ -5,15 +5,12 @@ import (
 	"strings"
 	"time"
 
+	"podtimeline/ui/view"
 	"podtimeline/watch/human"
 	"podtimeline/watch/timeline"
 )
 
-const (
-	day = 24 * time.Hour
-	// clockAfter is the age from which times are told by the clock rather than as offsets.
-	clockAfter = 2 * time.Hour
-)
+const day = 24 * time.Hour
 
 // scales are the times that a cell can stand for. They are round, so that history
 // stays still between steps.
@@ -33,57 +30,9 @@ func durations(list string) (all []time.Duration) {
 	return all
 }
 
-// Times is a way of telling times.
-type Times uint8
-
-// The ways.
-const (
-	ByAge Times = iota // as offsets while the origin is recent, and then by the clock
-	Relative
-	OnTheClock
-)
-
-// Clock tells times, as offsets from Origin or by the local clock.
-type Clock struct {
-	Origin, Now time.Time
-	Times       Times
-}
-
-func (c Clock) IsLocal() bool {
-	if timeline.IsUndated(c.Now) {
-		return false
-	}
-	return c.Times == OnTheClock || c.Times == ByAge && c.Now.Sub(c.Origin) > clockAfter
-}
-
-// Other returns the way of telling times that is not the one in use.
-func (c Clock) Other() Times {
-	if c.IsLocal() {
-		return Relative
-	}
-	return OnTheClock
-}
-
-// Tell writes a time in a few cells.
-func (c Clock) Tell(at time.Time) string {
-	switch offset := at.Sub(c.Origin); {
-	case at.IsZero():
-		return "?"
-	case offset > -time.Second && offset < time.Second && !c.IsLocal():
-		return "+0s"
-	case offset > 0 && !c.IsLocal():
-		return "+" + human.Duration(offset)
-	case timeline.IsUndated(at):
-		return "-" + human.Duration(-offset)
-	case c.Now.Sub(at).Abs() < 20*time.Hour:
-		return at.Local().Format(time.TimeOnly)
-	}
-	return at.Local().Format("Jan 2 15:04")
-}
-
 // Axis maps time to columns, linearly.
 type Axis struct {
-	Clock
+	view.Clock
 	From  time.Time
 	Cell  time.Duration
 	Width int
@@ -91,7 +40,7 @@ type Axis struct {
 
 // Fit returns the closest axis that shows from to to, with a little room after. What is
 // still to come gives way where it would take over a third from a history of some length.
-func Fit(clock Clock, from, to time.Time, width int) Axis {
+func Fit(clock view.Clock, from, to time.Time, width int) Axis {
 	const leastAhead = 20 * time.Second
 	if most := clock.Now.Add(max(clock.Now.Sub(from)*2/5, leastAhead)); to.After(most) {
 		to = most

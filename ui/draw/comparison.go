@@ -4,13 +4,14 @@ import (
 	"strings"
 	"time"
 
+	"podtimeline/ui/view"
 	"podtimeline/watch/timeline"
 )
 
 // Side is one of several recordings that are shown from their starts. Each keeps its own
 // timeline and its true times: only its tracks are moved, as they are drawn.
 type Side struct {
-	Scene
+	view.Scene
 	Label string
 	// Origin is its moment that stands at +0s.
 	Origin time.Time
@@ -20,12 +21,12 @@ type Side struct {
 
 // SideOf returns a whole recording as a side.
 func SideOf(label string, whole *timeline.Timeline) Side {
-	scene := SceneOf(whole, ByAge)
+	scene := view.SceneOf(whole, view.ByAge)
 	return Side{Scene: scene, Label: label, Origin: originOf(scene), Ended: true}
 }
 
 // originOf is the creation of what was recorded or, if that is older than the recording, the recording's start.
-func originOf(s Scene) time.Time {
+func originOf(s view.Scene) time.Time {
 	const creationLag = 2 * time.Second // a creation time is cut to the second, and seen a little later
 	if len(s.Subjects) == 0 && s.Workload == nil {
 		return s.Start
@@ -46,8 +47,8 @@ var commonOrigin = timeline.NoDate
 
 func (s Side) shift() time.Duration { return commonOrigin.Sub(s.Origin) }
 
-// IsCommon reports whether it is the clock of a Comparison, rather than of one timeline.
-func (c Clock) IsCommon() bool { return c.Origin.Equal(commonOrigin) }
+// IsCommon reports whether a clock is that of a Comparison, rather than of one timeline.
+func IsCommon(c view.Clock) bool { return c.Origin.Equal(commonOrigin) }
 
 // Comparison is sides on one axis.
 type Comparison []Side
@@ -65,16 +66,16 @@ func (c Comparison) Title() string {
 func (c Comparison) Heading(width int) Line { return placeLine(width, c.Title(), "from their starts") }
 
 // Clock tells times from the common start. Its now is that of the side that has come furthest.
-func (c Comparison) Clock() Clock {
+func (c Comparison) Clock() view.Clock {
 	var elapsed time.Duration
 	for _, s := range c {
 		elapsed = max(elapsed, s.Elapsed())
 	}
-	return Clock{Origin: commonOrigin, Now: commonOrigin.Add(elapsed), Times: Relative}
+	return view.Clock{Origin: commonOrigin, Now: commonOrigin.Add(elapsed), Times: view.Relative}
 }
 
 // Extent returns the clock, and the times that show every side from its start.
-func (c Comparison) Extent() (clock Clock, from, to time.Time) {
+func (c Comparison) Extent() (clock view.Clock, from, to time.Time) {
 	to = commonOrigin
 	for _, s := range c {
 		_, _, end := s.Extent(false)

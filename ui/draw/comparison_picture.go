@@ -4,7 +4,8 @@ import (
 	"slices"
 	"time"
 
-	"podtimeline/ui/internal/track"
+	"podtimeline/ui/view"
+	"podtimeline/ui/view/track"
 )
 
 // Picture stacks the sides under one ruler, each under its own rule. A row's Index is its side's.
@@ -30,7 +31,7 @@ func (c Comparison) Picture(f Frame) Picture {
 }
 
 // PodOf returns the pod that a container's row of Picture belongs to, and how far its times were moved.
-func (c Comparison) PodOf(row Row) (Subject, time.Duration) {
+func (c Comparison) PodOf(row Row) (view.Subject, time.Duration) {
 	side := c[row.Index]
 	if side.IsOfOnePod() {
 		return side.Subjects[0], side.shift()

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"podtimeline/ui/view"
 	"podtimeline/watch/human"
 )
 
@@ -30,7 +31,7 @@ func (s Side) rule(label Line, width int) Line {
 }
 
 func (s Side) ending() Line {
-	at := Clock{Origin: s.Origin, Now: s.Now, Times: Relative}.Tell(s.Now)
+	at := view.Clock{Origin: s.Origin, Now: s.Now, Times: view.Relative}.Tell(s.Now)
 	switch {
 	case !s.Ended:
 		return nil

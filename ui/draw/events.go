@@ -2,28 +2,16 @@ package draw
 
 import (
 	"fmt"
-	"regexp"
-	"slices"
 	"strings"
 	"time"
 
+	"podtimeline/ui/view"
 	"podtimeline/watch/timeline"
 )
 
-// podInEvent matches how the kubelet names the pod that an event is already about: name_namespace(UID).
-var podInEvent = regexp.MustCompile(`( (in|for) pod |[ ]?pod=)?"?[a-z0-9.-]+_[a-z0-9-]+\([0-9a-f-]{32,36}\)"?`)
-
-// EventMessage returns an event's message without the pod's name and UID.
-func EventMessage(message string) string {
-	if strings.Contains(message, "_") {
-		message = podInEvent.ReplaceAllString(message, "")
-	}
-	return strings.TrimSpace(message)
-}
-
 // EventLines describes an event in full.
-func EventLines(e *timeline.Event, clock Clock, width int) []Line {
-	role, message := Muted, EventMessage(e.Message)
+func EventLines(e *timeline.Event, clock view.Clock, width int) []Line {
+	role, message := Muted, view.EventMessage(e.Message)
 	if e.Warning {
 		role = Warn
 	}
@@ -40,36 +28,4 @@ func EventLines(e *timeline.Event, clock Clock, width int) []Line {
 	when := Text(Muted, tell(e.Last))
 	reason := Text(role, e.Reason).Fit(min(max(Width(e.Reason), 9), width/4))
 	return Hang(when.Fit(max(when.Width(), 8)+1).Join(reason).Add(Plain, " "), Plain, message, width)
-}
-
-func alike(a, b *timeline.Event) bool {
-	return a.Reason == b.Reason && a.Container == b.Container && a.Message == b.Message
-}
-
-// FoldedEvents returns a pod's events by their last occurrence, with those that say the same as one.
-func FoldedEvents(p *timeline.Pod) (folded []timeline.Event) {
-	for _, e := range p.Events {
-		if i := slices.IndexFunc(folded, func(old timeline.Event) bool { return alike(&old, &e) }); i >= 0 {
-			e.Count += folded[i].Count
-			if folded[i].First.Before(e.First) {
-				e.First = folded[i].First
-			}
-			folded = slices.Delete(folded, i, i+1)
-		}
-		folded = append(folded, e)
-	}
-	return folded
-}
-
-// FoldedEventsUpTo is FoldedEvents as it was at one of the pod's marks, as far back as a screen needs.
-func FoldedEventsUpTo(p *timeline.Pod, mark int) (folded []timeline.Event) {
-	const mostRead = 256
-	for i := mark; i >= max(mark-mostRead, 0); i-- {
-		e := p.Marks.At(i)
-		if !slices.ContainsFunc(folded, func(later timeline.Event) bool { return alike(&later, e) }) {
-			folded = append(folded, *e)
-		}
-	}
-	slices.Reverse(folded)
-	return folded
 }

@@ -3,10 +3,9 @@ package draw
 import (
 	"cmp"
 	"fmt"
-	"slices"
-	"strconv"
 	"time"
 
+	"podtimeline/ui/view"
 	"podtimeline/watch/evidence"
 	"podtimeline/watch/human"
 	"podtimeline/watch/timeline"
@@ -22,7 +21,7 @@ type Figure struct {
 func (f Figure) Line() Line { return Text(Muted, f.Name+" ").Join(f.Value) }
 
 // StatusOf returns the pod's STATUS in its colour.
-func StatusOf(s Subject) Line {
+func StatusOf(s view.Subject) Line {
 	if s.Pod.Left {
 		return Text(Muted, "left")
 	}
@@ -35,17 +34,9 @@ func StatusOf(s Subject) Line {
 	return Text(StatusRole(s.Pod.Columns.Status), s.Pod.Columns.Status)
 }
 
-// Counts returns the READY and RESTARTS columns.
-func (s Subject) Counts() (ready, restarts string) {
-	if s.Pod.Lacks(evidence.Counts) {
-		return "?", "?"
-	}
-	return s.Pod.Columns.Ready(), strconv.Itoa(s.Pod.Columns.Restarts)
-}
-
 // FiguresOf returns kubectl's columns and the phase, then the times: those of
 // container c, which may be nil, and the time to ready.
-func FiguresOf(s Subject, c *timeline.Container) (columns, times []Figure) {
+func FiguresOf(s view.Subject, c *timeline.Container) (columns, times []Figure) {
 	p, now := s.Pod, s.Timeline.Known()
 	ready, restarts := s.Counts()
 	columns = []Figure{
@@ -113,29 +104,8 @@ func percent(fraction float64) string {
 	return fmt.Sprintf("%.0f%%", 100*fraction)
 }
 
-// unseenStatus stands for the time in gaps among the shares.
-const unseenStatus = "unseen"
-
-// Shares counts the gaps too, or the few seconds around a long one would pass for the whole.
-func (s Subject) Shares() []timeline.Share {
-	shares, unseen := s.Timeline.Shares(s.Pod), s.Timeline.TimeInGaps(s.Pod)
-	if unseen == 0 {
-		return shares
-	}
-	shares = append(shares, timeline.Share{Status: unseenStatus, Time: unseen})
-	var total time.Duration
-	for _, share := range shares {
-		total += share.Time
-	}
-	for i := range shares {
-		shares[i].Fraction = float64(shares[i].Time) / float64(total)
-	}
-	slices.SortStableFunc(shares, func(a, b timeline.Share) int { return cmp.Compare(b.Time, a.Time) })
-	return shares
-}
-
 // FigureLines returns the figures on two lines, with as many STATUS shares as fit.
-func FigureLines(s Subject, c *timeline.Container, width int) []Line {
+func FigureLines(s view.Subject, c *timeline.Container, width int) []Line {
 	columns, times := FiguresOf(s, c)
 	var first, second []Line
 	for _, f := range columns {
@@ -161,7 +131,7 @@ func barRow(name Line, role Role, part, whole time.Duration, value string, width
 }
 
 // ShareBars returns the share of the time seen that the pod had each STATUS.
-func ShareBars(s Subject, width int) (lines []Line) {
+func ShareBars(s view.Subject, width int) (lines []Line) {
 	shares := s.Shares()
 	for _, share := range shares {
 		row := barRow(Text(Plain, share.Status), StatusRole(share.Status), share.Time, shares[0].Time, percent(share.Fraction), width)
@@ -171,7 +141,7 @@ func ShareBars(s Subject, width int) (lines []Line) {
 }
 
 // StartupBars returns where start-up went, with the largest part standing out.
-func StartupBars(s Subject, width int) (lines []Line) {
+func StartupBars(s view.Subject, width int) (lines []Line) {
 	stages := s.Pod.Startup(s.Timeline.Now)
 	largest := stages.Largest()
 	for _, stage := range stages {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
+	"podtimeline/ui/view"
 	"podtimeline/watch/explain"
 	"podtimeline/watch/human"
 	"podtimeline/watch/timeline"
@@ -64,7 +65,7 @@ func DiffLines(before, after string, width int) (lines []Line) {
 }
 
 // HistoryLines lists a workload's latest revisions with what each changed, newest first, or a CronJob's runs in order.
-func HistoryLines(w *explain.Workload, most int, clock Clock, values explain.Values, width int) (lines []Line) {
+func HistoryLines(w *explain.Workload, most int, clock view.Clock, values explain.Values, width int) (lines []Line) {
 	for _, r := range slices.Backward(w.Revisions[max(len(w.Revisions)-most, 0):]) {
 		lines = append(lines, revisionLines(r, clock, values, width)...)
 	}
@@ -77,7 +78,7 @@ func HistoryLines(w *explain.Workload, most int, clock Clock, values explain.Val
 
 const timeWidth = len("Jan 22 15:04 ")
 
-func revisionLines(r *explain.Revision, clock Clock, values explain.Values, width int) []Line {
+func revisionLines(r *explain.Revision, clock view.Clock, values explain.Values, width int) []Line {
 	var words []string
 	if r.Rollback {
 		words = append(words, "It is "+r.RollbackWords()+".")
@@ -97,7 +98,7 @@ func revisionLines(r *explain.Revision, clock Clock, values explain.Values, widt
 	}
 	lead := Blank(2)
 	if trouble := r.Trouble(); trouble != "" {
-		lead, words = Text(Alarm, "✗ "), append(words, EventMessage(trouble))
+		lead, words = Text(Alarm, "✗ "), append(words, view.EventMessage(trouble))
 	} else if r.Worked() {
 		lead = Text(Good, "✓ ")
 	}
@@ -117,8 +118,8 @@ func WorkloadEvents(w *explain.Workload) (events []timeline.Event) {
 }
 
 // ActLines lists the latest writes that an audit log puts a name to.
-func ActLines(t *timeline.Timeline, most int, clock Clock, width int) (lines []Line) {
-	clock.Times = OnTheClock
+func ActLines(t *timeline.Timeline, most int, clock view.Clock, width int) (lines []Line) {
+	clock.Times = view.OnTheClock
 	if earlier := t.Acts.Len() - most; earlier > 0 {
 		lines = append(lines, Text(Muted, human.Plural(earlier, "earlier write")+" left out; -o json has them all."))
 	}

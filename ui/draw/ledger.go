@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"podtimeline/ui/view"
 	"podtimeline/watch/human"
 	"podtimeline/watch/timeline"
 )
@@ -13,7 +14,7 @@ import (
 // Ledger lists runs in order of time, each with the wait that followed it. For a
 // container that has never run it lists the failed pulls.
 type Ledger struct {
-	subject Subject
+	subject view.Subject
 	parts   []ledgerPart
 	// named means that it has more than one container, so each row names its own.
 	named bool
@@ -27,28 +28,16 @@ type ledgerPart struct {
 }
 
 // LedgerOf returns the ledger of a container through every life.
-func LedgerOf(s Subject, name string) Ledger {
+func LedgerOf(s view.Subject, name string) Ledger {
 	return ledgerOfSome(s, func(c *timeline.Container) bool { return c.Name == name })
 }
 
 // WholeLedger returns the ledger of all the pod's containers together.
-func WholeLedger(s Subject) Ledger {
+func WholeLedger(s view.Subject) Ledger {
 	return ledgerOfSome(s, func(*timeline.Container) bool { return true })
 }
 
-// InitTellsTheStory reports whether the pod's init containers have run, and nothing else has had trouble.
-func (s Subject) InitTellsTheStory() bool {
-	initRan := false
-	for _, c := range s.Pod.Containers {
-		if c.Kind != timeline.Init && c.Restarts > 0 {
-			return false
-		}
-		initRan = initRan || c.Kind == timeline.Init && c.Runs.Len() > 0
-	}
-	return initRan
-}
-
-func ledgerOfSome(s Subject, wanted func(*timeline.Container) bool) Ledger {
+func ledgerOfSome(s view.Subject, wanted func(*timeline.Container) bool) Ledger {
 	l := Ledger{subject: s}
 	for i, p := range s.Lives {
 		part := ledgerPart{pod: p}

@@ -8,7 +8,8 @@ import (
 	"strings"
 	"time"
 
-	"podtimeline/ui/internal/track"
+	"podtimeline/ui/view"
+	"podtimeline/ui/view/track"
 	"podtimeline/watch/human"
 	"podtimeline/watch/timeline"
 )
@@ -35,7 +36,7 @@ func (l Ledger) runRow(p *timeline.Pod, c *timeline.Container, i int) ledgerRow 
 	}
 	switch wait, measured := c.WaitBefore(i + 1); {
 	case measured:
-		row.wait, row.waited, row.backOff = wait, cmp.Or(timeline.Between(r, next).Tenths(), human.Duration(wait)), backOffWords(r.BackOff)
+		row.wait, row.waited, row.backOff = wait, cmp.Or(timeline.Between(r, next).Tenths(), human.Duration(wait)), view.BackOffWords(r.BackOff)
 		row.short = wait < r.BackOff.Wait-2*time.Second
 	case next == nil && c.Kind == timeline.Init && r.Cause == timeline.Completed:
 		row.waited = timeline.Between(r, firstRunAfter(p, c)).Tenths()
@@ -85,7 +86,7 @@ func (l Ledger) pullRow(p *timeline.Pod, c *timeline.Container, i int) ledgerRow
 		l.pending(&row, p, c)
 	case track.WaitBetweenPulls(pull, next) != "":
 		row.wait = next.At.Sub(pull.At)
-		row.waited, row.backOff = track.WaitBetweenPulls(pull, next), backOffWords(pull.BackOff())
+		row.waited, row.backOff = track.WaitBetweenPulls(pull, next), view.BackOffWords(pull.BackOff())
 	case next.Number > pull.Number+1:
 		row.waited = fmt.Sprintf("%d unseen", next.Number-pull.Number-1)
 	default:
@@ -100,27 +101,14 @@ func (l Ledger) pending(row *ledgerRow, p *timeline.Pod, c *timeline.Container) 
 	if !ok {
 		return
 	}
-	row.wait, row.backOff = max(l.subject.Timeline.Now.Sub(f.Since), 0), backOffWords(f.BackOff)
+	row.wait, row.backOff = max(l.subject.Timeline.Now.Sub(f.Since), 0), view.BackOffWords(f.BackOff)
 	row.waited, row.due = human.Duration(row.wait)+"…", max(f.BackOff.Wait-row.wait, 0)
-	if l.subject.Timeline.Down() != nil || pullsUnseen(f) {
+	if l.subject.Timeline.Down() != nil || view.PullsUnseen(f) {
 		row.wait, row.due, row.waited = 0, 0, "?"
 	}
 }
 
-// pullsUnseen reports whether there may have been pulls since the one that a forecast counts from.
-func pullsUnseen(f timeline.Forecast) bool { return f.Pull && f.BackOff.Basis == timeline.NoBasis }
-
-func backOffWords(b timeline.BackOff) string {
-	switch {
-	case b.Basis == timeline.NoBasis:
-		return "?"
-	case b.Wait == 0:
-		return "none"
-	case b.Basis == timeline.Inferred:
-		return "~" + human.Duration(b.Wait)
-	}
-	return human.Duration(b.Wait)
-}
+// PullsUnseen reports whether there may have been pulls since the one that a forecast counts from.
 
 // ledgerColumns are the widths that fit the rows in view.
 type ledgerColumns struct {

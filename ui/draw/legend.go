@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"podtimeline/ui/internal/track"
+	"podtimeline/ui/view/track"
 )
 
 // look is how a state or a happening is drawn, and what the legend calls it.

@@ -1,7 +1,7 @@
 package draw
 
 import (
-	"podtimeline/ui/internal/track"
+	"podtimeline/ui/view/track"
 )
 
 // mostSpill is how many cells a mark may be moved on, to get one of its own.

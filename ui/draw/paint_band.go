@@ -6,12 +6,13 @@ import (
 	"strings"
 	"unicode"
 
-	"podtimeline/ui/internal/track"
+	"podtimeline/ui/view"
+	"podtimeline/ui/view/track"
 )
 
 // StatusRole returns how a STATUS should look as text.
 func StatusRole(status string) Role {
-	if status == unseenStatus {
+	if status == view.UnseenStatus {
 		return Muted
 	}
 	return map[track.State]Role{track.Healthy: Good, track.Waiting: Warn, track.Failing: Bad}[track.StatusState(status)]

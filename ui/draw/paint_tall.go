@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"podtimeline/ui/internal/track"
+	"podtimeline/ui/view/track"
 )
 
 // mostBarRows is how high a run stands above its lane. Any higher and it is a wall.

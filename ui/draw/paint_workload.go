@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"podtimeline/ui/internal/track"
+	"podtimeline/ui/view/track"
 )
 
 // stretches draws a band whose labels begin with what tells them apart, and so can be cut short.

@@ -3,7 +3,7 @@ package draw
 import (
 	"time"
 
-	"podtimeline/ui/internal/track"
+	"podtimeline/ui/view/track"
 	"podtimeline/watch/timeline"
 )
 

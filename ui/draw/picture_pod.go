@@ -3,7 +3,8 @@ package draw
 import (
 	"slices"
 
-	"podtimeline/ui/internal/track"
+	"podtimeline/ui/view"
+	"podtimeline/ui/view/track"
 	"podtimeline/watch/evidence"
 	"podtimeline/watch/timeline"
 )
@@ -26,11 +27,6 @@ type Frame struct {
 	First, Picked int
 }
 
-func (s Subject) History() track.Pod { return track.Pod{Timeline: s.Timeline, Lives: s.Lives} }
-
-// Tracks returns the pod's STATUS, each of its containers, and its events.
-func (s Subject) Tracks() []track.Track { return s.History().Tracks() }
-
 // TrackTitle returns a track's name within width.
 func TrackTitle(title track.Title, role Role, width int) Line {
 	if title.Note == "" {
@@ -51,7 +47,7 @@ func (f Frame) marked(index int, title func(Role) Line) Line {
 }
 
 // PictureOf lays out as many of the pod's tracks as fit, and grows them into the room that is left.
-func PictureOf(s Subject, f Frame) Picture {
+func PictureOf(s view.Subject, f Frame) Picture {
 	tracks := s.Tracks()
 	p := Picture{Lives: s.Lives, width: f.Width}
 	for i, t := range tracks {
@@ -92,17 +88,8 @@ func PictureOf(s Subject, f Frame) Picture {
 // leastMemoryRows is what a memory lane needs to show a shape under its limit.
 const leastMemoryRows = 3
 
-func (s Subject) IsShortOfMemory() bool {
-	return len(s.Findings) > 0 && s.Findings[0].Code.IsAboutMemory()
-}
-
-// NeedsMemoryLane reports whether memory is the trouble, and there are samples of it to draw.
-func (s Subject) NeedsMemoryLane() bool {
-	return s.Main != nil && s.Main.Samples.Len() > 0 && s.IsShortOfMemory()
-}
-
 // ExtraRows returns how many lines its picture needs beyond one for each of Tracks.
-func ExtraRows(s Subject) (rows int) {
+func ExtraRows(s view.Subject) (rows int) {
 	if s.NeedsMemoryLane() {
 		rows = leastMemoryRows
 	}
@@ -113,7 +100,7 @@ func ExtraRows(s Subject) (rows int) {
 }
 
 // memoryRow goes under the main container. It has first claim on the spare lines only when memory is the trouble.
-func memoryRow(s Subject, f Frame, spare int) Row {
+func memoryRow(s view.Subject, f Frame, spare int) Row {
 	const most = 7
 	height := min(spare/3, leastMemoryRows)
 	if s.IsShortOfMemory() {
@@ -124,22 +111,6 @@ func memoryRow(s Subject, f Frame, spare int) Row {
 	}
 	title := f.marked(unpickable, func(Role) Line { return Text(Plain, "memory") })
 	return Row{Track: track.Memory(s.History(), s.Main), Title: title, Height: height, Index: slices.Index(s.Pod.Containers, s.Main) + 1}
-}
-
-// Surroundings are the tracks of what has happened around the pod in its life: to its ConfigMaps and its node.
-func (s Subject) Surroundings() (tracks []track.Track) {
-	if s.story == nil {
-		return nil
-	}
-	if w := s.Place.Workload; w != nil {
-		if config := track.Config(w, s.Lives[0].Created); config != nil {
-			tracks = append(tracks, config)
-		}
-	}
-	for _, node := range s.story.TroubledNodes([]*timeline.Pod{s.Pod}) {
-		tracks = append(tracks, track.Node(s.Timeline, node))
-	}
-	return tracks
 }
 
 // rowsAbove lays out up to most tracks that cannot be picked.
@@ -162,7 +133,7 @@ func groupsWidth(r Row) (width int) {
 }
 
 // grow shares out spare lines, in the order of what they add to the story.
-func grow(s Subject, rows []Row, spare, reasons int) {
+func grow(s view.Subject, rows []Row, spare, reasons int) {
 	status, containers, events := &rows[0], rows[1:len(rows)-1], &rows[len(rows)-1]
 	raise := func(r *Row, to int) {
 		if by := min(to-r.Height, spare); by > 0 {
@@ -193,7 +164,7 @@ func grow(s Subject, rows []Row, spare, reasons int) {
 }
 
 // leadingContainer is the main one, unless only another has had to wait.
-func leadingContainer(s Subject) *timeline.Container {
+func leadingContainer(s view.Subject) *timeline.Container {
 	waited := func(c *timeline.Container) bool {
 		return c.Kind != timeline.Ephemeral && mostRowsFor(c) == mostWithWaits
 	}

@@ -6,7 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"podtimeline/ui/internal/track"
+	"podtimeline/ui/view"
+	"podtimeline/ui/view/track"
 	"podtimeline/watch/evidence"
 )
 
@@ -30,7 +31,7 @@ type Roster struct {
 }
 
 // RosterOf sizes the columns for some pods and a width.
-func RosterOf(subjects []Subject, width int) Roster {
+func RosterOf(subjects []view.Subject, width int) Roster {
 	r := Roster{nameWidth: len("POD"), statusWidth: len("STATUS")}
 	for _, s := range subjects {
 		r.qualified = r.qualified || s.Pod.Name.Namespace != subjects[0].Pod.Name.Namespace
@@ -54,8 +55,10 @@ func RosterOf(subjects []Subject, width int) Roster {
 }
 
 // fitWorkload makes use of what the pods have in common, if they are all of one workload.
-func (r *Roster) fitWorkload(subjects []Subject) {
-	isOfAnother := func(s Subject) bool { return s.Place.Workload == nil || s.Place.Workload != subjects[0].Place.Workload }
+func (r *Roster) fitWorkload(subjects []view.Subject) {
+	isOfAnother := func(s view.Subject) bool {
+		return s.Place.Workload == nil || s.Place.Workload != subjects[0].Place.Workload
+	}
 	if len(subjects) == 0 || slices.ContainsFunc(subjects, isOfAnother) {
 		return
 	}
@@ -68,7 +71,7 @@ func (r *Roster) fitWorkload(subjects []Subject) {
 	r.bySuffix = w.OneAtATime() || w.Kind == "CronJob" || w.Kind == "Deployment" && r.revisionWidth > 0
 }
 
-func (r Roster) sharedPrefix(subjects []Subject) int {
+func (r Roster) sharedPrefix(subjects []view.Subject) int {
 	if len(subjects) < 2 {
 		return 0
 	}
@@ -81,7 +84,7 @@ func (r Roster) sharedPrefix(subjects []Subject) int {
 	return strings.LastIndexByte(prefix, '-') + 1
 }
 
-func (r Roster) name(s Subject) string {
+func (r Roster) name(s view.Subject) string {
 	name := s.Pod.Name.Name
 	if r.qualified {
 		name = s.Pod.Title()
@@ -106,7 +109,7 @@ func (r Roster) heading() Line {
 	return r.columns(name, Text(Muted, "STATUS"), "RDY", "RST", Muted)
 }
 
-func (r Roster) title(s Subject, role Role) Line {
+func (r Roster) title(s view.Subject, role Role) Line {
 	if s.Pod.Deleted() && role == Plain {
 		role = Muted
 	}
@@ -130,7 +133,7 @@ func RowsAbove(tracks []track.Track, pods, height int) int {
 }
 
 // PictureUnder gives each pod in view the lane of its main container and, with room, its STATUS too, under other tracks.
-func (r Roster) PictureUnder(above []track.Track, subjects []Subject, f Frame) Picture {
+func (r Roster) PictureUnder(above []track.Track, subjects []view.Subject, f Frame) Picture {
 	heading := f.marked(unpickable, func(Role) Line { return r.heading() })
 	p := Picture{Gutter: heading.Width(), Heading: heading, width: f.Width}
 	p.Rows = f.rowsAbove(above, RowsAbove(above, len(subjects), f.Height), p.Gutter-4)
@@ -161,7 +164,7 @@ func (r Roster) PictureUnder(above []track.Track, subjects []Subject, f Frame) P
 	return p
 }
 
-func rosterRows(s Subject, title Line, index, height int) []Row {
+func rosterRows(s view.Subject, title Line, index, height int) []Row {
 	status := Row{Track: track.Status(s.History()), Title: title, Height: 1, Index: index}
 	if s.Pod.Lacks(evidence.Columns) {
 		status.Track, status.Groups = track.Events(s.History()), []string{""}
@@ -182,7 +185,7 @@ func rosterRows(s Subject, title Line, index, height int) []Row {
 }
 
 // Tally sums up many pods in a line.
-func Tally(subjects []Subject) Line {
+func Tally(subjects []view.Subject) Line {
 	var pods, ready, troubled, restarts int
 	for _, s := range subjects {
 		if s.Pod.Deleted() {
@@ -203,7 +206,7 @@ func Tally(subjects []Subject) Line {
 	if troubled > 0 {
 		role = Alarm
 	}
-	if slices.ContainsFunc(subjects, func(s Subject) bool { return !s.Pod.Deleted() && s.Pod.Lacks(evidence.Counts) }) {
+	if slices.ContainsFunc(subjects, func(s view.Subject) bool { return !s.Pod.Deleted() && s.Pod.Lacks(evidence.Counts) }) {
 		return figure("PODS", Strong, pods).Join(figure("TROUBLED", role, troubled)).Join(figure("DELETED", Strong, len(subjects)-pods))
 	}
 	return figure("PODS", Strong, pods).Join(figure("READY", Strong, ready)).Join(figure("TROUBLED", role, troubled)).

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"podtimeline/ui/view"
 	"podtimeline/watch/diagnose"
 	"podtimeline/watch/explain"
 	"podtimeline/watch/human"
@@ -17,22 +18,22 @@ const (
 	StepMark  = "→ "
 )
 
-var toneRoles = map[Tone]Role{
-	Neutral: Plain, AllClear: Good, Caution: Warn, Past: Bad, Trouble: Alarm, Change: Strong, Countdown: Accent, Quote: Plain, NextStep: Muted,
+var toneRoles = map[view.Tone]Role{
+	view.Neutral: Plain, view.AllClear: Good, view.Caution: Warn, view.Past: Bad, view.Trouble: Alarm, view.Change: Strong, view.Countdown: Accent, view.Quote: Plain, view.NextStep: Muted,
 }
 
 // SentenceLines wraps a sentence, with its mark.
-func SentenceLines(s Sentence, width int) []Line {
+func SentenceLines(s view.Sentence, width int) []Line {
 	switch role := toneRoles[s.Tone]; {
 	case s.IsEmpty():
 		return nil
-	case s.Tone == Quote:
+	case s.Tone == view.Quote:
 		lines := Wrap(role, s.Text, width-Width(quoteMark))
 		for i := range lines {
 			lines[i] = Text(role, quoteMark).Join(lines[i])
 		}
 		return lines
-	case s.Tone == NextStep:
+	case s.Tone == view.NextStep:
 		return stepLines(Text(role, StepMark), role, s, width)
 	default:
 		return Wrap(role, s.Text, width)
@@ -40,11 +41,11 @@ func SentenceLines(s Sentence, width int) []Line {
 }
 
 // SentenceIn wraps a sentence into at most some rows, by cutting out its middle: the cause is often at its end.
-func SentenceIn(s Sentence, rows, width int) []Line {
+func SentenceIn(s view.Sentence, rows, width int) []Line {
 	const step = 4
 	lines, whole := SentenceLines(s, width), strings.TrimSpace(s.Text+" "+s.Command)
 	for most := min(utf8.RuneCountInString(whole)-1, rows*width); len(lines) > rows && most > step; most -= step {
-		lines = SentenceLines(Sentence{Tone: s.Tone, Text: human.Shortened(whole, most)}, width)
+		lines = SentenceLines(view.Sentence{Tone: s.Tone, Text: human.Shortened(whole, most)}, width)
 	}
 	return lines[:min(len(lines), max(rows, 0))]
 }
@@ -53,7 +54,7 @@ func SentenceIn(s Sentence, rows, width int) []Line {
 var argument = regexp.MustCompile(`(?:--?\w+ )?(?:'[^']*'|\\.|[^\s'])+`)
 
 // stepLines ends each row of a long command with a backslash, so that it is still one command when it is pasted.
-func stepLines(lead Line, role Role, s Sentence, width int) []Line {
+func stepLines(lead Line, role Role, s view.Sentence, width int) []Line {
 	const continued = ` \`
 	room := width - lead.Width()
 	if inOne := strings.TrimSpace(s.Text + " " + s.Command); s.Command == "" || Width(inOne) <= room {
@@ -80,17 +81,17 @@ func stepLines(lead Line, role Role, s Sentence, width int) []Line {
 func troubleLines(summary, fatalLine, changed string, next diagnose.Step, width int) []Line {
 	const mostQuoted, indent = 4, 2
 	lines := Hang(Text(Alarm, "✗ "), Strong, summary, width)
-	for _, line := range SentenceIn(QuoteOf(fatalLine), mostQuoted, width-indent) {
+	for _, line := range SentenceIn(view.QuoteOf(fatalLine), mostQuoted, width-indent) {
 		lines = append(lines, Blank(indent).Join(line))
 	}
 	if changed != "" {
 		lines = append(lines, Hang(Blank(indent), Plain, changed, width)...)
 	}
-	return append(lines, stepLines(Text(Muted, "  "+StepMark), Plain, StepOf(next), width)...)
+	return append(lines, stepLines(Text(Muted, "  "+StepMark), Plain, view.StepOf(next), width)...)
 }
 
 // ProblemLines returns up to most problems in full, the worst first.
-func ProblemLines(s Scene, most int, values explain.Values, width int) (lines []Line) {
+func ProblemLines(s view.Scene, most int, values explain.Values, width int) (lines []Line) {
 	for _, p := range s.Problems[:min(len(s.Problems), most)] {
 		lines = append(lines, troubleLines(s.Located(p), p.FatalLine, p.Changed.Sentence(values), p.Next, width)...)
 	}
@@ -101,10 +102,10 @@ func ProblemLines(s Scene, most int, values explain.Values, width int) (lines []
 }
 
 // FindingLines returns every finding of a pod with its next step, or its verdict if there is none.
-func FindingLines(s Subject, width int) (lines []Line) {
+func FindingLines(s view.Subject, width int) (lines []Line) {
 	v := s.Verdict()
 	if len(s.Findings) == 0 {
-		return slices.Concat(SentenceLines(s.Headline(), width), SentenceLines(QuoteOf(v.FatalLine), width), SentenceLines(StepOf(v.Next), width))
+		return slices.Concat(SentenceLines(s.Headline(), width), SentenceLines(view.QuoteOf(v.FatalLine), width), SentenceLines(view.StepOf(v.Next), width))
 	}
 	for i, f := range s.Findings {
 		if i == 0 {

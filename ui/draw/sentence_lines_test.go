@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"podtimeline/ui/view"
 	"podtimeline/watch/quote"
 )
 
@@ -20,7 +21,7 @@ func TestAWrappedCommandIsTheSameCommandToAShell(t *testing.T) {
 	const context = "my ctx;$(echo x)'q"
 	command := quote.Command("printf %s rollout undo deployment/api --to-revision=3 -n shop --context %s", "%s.", context)
 	for width := 44; width < 100; width++ {
-		pasted := strings.TrimPrefix(textOf(SentenceLines(Sentence{Tone: NextStep, Command: command}, width)), StepMark)
+		pasted := strings.TrimPrefix(textOf(SentenceLines(view.Sentence{Tone: view.NextStep, Command: command}, width)), StepMark)
 		got, err := exec.CommandContext(t.Context(), "sh", "-c", pasted).Output()
 		if want := "rollout.undo.deployment/api.--to-revision=3.-n.shop.--context." + context + "."; err != nil || string(got) != want {
 			t.Fatalf("%s\nprinted %s: %v", pasted, got, err)
@@ -29,7 +30,7 @@ func TestAWrappedCommandIsTheSameCommandToAShell(t *testing.T) {
 }
 
 func TestASentenceThatDoesNotFitLosesItsMiddle(t *testing.T) {
-	lines := SentenceIn(Sentence{Text: "It fails: " + strings.Repeat("wrapped: ", 50) + "no IP addresses."}, 2, 60)
+	lines := SentenceIn(view.Sentence{Text: "It fails: " + strings.Repeat("wrapped: ", 50) + "no IP addresses."}, 2, 60)
 	if text := textOf(lines); len(lines) != 2 || !strings.HasPrefix(text, "It fails") || !strings.HasSuffix(text, "no IP addresses.") {
 		t.Errorf("got\n%s", text)
 	}

@@ -3,13 +3,13 @@ package draw
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
 
 	"podtimeline/scenarios"
+	"podtimeline/ui/view"
 	"podtimeline/watch/human"
 	"podtimeline/watch/timeline"
 )
@@ -43,35 +43,15 @@ func Usage(c *timeline.Container, at time.Time) string {
 }
 
 // Caveats returns what the timeline could not see: its gaps and notes.
-func Caveats(t *timeline.Timeline, clock Clock, width int) (lines []Line) {
+func Caveats(t *timeline.Timeline, clock view.Clock, width int) (lines []Line) {
 	lead := Text(Warn, "! ")
-	for _, text := range gapSentences(t, clock) {
+	for _, text := range view.GapSentences(t, clock) {
 		lines = append(lines, Hang(lead, Plain, text, width)...)
 	}
 	for _, note := range t.Notes {
 		lines = append(lines, Hang(lead, Plain, note, width)...)
 	}
 	return lines
-}
-
-// gapSentences tells the longest gaps one by one, and sums up the rest.
-func gapSentences(t *timeline.Timeline, clock Clock) (sentences []string) {
-	const mostTold = 3
-	length := func(gap timeline.Gap) time.Duration { return gap.End(t.Now).Sub(gap.From) }
-	gaps := slices.SortedStableFunc(slices.Values(t.Gaps), func(a, b timeline.Gap) int { return cmp.Compare(length(b), length(a)) })
-	told, rest := gaps[:min(len(gaps), mostTold)], gaps[min(len(gaps), mostTold):]
-	slices.SortFunc(told, func(a, b timeline.Gap) int { return a.From.Compare(b.From) })
-	for _, gap := range told {
-		sentences = append(sentences, fmt.Sprintf("Unseen for %s from %s: %s.", human.Duration(length(gap)), clock.Tell(gap.From), gap.Reason))
-	}
-	var total time.Duration
-	for _, gap := range rest {
-		total += length(gap)
-	}
-	if len(rest) > 0 {
-		sentences = append(sentences, fmt.Sprintf("Unseen for %s more, in %s.", human.Duration(total), human.Plural(len(rest), "shorter gap")))
-	}
-	return sentences
 }
 
 // Place returns where a timeline comes from: what is watched, the context and, for one pod, its node.
@@ -83,7 +63,7 @@ func Place(t *timeline.Timeline, p *timeline.Pod, width int) Line {
 }
 
 // SceneHeading is Place, or the name of the one workload that files hold.
-func SceneHeading(s Scene, width int) Line {
+func SceneHeading(s view.Scene, width int) Line {
 	if s.Workload == nil || s.Source.Target != "" {
 		return Place(s.Timeline, nil, width)
 	}
@@ -91,7 +71,7 @@ func SceneHeading(s Scene, width int) Line {
 }
 
 // PodHeading is Place with what the pod belongs to.
-func PodHeading(s Subject, width int) Line {
+func PodHeading(s view.Subject, width int) Line {
 	return placeLine(width, s.Pod.Title(), s.Belonging(), s.Timeline.Source.Context, s.Pod.Object.Spec.NodeName)
 }
 
@@ -107,12 +87,12 @@ func placeLine(width int, title string, others ...string) Line {
 }
 
 // ObjectLines lists what files without pods do hold: how each workload stands, and the last events of everything.
-func ObjectLines(s Scene, width int) (lines []Line) {
+func ObjectLines(s view.Scene, width int) (lines []Line) {
 	const mostEvents = 5
 	add := func(kind, name, standing string, events []timeline.Event) {
 		lines = append(lines, Hang(Text(Strong, strings.ToLower(kind)+"/"+name+" "), Plain, standing, width)...)
 		for _, e := range events[max(len(events)-mostEvents, 0):] {
-			lines = append(lines, EventLines(&e, Clock{Origin: s.Now, Now: s.Now, Times: OnTheClock}, width)...)
+			lines = append(lines, EventLines(&e, view.Clock{Origin: s.Now, Now: s.Now, Times: view.OnTheClock}, width)...)
 		}
 	}
 	for _, w := range s.Workloads {
@@ -134,7 +114,7 @@ func ObjectLines(s Scene, width int) (lines []Line) {
 }
 
 // SceneTally sums up the pods, and counts the warnings of those that have gone.
-func SceneTally(s Scene) Line {
+func SceneTally(s view.Scene) Line {
 	tally := Tally(s.Subjects)
 	if s.Workload == nil {
 		return tally

@@ -7,6 +7,7 @@ import (
 
 	"podtimeline/scenarios"
 	"podtimeline/ui/draw"
+	"podtimeline/ui/view"
 	"podtimeline/watch/evidence"
 	"podtimeline/watch/explain"
 	"podtimeline/watch/fatal"
@@ -19,8 +20,8 @@ const mostAlikeNamed = 20
 
 // alikePods have one story, which a report tells of the first.
 type alikePods struct {
-	shown   draw.Subject
-	others  []draw.Subject
+	shown   view.Subject
+	others  []view.Subject
 	healthy bool
 }
 
@@ -34,7 +35,7 @@ type likeness struct {
 }
 
 // groupAlike keeps the order of the pods, but puts the healthy last.
-func groupAlike(pods []draw.Subject, guides scenarios.Guides) []alikePods {
+func groupAlike(pods []view.Subject, guides scenarios.Guides) []alikePods {
 	var groups []alikePods
 	indices := map[likeness]int{}
 	for _, pod := range pods {
@@ -51,7 +52,7 @@ func groupAlike(pods []draw.Subject, guides scenarios.Guides) []alikePods {
 	return append(troubled, slices.DeleteFunc(groups, func(g alikePods) bool { return !g.healthy })...)
 }
 
-func likenessOf(pod draw.Subject) (like likeness, healthy bool) {
+func likenessOf(pod view.Subject) (like likeness, healthy bool) {
 	like = likeness{namespace: pod.Pod.Name.Namespace, family: familyOf(pod)}
 	troubles := troublesOf(pod)
 	if len(troubles) == 0 && (leftInOrder(pod.Pod) || pod.Verdict().Health == explain.Healthy) {
@@ -66,7 +67,7 @@ func likenessOf(pod draw.Subject) (like likeness, healthy bool) {
 }
 
 // familyOf returns a pod's owner or, without one, what it runs.
-func familyOf(pod draw.Subject) string {
+func familyOf(pod view.Subject) string {
 	if pod.Place.Owner != "" {
 		return pod.Place.Owner
 	}
@@ -83,7 +84,7 @@ func leftInOrder(p *timeline.Pod) bool {
 }
 
 // troublesOf returns each kind of thing that is or was wrong with a pod once, without times and counts.
-func troublesOf(pod draw.Subject) (troubles []string) {
+func troublesOf(pod view.Subject) (troubles []string) {
 	for _, f := range pod.Findings {
 		troubles = append(troubles, fmt.Sprintf("%s %s %s %s", f.Container, f.Code, f.Detail, f.Likeness))
 	}
@@ -149,7 +150,7 @@ func (g alikePods) otherLines(width int) (lines []draw.Line) {
 }
 
 // traitsOf returns what can differ between alike pods.
-func traitsOf(pod draw.Subject) (traits []string) {
+func traitsOf(pod view.Subject) (traits []string) {
 	p := pod.Pod
 	if r := pod.Place.Revision; r != nil {
 		traits = append(traits, r.Name())

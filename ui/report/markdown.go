@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"podtimeline/ui/draw"
+	"podtimeline/ui/view"
 	"podtimeline/watch/diagnose"
 	"podtimeline/watch/evidence"
 	"podtimeline/watch/explain"
@@ -31,11 +32,11 @@ const (
 // Markdown prints a short summary of an incident, for a ticket, a chat or a CI step.
 // Nothing that comes from a cluster can be a mention, a link or HTML in it.
 func Markdown(w io.Writer, t *timeline.Timeline, ascii bool) error {
-	times := draw.OnTheClock
+	times := view.OnTheClock
 	if timeline.IsUndated(t.Now) {
-		times = draw.Relative
+		times = view.Relative
 	}
-	b := brief{scene: draw.SceneOf(t, times), ascii: ascii}
+	b := brief{scene: view.SceneOf(t, times), ascii: ascii}
 	b.addHeading()
 	b.addProblems()
 	b.addUnchecked()
@@ -49,7 +50,7 @@ func Markdown(w io.Writer, t *timeline.Timeline, ascii bool) error {
 
 // brief is the Markdown summary as it is written. Outside text enters it only through prose, code and fenced.
 type brief struct {
-	scene  draw.Scene
+	scene  view.Scene
 	ascii  bool
 	blocks []string
 }
@@ -81,7 +82,7 @@ func (b *brief) prose(text string) string {
 
 func (b *brief) code(text string) string { return codeSpan(b.spelled(draw.Text(draw.Plain, text))) }
 
-func (b *brief) clock() draw.Clock {
+func (b *brief) clock() view.Clock {
 	if b.scene.IsOfOnePod() {
 		return b.scene.Subjects[0].Clock()
 	}
@@ -126,7 +127,7 @@ func (b *brief) withoutProblems() string {
 	}
 	var parts []string
 	for _, s := range sentences {
-		if s.Tone == draw.Quote {
+		if s.Tone == view.Quote {
 			parts = append(parts, "Log: "+b.code(fatalMessage(s.Text)))
 		} else {
 			parts = append(parts, strings.TrimSpace(b.prose(s.Text)+" "+b.code(s.Command)))
@@ -150,7 +151,7 @@ func (b *brief) addUnchecked() {
 	b.add(lines...)
 }
 
-func podColumns(pod draw.Subject) string {
+func podColumns(pod view.Subject) string {
 	columns := pod.Pod.Columns
 	if pod.Pod.Lacks(evidence.Counts) {
 		return ""

@@ -1,9 +1,12 @@
 package report
 
-import "podtimeline/ui/draw"
+import (
+	"podtimeline/ui/draw"
+	"podtimeline/ui/view"
+)
 
 // rosterPicture gives some of a scene's pods a row each, under the lanes of their workload and nodes.
-func rosterPicture(scene draw.Scene, pods []draw.Subject, width int) *draw.Picture {
+func rosterPicture(scene view.Scene, pods []view.Subject, width int) *draw.Picture {
 	above := scene.Tracks()
 	headingRows := min(len(above), 1)
 	frame := draw.Frame{Width: width, Height: draw.RulerRows + len(above) + headingRows + len(pods), Picked: -1}
@@ -14,7 +17,7 @@ func rosterPicture(scene draw.Scene, pods []draw.Subject, width int) *draw.Pictu
 }
 
 // podPicture draws one pod in some rows under the ruler.
-func podPicture(pod draw.Subject, width, rows int) *draw.Picture {
+func podPicture(pod view.Subject, width, rows int) *draw.Picture {
 	from := pod.Clock().Origin
 	if pod.Main != nil && pod.Main.Runs.Len()+pod.Main.UnseenRuns() > sheetRuns {
 		from = pod.Recent()

@@ -15,7 +15,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"pgregory.net/rapid"
 
-	"podtimeline/ui/internal/track"
+	"podtimeline/ui/view/track"
 	"podtimeline/watch/timeline"
 	. "podtimeline/watch/timeline/timelinetest"
 )

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"podtimeline/ui/draw"
+	"podtimeline/ui/view"
 	"podtimeline/watch/explain"
 	"podtimeline/watch/timeline"
 )
@@ -49,7 +49,7 @@ func (m moment) sentence() string {
 }
 
 // momentsOf returns what happened in a scene and has a date, in order of time.
-func momentsOf(scene draw.Scene) []moment {
+func momentsOf(scene view.Scene) []moment {
 	var moments []moment
 	for _, w := range scene.Workloads {
 		moments = append(moments, workloadMoments(scene, w)...)
@@ -75,7 +75,7 @@ func weightiest(moments []moment, most int) (kept []moment) {
 	return kept
 }
 
-func workloadMoments(scene draw.Scene, w *explain.Workload) []moment {
+func workloadMoments(scene view.Scene, w *explain.Workload) []moment {
 	moments := slices.Concat(changeMoments(w), readyMoments(w), jobMoments(w), controllerWarnings(w))
 	if scene.Workload == w {
 		return moments
@@ -160,7 +160,7 @@ func controllerWarnings(w *explain.Workload) []moment {
 	return first.moments
 }
 
-func nodeMoments(scene draw.Scene) (moments []moment) {
+func nodeMoments(scene view.Scene) (moments []moment) {
 	for _, node := range scene.TroubledNodes(scene.Pods) {
 		name := "node/" + node.Name.Name
 		for i, state := range node.States.From(0) {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"podtimeline/ui/draw"
+	"podtimeline/ui/view"
 	"podtimeline/watch/diagnose"
 	"podtimeline/watch/evidence"
 	"podtimeline/watch/fatal"
@@ -43,7 +44,7 @@ func (f *firsts) add(kind, pod string, m moment) {
 }
 
 // podMoments has the first of each kind of failure and warning, and the life of a pod that is alone.
-func podMoments(scene draw.Scene) []moment {
+func podMoments(scene view.Scene) []moment {
 	var first firsts
 	for _, pod := range scene.Subjects {
 		lead := whose(scene, pod)
@@ -61,7 +62,7 @@ func podMoments(scene draw.Scene) []moment {
 }
 
 // whose tells a pod's group from the others in the scene. It ends in a colon, or is empty.
-func whose(scene draw.Scene, pod draw.Subject) string {
+func whose(scene view.Scene, pod view.Subject) string {
 	switch {
 	case scene.IsOfOnePod():
 		return ""
@@ -101,11 +102,11 @@ func hasRestarted(p *timeline.Pod) bool {
 
 func warningMoment(lead string, e timeline.Event) moment {
 	const longest = 140
-	message := draw.Elide(draw.Clean(draw.EventMessage(e.Message)), longest) // the cause tends to come last
+	message := draw.Elide(draw.Clean(view.EventMessage(e.Message)), longest) // the cause tends to come last
 	return moment{at: e.First, weight: turn, words: lead + e.Reason + " warning", quote: message, isRough: e.Within > 0, times: e.Count}
 }
 
-func lifeMoments(pod draw.Subject) (moments []moment) {
+func lifeMoments(pod view.Subject) (moments []moment) {
 	for _, life := range pod.Lives {
 		if life.Lacks(evidence.Status) { // it has only a first sign of life
 			continue

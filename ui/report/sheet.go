@@ -7,7 +7,8 @@ import (
 
 	"podtimeline/scenarios"
 	"podtimeline/ui/draw"
-	"podtimeline/ui/internal/track"
+	"podtimeline/ui/view"
+	"podtimeline/ui/view/track"
 	"podtimeline/watch/diagnose"
 	"podtimeline/watch/explain"
 	"podtimeline/watch/fatal"
@@ -33,7 +34,7 @@ type block struct {
 }
 
 // podOfRow returns the pod that a container's row belongs to, and how far the picture moves its times.
-type podOfRow func(draw.Row) (_ draw.Subject, shift time.Duration)
+type podOfRow func(draw.Row) (_ view.Subject, shift time.Duration)
 
 // sheet is the summary that the text and SVG reports share, without its legend.
 type sheet struct {
@@ -47,7 +48,7 @@ type sheet struct {
 
 func layOut(t *timeline.Timeline, guides scenarios.Guides, width, spareRows int) *sheet {
 	s := &sheet{width: width, spareRows: spareRows}
-	scene := draw.SceneOf(t, draw.ByAge)
+	scene := view.SceneOf(t, view.ByAge)
 	subjects, clock := scene.Subjects, scene.Clock()
 	switch {
 	case len(subjects) == 0 && scene.Workload == nil:
@@ -82,7 +83,7 @@ func (s *sheet) add(lines ...draw.Line) {
 }
 
 // answer is the problems or, with none, the verdict.
-func (s *sheet) answer(scene draw.Scene) (lines []draw.Line) {
+func (s *sheet) answer(scene view.Scene) (lines []draw.Line) {
 	if len(scene.Problems) > 0 {
 		return draw.ProblemLines(scene, sheetProblems, explain.Hide, s.width)
 	}
@@ -92,14 +93,14 @@ func (s *sheet) answer(scene draw.Scene) (lines []draw.Line) {
 	return lines
 }
 
-func (s *sheet) addOverview(scene draw.Scene) {
+func (s *sheet) addOverview(scene view.Scene) {
 	s.add(draw.SceneHeading(scene, s.width), draw.SceneTally(scene))
 	words := s.answer(scene)
 	if len(scene.Problems) > 0 && scene.Workload != nil && scene.Workload.Kind != "Job" {
 		words = append(words, draw.Wrap(draw.Plain, scene.Workload.Standing(), s.width)...)
 	}
 	s.add(words...)
-	podOf := func(row draw.Row) (draw.Subject, time.Duration) { return scene.Subjects[row.Index], 0 }
+	podOf := func(row draw.Row) (view.Subject, time.Duration) { return scene.Subjects[row.Index], 0 }
 	s.blocks = append(s.blocks, block{picture: rosterPicture(scene, scene.Subjects, s.width), podOf: podOf})
 	if w := scene.Workload; w != nil && len(w.Revisions)+len(w.Jobs) > 1 {
 		s.add(draw.HistoryLines(w, sheetRevisions, scene.Clock(), explain.Hide, s.width)...)
@@ -112,7 +113,7 @@ func (s *sheet) addExpectations(progress *scenarios.Progress, now time.Time) {
 	}
 }
 
-func origin(t *timeline.Timeline, clock draw.Clock) draw.Line {
+func origin(t *timeline.Timeline, clock view.Clock) draw.Line {
 	if t.Now.IsZero() {
 		return nil
 	}
@@ -131,7 +132,7 @@ func origin(t *timeline.Timeline, clock draw.Clock) draw.Line {
 }
 
 // addPods shows one pod of each kind in full.
-func (s *sheet) addPods(subjects []draw.Subject, guides scenarios.Guides) {
+func (s *sheet) addPods(subjects []view.Subject, guides scenarios.Guides) {
 	groups := groupAlike(subjects, guides)
 	var folded, leftOut int
 	for i, group := range groups {
@@ -167,7 +168,7 @@ func (s *sheet) addPod(group alikePods, progress *scenarios.Progress) {
 	s.add(words...)
 
 	rows := len(pod.Tracks()) + draw.ExtraRows(pod) + s.spareRows
-	podOf := func(draw.Row) (draw.Subject, time.Duration) { return pod, 0 }
+	podOf := func(draw.Row) (view.Subject, time.Duration) { return pod, 0 }
 	s.blocks = append(s.blocks, block{picture: podPicture(pod, s.width, rows), podOf: podOf})
 
 	s.addContainers(pod)
@@ -179,7 +180,7 @@ func (s *sheet) addPod(group alikePods, progress *scenarios.Progress) {
 	s.addExpectations(progress, now)
 }
 
-func (s *sheet) addContainers(pod draw.Subject) {
+func (s *sheet) addContainers(pod view.Subject) {
 	together := pod.InitTellsTheStory()
 	if together {
 		s.add(s.ledger(draw.Text(draw.Strong, "Runs"), draw.WholeLedger(pod))...)
@@ -210,7 +211,7 @@ func (s *sheet) ledger(title draw.Line, ledger draw.Ledger) []draw.Line {
 }
 
 // lastDeath returns the evidence and the last lines of the latest run to end, unless that was a first success.
-func (s *sheet) lastDeath(pod draw.Subject, c *timeline.Container) (lines []draw.Line) {
+func (s *sheet) lastDeath(pod view.Subject, c *timeline.Container) (lines []draw.Line) {
 	r := c.LastEnded()
 	if r == nil || !r.Failed() && r.Number == 0 {
 		return nil

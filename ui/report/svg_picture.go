@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"podtimeline/ui/draw"
-	"podtimeline/ui/internal/track"
+	"podtimeline/ui/view/track"
 )
 
 // grainsPerCell makes a grain two pixels.

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"podtimeline/ui/draw"
+	"podtimeline/ui/view"
 	"podtimeline/watch/human"
 	"podtimeline/watch/timeline"
 )
@@ -38,7 +39,7 @@ func (c *canvas) tooltips(podOf podOfRow, row draw.Row, a axisBox) {
 }
 
 // tooltip is escaped for XML.
-func tooltip(c *timeline.Container, i int, known time.Time, clock draw.Clock) string {
+func tooltip(c *timeline.Container, i int, known time.Time, clock view.Clock) string {
 	r := c.Runs.At(i)
 	lines := []string{fmt.Sprintf("%s, run %d", c.Name, r.Number)}
 	if !r.Started.IsZero() && !r.NeverStarted() {
@@ -62,7 +63,7 @@ func tooltip(c *timeline.Container, i int, known time.Time, clock draw.Clock) st
 }
 
 // fullTime has the date and the zone or, for a time that only ages gave, the offset on the axis.
-func fullTime(at time.Time, clock draw.Clock) string {
+func fullTime(at time.Time, clock view.Clock) string {
 	if timeline.IsUndated(at) {
 		return clock.Tell(at)
 	}

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"podtimeline/ui/draw"
-	"podtimeline/ui/internal/track"
+	"podtimeline/ui/view/track"
 )
 
 // rowAbove draws one line of a workload or a node: named stretches, levels and named marks.

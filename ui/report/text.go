@@ -11,6 +11,7 @@ import (
 
 	"podtimeline/scenarios"
 	"podtimeline/ui/draw"
+	"podtimeline/ui/view"
 	"podtimeline/watch/evidence"
 	"podtimeline/watch/human"
 	"podtimeline/watch/timeline"
@@ -78,7 +79,7 @@ func (x *Text) Change(t *timeline.Timeline, guides scenarios.Guides, o timeline.
 
 func timeOfChange(t *timeline.Timeline) string {
 	if timeline.IsUndated(t.Now) {
-		return fmt.Sprintf("%8s", draw.Clock{Origin: t.Start, Now: t.Now}.Tell(t.Now))
+		return fmt.Sprintf("%8s", view.Clock{Origin: t.Start, Now: t.Now}.Tell(t.Now))
 	}
 	return t.Now.Local().Format(time.TimeOnly)
 }
@@ -152,7 +153,7 @@ func (said *printed) event(p *timeline.Pod, o timeline.Observation, now time.Tim
 	// After a gap every event may come again; only a new occurrence adds a mark.
 	marks := p.Marks.Len() + p.Marks.Dropped()
 	if marks > said.marks && o.Event.Type == "Warning" {
-		say("! %s%s: %s", o.Event.Reason, earlier(o.Dated(), now), draw.EventMessage(o.Event.Message))
+		say("! %s%s: %s", o.Event.Reason, earlier(o.Dated(), now), view.EventMessage(o.Event.Message))
 	}
 	said.marks = marks
 	for _, c := range p.Containers {

@@ -1,9 +1,14 @@
-package draw
+package view
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
+	"time"
 
 	"podtimeline/watch/explain"
+	"podtimeline/watch/human"
+	"podtimeline/watch/timeline"
 )
 
 // Headline returns the verdict's.
@@ -51,4 +56,24 @@ func (s Scene) background(values explain.Values) []Sentence {
 		return []Sentence{{Tone: Caution, Text: before}, {Text: previous.ChangedSinceItWorked().SentenceAbout(values)}}
 	}
 	return []Sentence{{Text: newest.ChangedFromPrevious().Sentence(values)}}
+}
+
+// GapSentences tells the longest gaps one by one, and sums up the rest.
+func GapSentences(t *timeline.Timeline, clock Clock) (sentences []string) {
+	const mostTold = 3
+	length := func(gap timeline.Gap) time.Duration { return gap.End(t.Now).Sub(gap.From) }
+	gaps := slices.SortedStableFunc(slices.Values(t.Gaps), func(a, b timeline.Gap) int { return cmp.Compare(length(b), length(a)) })
+	told, rest := gaps[:min(len(gaps), mostTold)], gaps[min(len(gaps), mostTold):]
+	slices.SortFunc(told, func(a, b timeline.Gap) int { return a.From.Compare(b.From) })
+	for _, gap := range told {
+		sentences = append(sentences, fmt.Sprintf("Unseen for %s from %s: %s.", human.Duration(length(gap)), clock.Tell(gap.From), gap.Reason))
+	}
+	var total time.Duration
+	for _, gap := range rest {
+		total += length(gap)
+	}
+	if len(rest) > 0 {
+		sentences = append(sentences, fmt.Sprintf("Unseen for %s more, in %s.", human.Duration(total), human.Plural(len(rest), "shorter gap")))
+	}
+	return sentences
 }

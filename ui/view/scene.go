@@ -1,11 +1,12 @@
-package draw
+// Package view is what a screen or a report says: headlines, rows and tracks. It knows no cells or colours.
+package view
 
 import (
 	"cmp"
 	"slices"
 	"time"
 
-	"podtimeline/ui/internal/track"
+	"podtimeline/ui/view/track"
 	"podtimeline/watch/explain"
 	"podtimeline/watch/timeline"
 )

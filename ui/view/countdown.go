@@ -1,4 +1,4 @@
-package draw
+package view
 
 import (
 	"fmt"
@@ -18,27 +18,28 @@ func (s Subject) Countdown(c *timeline.Container) string {
 	if !ok {
 		return s.graceLeft(c)
 	}
+	const longestName = 16
 	what, now := "restart", s.Timeline.Now
 	if f.Pull {
 		what = "pull"
 	}
 	if len(s.Pod.Containers) > 1 {
-		what += " of " + Elide(c.Name, 14)
+		what += " of " + human.Shortened(c.Name, longestName)
 	}
 	// Rounded outwards, so that the window shown holds the one computed.
 	least, most := f.Earliest.Sub(now), f.Latest.Sub(now)+time.Second-1
 	waited := "Waited " + human.Duration(now.Sub(f.Since))
 	if f.BackOff.Wait > 0 {
-		waited += "; the back-off is " + backOffWords(f.BackOff)
+		waited += "; the back-off is " + BackOffWords(f.BackOff)
 	}
 	switch {
-	case s.Pod.Lacks(evidence.Timing) && (f.BackOff.Wait == 0 || pullsUnseen(f)):
+	case s.Pod.Lacks(evidence.Timing) && (f.BackOff.Wait == 0 || PullsUnseen(f)):
 		return ""
 	case s.Pod.Lacks(evidence.Timing): // nothing says how long it had waited by then
-		return fmt.Sprintf("The back-off before the next %s is %s.", what, backOffWords(f.BackOff))
+		return fmt.Sprintf("The back-off before the next %s is %s.", what, BackOffWords(f.BackOff))
 	case s.Timeline.Down() != nil:
 		return fmt.Sprintf("Next %s unknown while the watch is down.", what)
-	case pullsUnseen(f) && !now.After(f.Latest):
+	case PullsUnseen(f) && !now.After(f.Latest):
 		return fmt.Sprintf("Next %s unknown: some attempts were not seen.", what)
 	case f.Pull && now.After(f.Latest) && now.Sub(f.Latest) <= timeline.PullLag:
 		return fmt.Sprintf("Next %s is due; the status shows one up to 15s late. %s.", what, waited)
@@ -73,4 +74,20 @@ func (s Subject) graceLeft(c *timeline.Container) string {
 			human.Duration(d.Signalled.Sub(d.From)), d.Signal, human.Duration(now.Sub(d.Signalled)))
 	}
 	return kill + "It has been asked to stop."
+}
+
+// PullsUnseen reports whether a forecast is of a pull, and some attempts were not seen.
+func PullsUnseen(f timeline.Forecast) bool { return f.Pull && f.BackOff.Basis == timeline.NoBasis }
+
+// BackOffWords marks one that is inferred with "~".
+func BackOffWords(b timeline.BackOff) string {
+	switch {
+	case b.Basis == timeline.NoBasis:
+		return "?"
+	case b.Wait == 0:
+		return "none"
+	case b.Basis == timeline.Inferred:
+		return "~" + human.Duration(b.Wait)
+	}
+	return human.Duration(b.Wait)
 }

@@ -17,13 +17,13 @@ type bell struct {
 
 // trouble is what stays the same while a problem repeats or spreads to more pods.
 type trouble struct {
-	sufferer
+	problemOwner
 	container string
 	code      diagnose.Code
 }
 
-// sufferer is a revision of a workload, or a pod that has no owner.
-type sufferer struct {
+// problemOwner is a revision of a workload, or a pod that has no owner.
+type problemOwner struct {
 	namespace, name string
 	revision        int64
 }
@@ -37,7 +37,7 @@ func (b *bell) notice(story *explain.Story) {
 	// A problem can drop out of sight between two runs, or while its pod is replaced.
 	unready := unreadyIn(story)
 	for old := range b.known {
-		if unready[old.sufferer] {
+		if unready[old.problemOwner] {
 			troubles[old] = true
 		}
 	}
@@ -58,10 +58,10 @@ func troublesIn(story *explain.Story) map[trouble]bool {
 	for _, problem := range story.Problems {
 		code := lastingCode(problem)
 		if len(problem.Pods) == 0 {
-			troubles[trouble{suffererAt(problem.Place, problem.Namespace, problem.Node), problem.Container, code}] = true
+			troubles[trouble{ownerAt(problem.Place, problem.Namespace, problem.Node), problem.Container, code}] = true
 		}
 		for _, p := range problem.Pods {
-			troubles[trouble{suffererOf(story, p), problem.Container, code}] = true
+			troubles[trouble{ownerOfPod(story, p), problem.Container, code}] = true
 		}
 	}
 	return troubles
@@ -77,23 +77,23 @@ func lastingCode(p explain.Problem) diagnose.Code {
 	return p.Code
 }
 
-func unreadyIn(story *explain.Story) map[sufferer]bool {
-	unready := map[sufferer]bool{}
+func unreadyIn(story *explain.Story) map[problemOwner]bool {
+	unready := map[problemOwner]bool{}
 	for _, p := range story.Pods {
 		if !p.Done() && !p.Ready() {
-			unready[suffererOf(story, p)] = true
+			unready[ownerOfPod(story, p)] = true
 		}
 	}
 	return unready
 }
 
-func suffererOf(story *explain.Story, p *timeline.Pod) sufferer {
-	return suffererAt(story.Place(p), p.Name.Namespace, p.Name.Name)
+func ownerOfPod(story *explain.Story, p *timeline.Pod) problemOwner {
+	return ownerAt(story.Place(p), p.Name.Namespace, p.Name.Name)
 }
 
-// suffererAt goes by name only where there is no owner.
-func suffererAt(place explain.Place, namespace, name string) sufferer {
-	s := sufferer{namespace: namespace, name: cmp.Or(place.Owner, name)}
+// ownerAt goes by name only where there is no owner.
+func ownerAt(place explain.Place, namespace, name string) problemOwner {
+	s := problemOwner{namespace: namespace, name: cmp.Or(place.Owner, name)}
 	if place.Revision != nil {
 		s.revision = place.Revision.Number
 	}

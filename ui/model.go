@@ -32,13 +32,13 @@ type page interface {
 // Update lays the frame out after every message and every key, so View changes nothing.
 type model struct {
 	screen
-	terminal Terminal
-	source   source
-	pages    []page
-	times    view.Times
-	yaml     yamlText
-	changes  podChanges
-	lookout  lookout
+	terminal     Terminal
+	source       source
+	pages        []page
+	times        view.Times
+	yaml         yamlText
+	changes      podChanges
+	titleAndBell titleAndBell
 
 	notice        draw.Line
 	confirmed     func() // runs if the next key is y
@@ -49,10 +49,10 @@ type model struct {
 func newModel(t Terminal, s source) *model {
 	m := &model{screen: newScreen(t), terminal: t, source: s}
 	if _, isLive := s.(*liveSource); isLive && t.Bell {
-		m.lookout.bell = &bell{}
+		m.titleAndBell.bell = &bell{}
 	}
 	m.refresh()
-	m.lookOut()
+	m.updateTitleAndBell()
 	m.redraw()
 	return m
 }
@@ -124,7 +124,7 @@ func (m *model) Update(msg tea.Msg) (_ tea.Model, cmd tea.Cmd) {
 	switch msg := msg.(type) {
 	case tea.KeyMsg:
 		cmd = eachKey(msg, m.press)
-		m.lookOut()
+		m.updateTitleAndBell()
 		return m, cmd
 	case tea.WindowSizeMsg:
 		m.width, m.height = msg.Width, msg.Height
@@ -136,7 +136,7 @@ func (m *model) Update(msg tea.Msg) (_ tea.Model, cmd tea.Cmd) {
 	default:
 		cmd = m.source.update(msg)
 		m.refresh()
-		m.lookOut()
+		m.updateTitleAndBell()
 	}
 	m.redraw()
 	return m, cmd
@@ -195,7 +195,7 @@ func (m *model) switchTimes() { m.times = m.top().clock().Other() }
 
 func (m *model) wantsMouse() bool { return !m.mouseReleased }
 
-func (m *model) lookOut() { m.lookout.look(m.source, time.Now(), m.story) }
+func (m *model) updateTitleAndBell() { m.titleAndBell.update(m.source, time.Now(), m.story) }
 
 // story is the one that the roster has just worked out, if that is on top.
 func (m *model) story() *explain.Story {
@@ -205,13 +205,13 @@ func (m *model) story() *explain.Story {
 	return explain.Of(m.source.timeline())
 }
 
-func (m *model) rings() int { return m.lookout.rings() }
+func (m *model) rings() int { return m.titleAndBell.rings() }
 
 func (m *model) title() string {
 	if m.ascii {
-		return draw.ASCII(m.lookout.title)
+		return draw.ASCII(m.titleAndBell.title)
 	}
-	return m.lookout.title
+	return m.titleAndBell.title
 }
 
 func (m *model) switchMouse() {

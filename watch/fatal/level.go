@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// Level is how grave a line says that it is.
+// Level is how severe a line says that it is.
 type Level int
 
 // The levels. Info stands for the lesser ones too.

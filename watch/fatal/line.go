@@ -90,7 +90,7 @@ func (l *line) message() string {
 
 var leadingTime = regexp.MustCompile(`^\[?(\d{4}[-/]\d\d[-/]\d\d[ T])?\d\d:\d\d:\d\d[.,\d]*(Z| ?[-+]\d\d:?\d\d| UTC)?\]?:? +`)
 
-// words returns what phrases are sought in. Only a structured line that is grave is worth decoding for that.
+// words returns what phrases are sought in. Only a structured line that reports an error is worth decoding for that.
 func (l *line) words() string {
 	if l.lower == "" {
 		text := l.text[l.body:]

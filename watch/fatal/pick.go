@@ -57,11 +57,11 @@ func Pick(texts []string, ending Ending) Choice {
 	} else if chosen = strongest(candidates); chosen != nil {
 		chosen = explanationOf(chosen, candidates, lines)
 	}
-	if chosen == nil || ending == Succeeded && (chosen.weight < grave || chosen.worked > near) {
+	if chosen == nil || ending == Succeeded && (chosen.weight < errorLevel || chosen.worked > near) {
 		return Choice{Index: -1}
 	}
 	outlived := chosen.worked > aFewLines
-	return Choice{Index: chosen.quote, Sure: (chosen.weight == mortal || chosen.isTrace) && !chosen.wraps && !outlived, Outlived: outlived}
+	return Choice{Index: chosen.quote, Sure: (chosen.weight == fatalLevel || chosen.isTrace) && !chosen.wraps && !outlived, Outlived: outlived}
 }
 
 const (
@@ -118,7 +118,7 @@ func judge(r report, lines []line) candidate {
 	c.explains = c.givesAReason || r.isTrace && !quote.says(wrappers)
 	c.wraps = !c.explains && (quote.says(wrappers) || len(strings.TrimSpace(quote.words())) < len("failed."))
 	nextSaysSo := c.weight == plain && r.end < len(lines) && lines[r.end].says(handled)
-	c.isHandled = c.weight != mortal && (head.says(handled) || nextSaysSo)
+	c.isHandled = c.weight != fatalLevel && (head.says(handled) || nextSaysSo)
 	c.isUncaught = r.isTrace && head.level == NoLevel
 	c.isOfTheEnding = head.says(endings) && !r.isTrace && !c.givesAReason
 	if c.isHandled {
@@ -132,11 +132,11 @@ func weightOf(r report, lines []line) weight {
 	isShellTrace := hasAnyPrefix(head.text, "+ ", "++ ")
 	switch {
 	case head.level == Fatal, head.announcesACrash():
-		return mortal
+		return fatalLevel
 	case head.level == Warning && r.isTrace:
 		return plain
 	case head.level == Error, r.isTrace:
-		return grave
+		return errorLevel
 	case isShellTrace, head.isRequest(), head.isJSON && head.level == Info, hasAnyPrefix(head.words(), "usage"):
 		return none
 	case !quote.speaksOfFailure() && !head.speaksOfFailure():
@@ -181,9 +181,9 @@ func isACounter(before, after string) bool {
 var tiers = []func(c *candidate) bool{
 	(*candidate).isFatal,
 	func(c *candidate) bool { return c.weight >= plain && c.isLate() && !c.wraps && !c.isOfTheEnding },
-	func(c *candidate) bool { return c.weight >= grave && c.isLate() },
+	func(c *candidate) bool { return c.weight >= errorLevel && c.isLate() },
 	func(c *candidate) bool {
-		return c.weight == mortal || c.weight == grave && (c.isTrace || c.worked <= muchWork)
+		return c.weight == fatalLevel || c.weight == errorLevel && (c.isTrace || c.worked <= muchWork)
 	},
 	func(c *candidate) bool { return c.worked == 0 && !c.isHandled && (c.weight == plain || c.explains) },
 }
@@ -191,8 +191,8 @@ var tiers = []func(c *candidate) bool{
 func (c *candidate) isLate() bool { return c.worked <= aFewLines }
 
 func (c *candidate) isFatal() bool {
-	saysSo := c.weight == mortal && c.worked <= muchWork
-	isALastTrace := c.isUncaught && c.weight == grave && c.worked <= near
+	saysSo := c.weight == fatalLevel && c.worked <= muchWork
+	isALastTrace := c.isUncaught && c.weight == errorLevel && c.worked <= near
 	return !c.wraps && (saysSo || isALastTrace)
 }
 
@@ -217,14 +217,14 @@ func strongest(candidates []candidate) *candidate {
 func (c *candidate) outranks(later *candidate) bool {
 	beganTheShutdown := c.endings > later.endings && c.weight >= later.weight && c.worked-later.worked <= 2 && !later.isUncaught
 	switch {
-	case beganTheShutdown && (c.weight >= grave || c.explains):
+	case beganTheShutdown && (c.weight >= errorLevel || c.explains):
 		return true
 	case c.worked != later.worked:
 		return false
 	case c.weight != later.weight:
 		return c.weight > later.weight
 	}
-	return c.explains && !later.explains || c.weight == mortal && c.givesAReason && !later.givesAReason && later.head == c.end
+	return c.explains && !later.explains || c.weight == fatalLevel && c.givesAReason && !later.givesAReason && later.head == c.end
 }
 
 // explanationOf looks just above a report that says only what failed, for one that says why.

@@ -6,11 +6,11 @@ import "strings"
 type weight int
 
 const (
-	none   weight = iota
-	hint          // an informative line, or one that was handled, which speaks of a failure
-	plain         // a line without a level that does
-	grave         // an error, or a trace
-	mortal        // a fatal error, or a runtime's report of a crash
+	none       weight = iota
+	hint              // an informative line, or one that was handled, which speaks of a failure
+	plain             // a line without a level that does
+	errorLevel        // an error, or a trace
+	fatalLevel        // a fatal error, or a runtime's report of a crash
 )
 
 // report is one line that is not a continuation, with the trace that belongs to it.

@@ -6,8 +6,8 @@ import (
 	"podtimeline/watch/explain"
 )
 
-// lookout keeps what the screen tells someone who is looking elsewhere: the title and the bell.
-type lookout struct {
+// titleAndBell keeps what the screen tells someone who is looking elsewhere: the title and the bell.
+type titleAndBell struct {
 	title string
 	// bell is nil unless it was asked for.
 	bell *bell
@@ -15,9 +15,9 @@ type lookout struct {
 	lookedAt, saw time.Time
 }
 
-// look asks for the story, which can cost as much as a frame. So while the
+// update asks for the story, which can cost as much as a frame. So while the
 // source is moving it does that only once a second.
-func (l *lookout) look(s source, now time.Time, explained func() *explain.Story) {
+func (l *titleAndBell) update(s source, now time.Time, explained func() *explain.Story) {
 	t, second := s.timeline(), now.Truncate(time.Second)
 	if s.loading() {
 		l.title = loadingTitle(t)
@@ -38,7 +38,7 @@ func (l *lookout) look(s source, now time.Time, explained func() *explain.Story)
 }
 
 // rings returns how many times the bell has been due so far.
-func (l *lookout) rings() int {
+func (l *titleAndBell) rings() int {
 	if l.bell == nil {
 		return 0
 	}

@@ -49,7 +49,7 @@ func (w handWatch) see(second int, status corev1.ContainerStatus) {
 		pod.Status.Conditions = []corev1.PodCondition{{Type: corev1.PodReady, Status: corev1.ConditionTrue}}
 	}
 	w.live.Apply(tt.Seen(second, pod))
-	w.lookout.look(w.source, tt.At(second), func() *explain.Story { return explain.Of(&w.live.Timeline) })
+	w.titleAndBell.update(w.source, tt.At(second), func() *explain.Story { return explain.Of(&w.live.Timeline) })
 }
 
 func crashed(run, at int) corev1.ContainerStatus {

@@ -47,3 +47,23 @@ func BenchmarkMasking(b *testing.B) {
 		})
 	}
 }
+
+func BenchmarkReplayOfRollouts(b *testing.B) {
+	for _, size := range [][3]int{{1, 2, 1000}, {1, 2, 2000}, {100, 2, 2}, {1000, 2, 2}, {1, 100, 2}, {1, 1000, 2}} {
+		path := filepath.Join(b.TempDir(), "rollouts.jsonl")
+		w, seen := must(recording.Create(path, false)), Rollouts(size[0], size[1], size[2])
+		for _, o := range seen {
+			must(0, w.Write(o))
+		}
+		must(0, w.End(seen[len(seen)-1].At))
+		for _, format := range []string{"text", "json"} {
+			b.Run(fmt.Sprintf("%d workloads, %d revisions, %d pods/%s", size[0], size[1], size[2], format), func(b *testing.B) {
+				for b.Loop() {
+					if code := Run([]string{"podtimeline", "replay", path, "-o", format}, Streams{Out: io.Discard, Err: os.Stderr}); code != 0 {
+						b.Fatal(code)
+					}
+				}
+			})
+		}
+	}
+}

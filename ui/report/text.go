@@ -13,6 +13,7 @@ import (
 	"podtimeline/ui/draw"
 	"podtimeline/ui/view"
 	"podtimeline/watch/evidence"
+	"podtimeline/watch/explain"
 	"podtimeline/watch/human"
 	"podtimeline/watch/timeline"
 )
@@ -25,7 +26,8 @@ type Text struct {
 
 	pods map[*timeline.Pod]*printed
 	// standings has what was last said of each workload, ConfigMap and node.
-	standings map[*timeline.Resource]string
+	standings map[*timeline.Resource]standing
+	follower  explain.Follower
 	steps     map[*scenarios.Progress]int // the captions printed
 	down      bool
 	err       error
@@ -58,13 +60,16 @@ func (x *Text) Change(t *timeline.Timeline, guides scenarios.Guides, o timeline.
 		say("%s", o.Act.Words())
 	case o.Act != nil:
 		say("%s  %s", o.Act.Object(), o.Act.Words())
-	case o.Object != nil, o.Type == timeline.Listed:
-		x.objectChange(t, say)
+	case o.Object != nil:
+		x.objectChange(t, t.ResourceOf(o.Object), say)
+	case o.Type == timeline.Listed:
+		x.firstStandings(t, say)
 	case p == nil && o.Event != nil:
 		otherEvent(t, o, say)
 	case p == nil:
 		x.watchChange(t, o, say)
 	case o.Pod != nil:
+		x.follower.AddPod(p)
 		x.podChange(t, p, o.Type == timeline.Deleted, say)
 	case o.Event != nil && x.pods[p] != nil:
 		x.pods[p].event(p, o, t.Now, say)

@@ -9,30 +9,71 @@ import (
 	"podtimeline/watch/timeline"
 )
 
-// objectChange prints how workloads, ConfigMaps and nodes stand, where that is news. It waits
+// standing is what was last said of an object.
+type standing struct {
+	words string
+	// stage is a workload's at the time, and skipped counts its changes since.
+	stage   stage
+	skipped int
+}
+
+// stage is what a workload's own status says that is always news.
+type stage struct {
+	generation int64
+	outcome    explain.Outcome
+	isGone     bool
+}
+
+func stageOf(r *timeline.Resource) stage {
+	return stage{r.Object.GetGeneration(), explain.OutcomeOf(r.Object), !r.Gone.IsZero()}
+}
+
+// objectChange prints how a workload, a ConfigMap or a node stands, where that is news. It waits
 // for the first lists, since half of a workload would give a wrong account.
-func (x *Text) objectChange(t *timeline.Timeline, say sayer) {
-	if t.Listing() || t.Source.Saved {
-		return
+func (x *Text) objectChange(t *timeline.Timeline, changed *timeline.Resource, say sayer) {
+	if top := x.follower.AddObject(t, changed); !t.Listing() && !t.Source.Saved {
+		x.workloadChange(t, top, say)
+		name, words := latestOf(changed, t.Start)
+		x.tell(changed, name, words, say)
 	}
-	if x.standings == nil {
-		x.standings = map[*timeline.Resource]string{}
-	}
-	tell := func(r *timeline.Resource, name, standing string) {
-		if standing != "" && x.standings[r] != standing {
-			x.standings[r] = standing
-			say("%s  %s", name, standing)
-		}
-	}
-	for _, w := range explain.Of(t).Workloads {
-		if t.Source.Workload || !w.RollsOut() {
-			tell(w.Resource, w.Title(), w.Standing())
+}
+
+func (x *Text) firstStandings(t *timeline.Timeline, say sayer) {
+	for r := range t.Resources() {
+		if x.follower.AddObject(t, r) == r {
+			x.workloadChange(t, r, say)
 		}
 	}
 	for r := range t.Resources() {
-		name, standing := latestOf(r, t.Start)
-		tell(r, name, standing)
+		name, words := latestOf(r, t.Start)
+		x.tell(r, name, words, say)
 	}
+}
+
+// workloadChange tells of a large one's progress in steps of a few per cent, since each takes a pass over its pods.
+func (x *Text) workloadChange(t *timeline.Timeline, r *timeline.Resource, say sayer) {
+	const steps = 25
+	if said, wasTold := x.standings[r]; wasTold && said.stage == stageOf(r) && said.skipped < x.follower.Size(r)/steps {
+		said.skipped++
+		x.standings[r] = said
+		return
+	}
+	if w := x.follower.Workload(t, r); w != nil && (t.Source.Workload || !w.RollsOut()) {
+		x.tell(r, w.Title(), w.Standing(), say)
+	}
+}
+
+func (x *Text) tell(r *timeline.Resource, name, words string, say sayer) {
+	if words == "" {
+		return
+	}
+	if x.standings == nil {
+		x.standings = map[*timeline.Resource]standing{}
+	}
+	if x.standings[r].words != words {
+		say("%s  %s", name, words)
+	}
+	x.standings[r] = standing{words: words, stage: stageOf(r)}
 }
 
 // latestOf returns a ConfigMap's last write since a time, or the state of a node that has had trouble.

@@ -35,14 +35,17 @@ func (w *Workload) settleJob(job *batchv1.Job) {
 	if isAWorkQueue(job) {
 		w.Desired = max(int(*job.Spec.Parallelism), w.Ready)
 	}
+	w.Outcome = jobOutcome(job)
+}
+
+func jobOutcome(job *batchv1.Job) Outcome {
 	switch end, ended := endOf(job); {
 	case !ended:
-		w.Outcome = Progressing
+		return Progressing
 	case end.Type == batchv1.JobComplete:
-		w.Outcome = Complete
-	default:
-		w.Outcome = Failed
+		return Complete
 	}
+	return Failed
 }
 
 // isAWorkQueue is true of a Job with no completions to count towards: its pods run until one succeeds and all have ended.

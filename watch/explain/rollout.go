@@ -6,6 +6,7 @@ import (
 	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
+	batchv1 "k8s.io/api/batch/v1"
 	"k8s.io/utils/ptr"
 
 	"podtimeline/watch/evidence"
@@ -197,4 +198,12 @@ func (w *Workload) Standing() string {
 		return w.jobStanding()
 	}
 	return w.cronJobStanding()
+}
+
+// OutcomeOf returns how a workload's own status says that its rollout, or its work, stands.
+func OutcomeOf(o kinds.Object) Outcome {
+	if job, isJob := o.(*batchv1.Job); isJob {
+		return jobOutcome(job)
+	}
+	return rolloutOutcome(o)
 }

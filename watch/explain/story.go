@@ -76,21 +76,21 @@ func (s *Story) Subject() *Workload {
 // IsOfOnePod reports whether a pod was asked for by name, so that its workload's other pods are not known.
 func (s *Story) IsOfOnePod() bool { return !s.Source.Workload && !s.Lacks(evidence.AllObjects) }
 
-func (s *Story) isTarget(r *timeline.Resource) bool {
-	return r.Kind != "ControllerRevision" && s.Source.Kind == r.Kind && s.Source.Target == kinds.Title(r.Kind, r.Name.Name)
+func isTarget(t *timeline.Timeline, r *timeline.Resource) bool {
+	return r.Kind != kinds.ControllerRevision.Name && t.Source.Kind == r.Kind && t.Source.Target == kinds.Title(r.Kind, r.Name.Name)
 }
 
 // gatherWorkloads returns the workload that each workload, revision or Job counts under.
 func (s *Story) gatherWorkloads(objects []*timeline.Resource) map[*timeline.Resource]*Workload {
 	all := slices.DeleteFunc(objects, func(r *timeline.Resource) bool { return r.Settings == nil })
-	hasTarget := slices.ContainsFunc(all, s.isTarget)
+	hasTarget := slices.ContainsFunc(all, func(r *timeline.Resource) bool { return isTarget(s.Timeline, r) })
 	byResource := map[*timeline.Resource]*Workload{}
 	for _, r := range all {
-		if s.isTarget(r) || !hasTarget && s.parentOf(r) == nil && r.Kind != "ControllerRevision" {
+		if isTarget(s.Timeline, r) || !hasTarget && s.parentOf(r) == nil && r.Kind != "ControllerRevision" {
 			byResource[r] = &Workload{Resource: r, story: s}
 			s.Workloads = append(s.Workloads, byResource[r])
 		}
-		if s.isTarget(r) {
+		if isTarget(s.Timeline, r) {
 			s.target = byResource[r]
 		}
 	}

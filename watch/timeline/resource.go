@@ -142,6 +142,15 @@ func (t *Timeline) indexResource(key types.UID, r *Resource) {
 	}
 }
 
+// ResourceOf returns the life of an object that has been observed.
+func (t *Timeline) ResourceOf(o kinds.Object) *Resource {
+	name := types.NamespacedName{Namespace: o.GetNamespace(), Name: o.GetName()}
+	if r := t.resources[keyOf(o, name)]; r != nil && r.Object == o {
+		return r
+	}
+	return t.resources[nameKey(kinds.NameOf(o), name)]
+}
+
 // resourceOf goes by the name only where a file has left out a UID.
 func (t *Timeline) resourceOf(ref corev1.ObjectReference) *Resource {
 	if ref.Kind == "Node" {

@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"podtimeline/ui/draw"
+	"podtimeline/ui/view"
+	"podtimeline/watch/explain"
 	"podtimeline/watch/human"
 )
 
@@ -50,17 +52,7 @@ func (m *model) usualLegendRows() int {
 
 func (m *model) header() draw.Line {
 	state := m.source.state(m.top().clock())
-	room := m.width - state.Width() - 2
-	if subject, single := m.top().pod(); single {
-		return draw.Spread(draw.PodHeading(subject, room), state, m.width)
-	}
-	if comparison, compares := m.top().(*comparisonPage); compares {
-		return draw.Spread(comparison.sides.Heading(room), state, m.width)
-	}
-	if roster, isHome := m.top().(*rosterPage); isHome {
-		return draw.Spread(draw.SceneHeading(roster.scene, room), state, m.width)
-	}
-	return draw.Spread(draw.Place(m.source.timeline(), nil, room), state, m.width)
+	return draw.Spread(m.top().heading(m.width-state.Width()-2), state, m.width)
 }
 
 // warningLine says what could not be seen.
@@ -81,4 +73,11 @@ func (m *model) footer() draw.Line {
 		return q.footer(m.width)
 	}
 	return m.keysOf(m.top()).footer(m.width)
+}
+
+// layoutKey is all that a page's kept lines depend on.
+type layoutKey struct {
+	story *explain.Story
+	times view.Times
+	width int
 }

@@ -123,7 +123,7 @@ func TestThePickersPodsScrollOnlyWhenTheCursorLeavesTheView(t *testing.T) {
 		pod.Name, pod.UID = fmt.Sprintf("pod-%02d", i), ""
 		p.pods.Apply(timelinetest.Seen(1, pod))
 	}
-	p.all = view.Subjects(&p.pods)
+	p.all = view.SceneOf(&p.pods, view.ByAge).Subjects
 	shows(t, press(p, "tab down down"), "pod-00", "▸pod-02")
 }
 

@@ -24,6 +24,8 @@ type page interface {
 	// pod returns the one whose own page it is, if any.
 	pod() (_ view.Subject, ok bool)
 	clock() view.Clock
+	// heading is the left of the header.
+	heading(width int) draw.Line
 	// query returns its search or filter, or nil.
 	query() *query
 }
@@ -36,6 +38,7 @@ type model struct {
 	source       source
 	pages        []page
 	times        view.Times
+	viewer       view.Viewer
 	yaml         yamlText
 	changes      podChanges
 	titleAndBell titleAndBell
@@ -94,7 +97,7 @@ func (m *model) showsOnePod() bool {
 	if t.Source.Workload || t.Names() != 1 {
 		return false
 	}
-	return !t.Source.Saved || view.SceneOf(t, m.times).IsOfOnePod()
+	return !t.Source.Saved || m.story().OnlyPod() != nil
 }
 
 func (m *model) isHome(p page) bool {
@@ -197,13 +200,9 @@ func (m *model) wantsMouse() bool { return !m.mouseReleased }
 
 func (m *model) updateTitleAndBell() { m.titleAndBell.update(m.source, time.Now(), m.story) }
 
-// story is the one that the roster has just worked out, if that is on top.
-func (m *model) story() *explain.Story {
-	if roster, isOnTop := m.top().(*rosterPage); isOnTop {
-		return roster.scene.Story
-	}
-	return explain.Of(m.source.timeline())
-}
+func (m *model) story() *explain.Story { return m.viewer.Explain(m.source.timeline()) }
+
+func (m *model) currentScene() view.Scene { return m.viewer.Scene(m.source.timeline(), m.times) }
 
 func (m *model) rings() int { return m.titleAndBell.rings() }
 

@@ -349,35 +349,3 @@ func TestThePickerAsksBeforeItLaunches(t *testing.T) {
 		t.Errorf("after a yes: got %+v", p.chosen)
 	}
 }
-
-func BenchmarkFrame(b *testing.B) {
-	for _, runs := range []int{10, 20000} {
-		replay := taped(slices.Collect(timelinetest.CrashLoop(runs)))
-		for name, keys := range map[string]string{"latest": "", "whole": "0"} {
-			b.Run(fmt.Sprintf("%d runs/%s", runs, name), func(b *testing.B) {
-				m := atEnd(replay, 200, 50)
-				press(m, keys)
-				for b.Loop() {
-					m.Update(second{})
-				}
-			})
-		}
-	}
-}
-
-func BenchmarkFrameOfAThousandPods(b *testing.B) {
-	var seen []timeline.Observation
-	for i := range 1000 {
-		status := timelinetest.Running(0, 1)
-		if i%2 == 0 {
-			status = timelinetest.BackingOff(timelinetest.Ended(3, 40, 41, 1), "40s")
-		}
-		pod := timelinetest.Pod(status)
-		pod.Name, pod.UID = fmt.Sprintf("many-%04d", i), ""
-		seen = append(seen, timelinetest.Seen(50, pod))
-	}
-	m := atEnd(taped(seen), 200, 50)
-	for b.Loop() {
-		m.Update(second{})
-	}
-}

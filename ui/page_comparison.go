@@ -27,9 +27,10 @@ func (c *comparisonPage) refresh() bool {
 	return true
 }
 
-func (*comparisonPage) pod() (view.Subject, bool) { return view.Subject{}, false }
-func (c *comparisonPage) clock() view.Clock       { return c.sides.Clock() }
-func (*comparisonPage) query() *query             { return nil }
+func (*comparisonPage) pod() (view.Subject, bool)     { return view.Subject{}, false }
+func (c *comparisonPage) clock() view.Clock           { return c.sides.Clock() }
+func (c *comparisonPage) heading(width int) draw.Line { return c.sides.Heading(width) }
+func (*comparisonPage) query() *query                 { return nil }
 
 func (c *comparisonPage) layout(width, height int, drawn *draw.Drawn) []draw.Line {
 	lines := c.lead(width, height)

@@ -16,12 +16,13 @@ type helpPage struct {
 	text    pager
 }
 
-func (h *helpPage) refresh() bool             { return h.beneath.refresh() }
-func (h *helpPage) pod() (view.Subject, bool) { return h.beneath.pod() }
-func (h *helpPage) clock() view.Clock         { return h.beneath.clock() }
-func (h *helpPage) query() *query             { return &h.text.search }
-func (h *helpPage) keys() keyMap              { return h.text.keys() }
-func (h *helpPage) mouse(msg tea.MouseMsg)    { h.text.wheel(msg) }
+func (h *helpPage) refresh() bool               { return h.beneath.refresh() }
+func (h *helpPage) pod() (view.Subject, bool)   { return h.beneath.pod() }
+func (h *helpPage) clock() view.Clock           { return h.beneath.clock() }
+func (h *helpPage) heading(width int) draw.Line { return h.beneath.heading(width) }
+func (h *helpPage) query() *query               { return &h.text.search }
+func (h *helpPage) keys() keyMap                { return h.text.keys() }
+func (h *helpPage) mouse(msg tea.MouseMsg)      { h.text.wheel(msg) }
 
 func (h *helpPage) layout(width, height int, _ *draw.Drawn) []draw.Line {
 	const columnWidth = 39

@@ -50,8 +50,7 @@ func (p *podPage) refresh() bool {
 	t := p.source.timeline()
 	pod := t.Latest(p.name)
 	if pod != nil {
-		p.subject = view.SubjectOf(t, pod)
-		p.subject.Times = p.times
+		p.subject = p.viewer.Subject(t, pod, p.times)
 	}
 	return pod != nil
 }
@@ -59,6 +58,8 @@ func (p *podPage) refresh() bool {
 func (p *podPage) pod() (view.Subject, bool) { return p.subject, true }
 func (p *podPage) clock() view.Clock         { return p.subject.Clock() }
 func (*podPage) query() *query               { return nil }
+
+func (p *podPage) heading(width int) draw.Line { return draw.PodHeading(p.subject, width) }
 
 func (p *podPage) laneIndex() int {
 	if p.lane != followMain {

@@ -20,6 +20,9 @@ type rosterPage struct {
 	filter   query
 	viewport viewport
 
+	listed  view.Kept[listKey, listedPods]
+	columns view.Kept[layoutKey, draw.Roster]
+
 	// These are as last laid out.
 	first      int
 	picture    draw.Picture
@@ -27,26 +30,48 @@ type rosterPage struct {
 }
 
 func (r *rosterPage) refresh() bool {
-	r.scene = view.SceneOf(r.source.timeline(), r.times)
+	r.scene = r.currentScene()
 	return true
 }
 
-func (*rosterPage) pod() (view.Subject, bool) { return view.Subject{}, false }
-func (r *rosterPage) clock() view.Clock       { return r.scene.Clock() }
-func (r *rosterPage) query() *query           { return &r.filter }
+func (*rosterPage) pod() (view.Subject, bool)     { return view.Subject{}, false }
+func (r *rosterPage) clock() view.Clock           { return r.scene.Clock() }
+func (r *rosterPage) heading(width int) draw.Line { return draw.SceneHeading(r.scene, width) }
+func (r *rosterPage) query() *query               { return &r.filter }
 
-// shown returns the pods that pass the filter, and the index of the picked one.
-func (r *rosterPage) shown() ([]view.Subject, int) {
-	shown := r.scene.Subjects
+type listKey struct {
+	layoutKey
+	filter string
+}
+
+// listedPods are those that pass the filter, with the row of each and of the one to look at first.
+type listedPods struct {
+	subjects []view.Subject
+	rows     map[types.NamespacedName]int
+	leading  int
+}
+
+func (r *rosterPage) list() listedPods {
+	l := listedPods{subjects: r.scene.Subjects, rows: make(map[types.NamespacedName]int, len(r.scene.Subjects))}
 	if r.filter.text() != "" {
-		shown = slices.DeleteFunc(slices.Clone(shown), func(s view.Subject) bool {
+		l.subjects = slices.DeleteFunc(slices.Clone(l.subjects), func(s view.Subject) bool {
 			return !r.filter.matches(s.Pod.Name.String() + " " + s.Pod.Columns.Status)
 		})
 	}
-	if i := slices.IndexFunc(shown, func(s view.Subject) bool { return s.Pod.Name == r.picked }); i >= 0 {
-		return shown, i
+	for i, s := range l.subjects {
+		l.rows[s.Pod.Name] = i
 	}
-	return shown, r.scene.Leading(shown)
+	l.leading = r.scene.Leading(l.subjects)
+	return l
+}
+
+// shown returns the pods that pass the filter, and the index of the picked one.
+func (r *rosterPage) shown() ([]view.Subject, int) {
+	l := r.listed.Get(listKey{layoutKey{story: r.scene.Story, times: r.scene.Times}, r.filter.text()}, r.list)
+	if i, isListed := l.rows[r.picked]; isListed {
+		return l.subjects, i
+	}
+	return l.subjects, l.leading
 }
 
 func (r *rosterPage) pickedSubject() (_ view.Subject, ok bool) {

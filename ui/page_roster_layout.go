@@ -61,7 +61,7 @@ func (r *rosterPage) progress() *scenarios.Progress {
 // lead is the tally and the answer. A workload's has a least height, so that the picture stays put.
 func (r *rosterPage) lead(g guide, width, height int) []draw.Line {
 	s := r.scene
-	tally := draw.SceneTally(s).Join(r.filter.label())
+	tally := draw.TallyLine(s.Tally()).Join(r.filter.label())
 	if more := len(s.Problems) - 1; more > 0 {
 		tally = draw.Spread(tally, draw.Text(draw.Warn, "c: "+human.Plural(more, "more problem")), width)
 	}
@@ -80,7 +80,8 @@ func (r *rosterPage) drawPicture(top, width, height int, drawn *draw.Drawn) []dr
 	above := r.scene.Tracks()
 	r.first = scrolled(r.first, picked, height-draw.RulerRows-draw.RowsAbove(above, len(shown), height), len(shown))
 	frame := draw.Frame{Width: width, Height: height, First: r.first, Picked: picked}
-	r.picture, r.pictureTop = draw.RosterOf(r.scene.Subjects, width).PictureUnder(above, shown, frame), top
+	roster := r.columns.Get(layoutKey{story: r.scene.Story, width: width}, func() draw.Roster { return draw.RosterOf(r.scene.Subjects, width) })
+	r.picture, r.pictureTop = roster.PictureUnder(above, shown, frame), top
 	r.picture.Axis = r.viewport.resolve(r.scene.Extent, r.picture.Room())
 	return r.picture.Lines(time.Time{}, drawn)
 }

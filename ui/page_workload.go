@@ -19,6 +19,7 @@ type workloadPage struct {
 	beneath page
 	scene   view.Scene
 	text    pager
+	lines   view.Kept[layoutKey, []draw.Line]
 }
 
 func (m *model) workloadKey(beneath page) action {
@@ -27,14 +28,15 @@ func (m *model) workloadKey(beneath page) action {
 }
 
 func (p *workloadPage) refresh() bool {
-	p.scene = view.SceneOf(p.source.timeline(), p.times)
+	p.scene = p.currentScene()
 	return p.beneath.refresh()
 }
 
-func (p *workloadPage) pod() (view.Subject, bool) { return p.beneath.pod() }
-func (p *workloadPage) clock() view.Clock         { return p.beneath.clock() }
-func (p *workloadPage) query() *query             { return &p.text.search }
-func (p *workloadPage) mouse(msg tea.MouseMsg)    { p.text.wheel(msg) }
+func (p *workloadPage) pod() (view.Subject, bool)   { return p.beneath.pod() }
+func (p *workloadPage) clock() view.Clock           { return p.beneath.clock() }
+func (p *workloadPage) heading(width int) draw.Line { return p.beneath.heading(width) }
+func (p *workloadPage) query() *query               { return &p.text.search }
+func (p *workloadPage) mouse(msg tea.MouseMsg)      { p.text.wheel(msg) }
 
 func (p *workloadPage) keys() keyMap {
 	return append(p.text.keys(), on("c", "c", "problems and what changed", simply(p.pop)))
@@ -52,6 +54,11 @@ func (p *workloadPage) workload() *explain.Workload {
 }
 
 func (p *workloadPage) layout(width, height int, _ *draw.Drawn) []draw.Line {
+	lines := p.lines.Get(layoutKey{p.scene.Story, p.times, width}, func() []draw.Line { return p.content(width) })
+	return p.text.layout(draw.Text(draw.Strong, "problems and what changed"), lines, width, height)
+}
+
+func (p *workloadPage) content(width int) []draw.Line {
 	lines := draw.ProblemLines(p.scene, math.MaxInt, explain.Reveal, width)
 	if len(lines) == 0 {
 		lines = draw.SentenceLines(p.scene.Headline(), width)
@@ -65,8 +72,7 @@ func (p *workloadPage) layout(width, height int, _ *draw.Drawn) []draw.Line {
 		lines = append(lines, section("No pods", draw.ObjectLines(p.scene, width), width)...)
 	}
 	lines = append(lines, section("Who did what", draw.ActLines(p.scene.Timeline, mostActs, p.clock(), width), width)...)
-	lines = append(lines, section("Not seen", draw.Caveats(p.scene.Timeline, p.clock(), width), width)...)
-	return p.text.layout(draw.Text(draw.Strong, "problems and what changed"), lines, width, height)
+	return append(lines, section("Not seen", draw.Caveats(p.scene.Timeline, p.clock(), width), width)...)
 }
 
 func (p *workloadPage) history(w *explain.Workload, width int) []draw.Line {

@@ -98,7 +98,7 @@ func (p *picker) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case timeline.Observation:
 		p.pods.Apply(msg)
 		gathered(p.stream.C, p.stream.Listing, func(o timeline.Observation) { p.pods.Apply(o) })
-		p.all = slices.DeleteFunc(view.Subjects(&p.pods), func(s view.Subject) bool { return s.Pod.Deleted() })
+		p.all = slices.DeleteFunc(view.SceneOf(&p.pods, view.ByAge).Subjects, func(s view.Subject) bool { return s.Pod.Deleted() })
 		return p, receive(p.ctx, p.stream.C, gatherFor(len(p.all), p.stream.Listing()))
 	case tea.MouseMsg:
 		if !p.asking {

@@ -15,8 +15,7 @@ type titleAndBell struct {
 	lookedAt, saw time.Time
 }
 
-// update asks for the story, which can cost as much as a frame. So while the
-// source is moving it does that only once a second.
+// update takes a pass over every pod. So while the source is moving it does that only once a second.
 func (l *titleAndBell) update(s source, now time.Time, explained func() *explain.Story) {
 	t, second := s.timeline(), now.Truncate(time.Second)
 	if s.loading() {

@@ -1,7 +1,6 @@
 package draw
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -9,6 +8,7 @@ import (
 	"podtimeline/ui/view"
 	"podtimeline/ui/view/track"
 	"podtimeline/watch/evidence"
+	"podtimeline/watch/human"
 )
 
 const (
@@ -184,31 +184,23 @@ func rosterRows(s view.Subject, title Line, index, height int) []Row {
 	return []Row{status, lane}
 }
 
-// Tally sums up many pods in a line.
-func Tally(subjects []view.Subject) Line {
-	var pods, ready, troubled, restarts int
-	for _, s := range subjects {
-		if s.Pod.Deleted() {
-			continue
-		}
-		pods, restarts = pods+1, restarts+s.Pod.Columns.Restarts
-		if s.Pod.Ready() {
-			ready++
-		}
-		if s.Troubled() {
-			troubled++
-		}
+// TallyLine sums up many pods.
+func TallyLine(t view.Tally) (line Line) {
+	add := func(name string, role Role, n int) {
+		line = line.Join(Figure{name, Text(role, strconv.Itoa(n))}.Line()).Add(Plain, "  ")
 	}
-	figure := func(name string, role Role, n int) Line {
-		return Figure{name, Text(role, fmt.Sprint(n))}.Line().Add(Plain, "  ")
+	troubled := Strong
+	if t.Troubled > 0 {
+		troubled = Alarm
 	}
-	role := Strong
-	if troubled > 0 {
-		role = Alarm
+	if add("PODS", Strong, t.Pods); t.HasCounts {
+		add("READY", Strong, t.Ready)
 	}
-	if slices.ContainsFunc(subjects, func(s view.Subject) bool { return !s.Pod.Deleted() && s.Pod.Lacks(evidence.Counts) }) {
-		return figure("PODS", Strong, pods).Join(figure("TROUBLED", role, troubled)).Join(figure("DELETED", Strong, len(subjects)-pods))
+	if add("TROUBLED", troubled, t.Troubled); t.HasCounts {
+		add("RESTARTS", Strong, t.Restarts)
 	}
-	return figure("PODS", Strong, pods).Join(figure("READY", Strong, ready)).Join(figure("TROUBLED", role, troubled)).
-		Join(figure("RESTARTS", Strong, restarts)).Join(figure("DELETED", Strong, len(subjects)-pods))
+	if add("DELETED", Strong, t.Deleted); t.GoneWarnings > 0 {
+		line = line.Add(Warn, human.Plural(t.GoneWarnings, "warning")).Add(Muted, " on gone pods")
+	}
+	return line
 }

@@ -112,15 +112,3 @@ func ObjectLines(s view.Scene, width int) (lines []Line) {
 	}
 	return lines
 }
-
-// SceneTally sums up the pods, and counts the warnings of those that have gone.
-func SceneTally(s view.Scene) Line {
-	tally := Tally(s.Subjects)
-	if s.Workload == nil {
-		return tally
-	}
-	if warnings := s.Workload.WarningsOfGonePods(); warnings > 0 {
-		tally = tally.Add(Warn, human.Plural(warnings, "warning")).Add(Muted, " on gone pods")
-	}
-	return tally
-}

@@ -116,7 +116,7 @@ func (b *brief) standing() string {
 	case len(scene.Subjects) == 0:
 		return "No pod was seen."
 	default:
-		return b.prose(strings.ReplaceAll(strings.TrimSpace(draw.SceneTally(scene).String()), "  ", " · "))
+		return b.prose(strings.ReplaceAll(strings.TrimSpace(draw.TallyLine(scene.Tally()).String()), "  ", " · "))
 	}
 }
 

@@ -94,7 +94,7 @@ func (s *sheet) answer(scene view.Scene) (lines []draw.Line) {
 }
 
 func (s *sheet) addOverview(scene view.Scene) {
-	s.add(draw.SceneHeading(scene, s.width), draw.SceneTally(scene))
+	s.add(draw.SceneHeading(scene, s.width), draw.TallyLine(scene.Tally()))
 	words := s.answer(scene)
 	if len(scene.Problems) > 0 && scene.Workload != nil && scene.Workload.Kind != "Job" {
 		words = append(words, draw.Wrap(draw.Plain, scene.Workload.Standing(), s.width)...)

@@ -20,17 +20,18 @@ type Scene struct {
 	// Workload is nil unless the scene is of one.
 	Workload *explain.Workload
 	Times    Times
+
+	kept *keptOfScene
 }
 
 // SceneOf gathers what is drawn about many pods.
-func SceneOf(t *timeline.Timeline, times Times) Scene {
-	s := Scene{Story: explain.Of(t), Subjects: make([]Subject, 0, t.Names()), Times: times}
-	s.Workload = s.Subject()
-	for _, p := range t.Pods {
-		if t.Latest(p.Name) == p {
-			subject := subjectIn(s.Story, p)
-			subject.Times = times
-			s.Subjects = append(s.Subjects, subject)
+func SceneOf(t *timeline.Timeline, times Times) Scene { return sceneIn(explain.Of(t), times) }
+
+func sceneIn(story *explain.Story, times Times) Scene {
+	s := Scene{Story: story, Subjects: make([]Subject, 0, story.Names()), Workload: story.Subject(), Times: times, kept: &keptOfScene{}}
+	for _, p := range s.Pods {
+		if s.Latest(p.Name) == p {
+			s.Subjects = append(s.Subjects, subjectIn(story, p, times))
 		}
 	}
 	slices.SortFunc(s.Subjects, func(a, b Subject) int {
@@ -68,7 +69,9 @@ func (s Scene) Leading(subjects []Subject) (index int) {
 }
 
 // Tracks returns those that stand above the pods: the workload's, and the nodes' that matter.
-func (s Scene) Tracks() (tracks []track.Track) {
+func (s Scene) Tracks() []track.Track { return s.kept.tracks.Get(struct{}{}, s.findTracks) }
+
+func (s Scene) findTracks() (tracks []track.Track) {
 	const mostNodes = 3
 	if w := cmp.Or(s.Workload, s.suspect()); w != nil {
 		tracks = track.Workload(s.Timeline, w, s.Problems)
@@ -89,7 +92,9 @@ func (s Scene) suspect() *explain.Workload {
 }
 
 // Clock tells times from the creation of the workload, or of the oldest pod.
-func (s Scene) Clock() Clock {
+func (s Scene) Clock() Clock { return s.kept.clock.Get(struct{}{}, s.findClock) }
+
+func (s Scene) findClock() Clock {
 	clock := ClockOf(s.Subjects, s.Now)
 	if clock.Times = s.Times; s.Workload != nil && s.Workload.Created.Before(clock.Origin) {
 		clock.Origin = s.Workload.Created
@@ -99,29 +104,34 @@ func (s Scene) Clock() Clock {
 
 // Extent returns the clock, and the times that show it all or, with recent, what matters now.
 func (s Scene) Extent(recent bool) (clock Clock, from, to time.Time) {
-	_, from, to = Extent(s.Subjects, s.Now, recent)
-	clock, w := s.Clock(), s.Workload
+	span := s.kept.extent.Get(recent, func() timeline.Span { return s.findExtent(recent) })
+	return s.Clock(), span.From, span.To
+}
+
+func (s Scene) findExtent(recent bool) timeline.Span {
+	_, from, to := Extent(s.Subjects, s.Now, recent)
+	w := s.Workload
 	if w == nil {
 		// A saved state has no start to count from, so the pods in trouble say what is recent.
 		troubled := slices.DeleteFunc(slices.Clone(s.Subjects), func(subject Subject) bool { return !subject.Troubled() })
 		if _, since, _ := Extent(troubled, s.Now, recent); recent && s.Source.Saved && len(troubled) > 0 && s.Now.Sub(from) > clockAfter {
 			from = since.Add(-max(to.Sub(since)/4, time.Minute))
 		}
-		return clock, from, to
+		return timeline.Span{From: from, To: to}
 	}
 	if end := cmp.Or(w.Ended(), w.Gone, s.Now); end.After(to) || len(s.Subjects) == 0 {
 		to = end
 	}
 	switch {
 	case !recent || w.Kind == "Job":
-		from = clock.Origin
+		from = s.Clock().Origin
 	case w.Kind == "CronJob":
 		from = s.latestRunsBegan()
 	default:
 		from = s.latestChangesBegan()
 		from = from.Add(-to.Sub(from) / 8) // so that what came before them shows
 	}
-	return clock, from, to
+	return timeline.Span{From: from, To: to}
 }
 
 func (s Scene) latestRunsBegan() time.Time {

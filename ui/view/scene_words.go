@@ -21,6 +21,10 @@ func (s Scene) Headline() Sentence {
 
 // Words returns the headline, and then its evidence, what changed and the next step.
 func (s Scene) Words(values explain.Values) []Sentence {
+	return s.kept.words.Get(values, func() []Sentence { return s.findWords(values) })
+}
+
+func (s Scene) findWords(values explain.Values) []Sentence {
 	v := s.Verdict()
 	words := []Sentence{s.Headline(), QuoteOf(v.FatalLine)}
 	switch {

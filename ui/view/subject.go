@@ -28,19 +28,13 @@ type Subject struct {
 	story *explain.Story
 }
 
-// SubjectOf gathers what is drawn about a pod.
-func SubjectOf(t *timeline.Timeline, p *timeline.Pod) Subject { return subjectIn(explain.Of(t), p) }
-
-func subjectIn(story *explain.Story, p *timeline.Pod) Subject {
+func subjectIn(story *explain.Story, p *timeline.Pod, times Times) Subject {
 	findings := story.Findings(p)
 	return Subject{
 		Timeline: story.Timeline, Pod: p, Lives: story.Lives(p), Main: mainOf(p, findings), Findings: findings,
-		Place: story.Place(p), Problem: story.ProblemOf(p), story: story,
+		Place: story.Place(p), Problem: story.ProblemOf(p), Times: times, story: story,
 	}
 }
-
-// Subjects returns every pod name, in the order of a Scene.
-func Subjects(t *timeline.Timeline) []Subject { return SceneOf(t, ByAge).Subjects }
 
 // Troubled reports whether the pod is there and has a part in a problem.
 func (s Subject) Troubled() bool { return !s.Pod.Deleted() && s.Problem != nil }

@@ -1,0 +1,40 @@
+package view
+
+import (
+	"podtimeline/watch/evidence"
+)
+
+// Tally sums up a scene's pods.
+type Tally struct {
+	Pods, Troubled, Deleted int
+	// Ready and Restarts hold only with HasCounts.
+	Ready, Restarts int
+	HasCounts       bool
+	// GoneWarnings are those of the workload's pods that have gone.
+	GoneWarnings int
+}
+
+// Tally sums up the pods.
+func (s Scene) Tally() Tally { return s.kept.tally.Get(struct{}{}, s.count) }
+
+func (s Scene) count() Tally {
+	t := Tally{HasCounts: true}
+	for _, subject := range s.Subjects {
+		p := subject.Pod
+		if p.Deleted() {
+			t.Deleted++
+			continue
+		}
+		t.Pods, t.Restarts, t.HasCounts = t.Pods+1, t.Restarts+p.Columns.Restarts, t.HasCounts && !p.Lacks(evidence.Counts)
+		if p.Ready() {
+			t.Ready++
+		}
+		if subject.Troubled() {
+			t.Troubled++
+		}
+	}
+	if s.Workload != nil {
+		t.GoneWarnings = s.Workload.WarningsOfGonePods()
+	}
+	return t
+}

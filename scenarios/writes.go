@@ -80,7 +80,9 @@ func (m made) patch(ctx context.Context, c *watch.Cluster, uid types.UID, patch 
 }
 
 // listLaunched returns the metadata of the objects of a kind that a label selector chooses.
-func listLaunched(ctx context.Context, c *watch.Cluster, k *kinds.Kind, namespace, selector string) ([]metav1.PartialObjectMetadata, error) {
+func listLaunched(
+	ctx context.Context, c *watch.Cluster, k *kinds.Kind, namespace, selector string,
+) ([]metav1.PartialObjectMetadata, error) {
 	result := at(c.Core.Get(), k, namespace).Param("labelSelector", selector).Do(ctx)
 	if err := result.Error(); err != nil {
 		return nil, err

@@ -40,7 +40,7 @@ func (p *panePage) saveLog() tea.Cmd {
 	path := newFileName(fmt.Sprintf("%s-%s-run%d", m.life.Name.Name, m.container.Name, r.Number), "log")
 	p.notice = draw.Text(draw.Muted, "Saving the log…")
 	return func() tea.Msg {
-		text := ""
+		var text string
 		switch whole, err := source.wholeLog(pod, r.ID); {
 		case err == nil:
 			text = wholeLog(&r, whole)

@@ -80,7 +80,8 @@ func (r *rosterPage) drawPicture(top, width, height int, drawn *draw.Drawn) []dr
 	above := r.scene.Tracks()
 	r.first = scrolled(r.first, picked, height-draw.RulerRows-draw.RowsAbove(above, len(shown), height), len(shown))
 	frame := draw.Frame{Width: width, Height: height, First: r.first, Picked: picked}
-	roster := r.columns.Get(layoutKey{story: r.scene.Story, width: width}, func() draw.Roster { return draw.RosterOf(r.scene.Subjects, width) })
+	fit := func() draw.Roster { return draw.RosterOf(r.scene.Subjects, width) }
+	roster := r.columns.Get(layoutKey{story: r.scene.Story, width: width}, fit)
 	r.picture, r.pictureTop = roster.PictureUnder(above, shown, frame), top
 	r.picture.Axis = r.viewport.resolve(r.scene.Extent, r.picture.Room())
 	return r.picture.Lines(time.Time{}, drawn)

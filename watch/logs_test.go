@@ -462,7 +462,7 @@ func TestALogErrorKeepsItsCause(t *testing.T) {
 			w.SetLogs(func(rw http.ResponseWriter, _ *http.Request) {
 				rw.Header().Set("Content-Type", "application/json")
 				rw.WriteHeader(int(c.code))
-				fmt.Fprintf(rw, `{"kind":"Status","apiVersion":"v1","status":"Failure","code":%d,"message":%q}`, c.code, c.message)
+				_, _ = fmt.Fprintf(rw, `{"kind":"Status","apiVersion":"v1","status":"Failure","code":%d,"message":%q}`, c.code, c.message)
 			})
 			w.watch(allPods, 10)
 			w.pass(time.Minute)

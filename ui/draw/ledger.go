@@ -121,16 +121,6 @@ func (l Ledger) Len() (rows int) {
 	return rows
 }
 
-// Row returns the row of a run of the ledger's first container, or -1.
-func (l Ledger) Row(p *timeline.Pod, run int) int {
-	for _, part := range l.parts {
-		if part.pod == p {
-			return l.RowOf(part.containers[0], run)
-		}
-	}
-	return -1
-}
-
 // RowOf returns the row of a container's run, or -1.
 func (l Ledger) RowOf(c *timeline.Container, run int) int {
 	row := 0

@@ -146,12 +146,7 @@ func (c ledgerColumns) line(role Role, row ledgerRow) Line {
 	return line
 }
 
-// Lines returns the heading and count rows from first on, with one of them picked.
-func (l Ledger) Lines(first, count, picked, width int) []Line {
-	return l.Draw(first, count, picked, width, &Drawn{})
-}
-
-// Draw is Lines, and notes what it draws for the legend.
+// Draw returns the heading and count rows from first on, with one of them picked. It notes what it draws for the legend.
 func (l Ledger) Draw(first, count, picked, width int, drawn *Drawn) []Line {
 	var rows []ledgerRow
 	for n := max(first, 0); n < min(first+count, l.Len()); n++ {

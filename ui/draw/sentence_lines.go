@@ -2,7 +2,6 @@ package draw
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -19,7 +18,8 @@ const (
 )
 
 var toneRoles = map[view.Tone]Role{
-	view.Neutral: Plain, view.AllClear: Good, view.Caution: Warn, view.Past: Bad, view.Trouble: Alarm, view.Change: Strong, view.Countdown: Accent, view.Quote: Plain, view.NextStep: Muted,
+	view.Neutral: Plain, view.AllClear: Good, view.Caution: Warn, view.Past: Bad, view.Trouble: Alarm, view.Change: Strong,
+	view.Countdown: Accent, view.Quote: Plain, view.NextStep: Muted,
 }
 
 // SentenceLines wraps a sentence, with its mark.
@@ -105,7 +105,10 @@ func ProblemLines(s view.Scene, most int, values explain.Values, width int) (lin
 func FindingLines(s view.Subject, width int) (lines []Line) {
 	v := s.Verdict()
 	if len(s.Findings) == 0 {
-		return slices.Concat(SentenceLines(s.Headline(), width), SentenceLines(view.QuoteOf(v.FatalLine), width), SentenceLines(view.StepOf(v.Next), width))
+		for _, sentence := range []view.Sentence{s.Headline(), view.QuoteOf(v.FatalLine), view.StepOf(v.Next)} {
+			lines = append(lines, SentenceLines(sentence, width)...)
+		}
+		return lines
 	}
 	for i, f := range s.Findings {
 		if i == 0 {

@@ -55,7 +55,8 @@ func (s probeSettings) allows() time.Duration { return s.delay + time.Duration(s
 
 func (c container) settingsOf(name string) (_ probeSettings, known bool) {
 	const defaultPeriod, defaultThreshold = 10, 3
-	probe := map[string]*corev1.Probe{"liveness": c.Spec.LivenessProbe, "readiness": c.Spec.ReadinessProbe, "startup": c.Spec.StartupProbe}[name]
+	probes := map[string]*corev1.Probe{"liveness": c.Spec.LivenessProbe, "readiness": c.Spec.ReadinessProbe, "startup": c.Spec.StartupProbe}
+	probe := probes[name]
 	// The server fills in the defaults, so a rebuilt probe without them is one whose settings were not read.
 	if probe == nil || probe.PeriodSeconds == 0 && c.pod.Lacks(evidence.Object) {
 		return probeSettings{}, false
@@ -96,7 +97,7 @@ func declaredInstead(ports []corev1.ContainerPort, probed intstr.IntOrString) st
 	return strings.Join(declared, ", ")
 }
 
-// probeFailure returns the latest failure of one of the container's probes, or nil. With a run, it is the latest that began by that run's end.
+// probeFailure returns the latest failure of one of the container's probes, or nil. With a run, it is one that began by its end.
 func (c container) probeFailure(probe string, of *timeline.Run) *timeline.Event {
 	if of == nil {
 		return c.pod.ProbeFailure(c.Name, probe, time.Time{})

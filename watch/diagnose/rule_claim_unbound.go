@@ -9,7 +9,7 @@ import (
 	"podtimeline/watch/timeline"
 )
 
-var claimUnbound = register(rule[unboundClaim]{
+var _ = register(rule[unboundClaim]{
 	Code:    "claim-unbound",
 	Rank:    cannotSchedule + 3,
 	Reasons: []string{"ProvisioningFailed", "FailedBinding"},

@@ -1,6 +1,6 @@
 package diagnose
 
-var clockStep = register(rule[who]{
+var _ = register(rule[who]{
 	Code:      "clock-step",
 	Rank:      degraded + 9,
 	Container: checkClockStep,

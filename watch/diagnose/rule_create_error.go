@@ -6,7 +6,7 @@ import (
 	"podtimeline/watch/timeline"
 )
 
-var createError = register(rule[failedCreate]{
+var _ = register(rule[failedCreate]{
 	Code:            "create-error",
 	Rank:            cannotStart + 6,
 	Needs:           evidence.Columns,

@@ -50,7 +50,9 @@ var refusalSigns = []sign{
 	// quota/v1/evaluator/core/pods.go, Constraints
 	{overQuota, []string{"must specify"}, advice("Set the requests and limits that the quota asks of every container.")},
 	// apiserver's admission/plugin/resourcequota/controller.go
-	{overQuota, []string{"exceeded quota", "failed quota"}, Step{Advice: "Raise the quota, or ask for less", Command: "kubectl describe quota"}},
+	{overQuota, []string{
+		"exceeded quota", "failed quota",
+	}, Step{Advice: "Raise the quota, or ask for less", Command: "kubectl describe quota"}},
 	// admission/serviceaccount/admission.go
 	{"service-account", []string{"looking up service account"}, advice("Create the ServiceAccount, or fix serviceAccountName.")},
 }

@@ -11,7 +11,8 @@ import (
 func TestCreateRefused(t *testing.T) {
 	finds(t, "create-refused", "Set the requests and limits", file(t, "evidence/quota-must-specify.json")...)
 	finds(t, "create-refused", "mend the webhook", file(t, "evidence/webhook-down.json")...)
-	finds(t, "create-refused", "deployment/cart cannot create its new ReplicaSet: exceeded quota", file(t, "evidence/replicaset-refused.json")...)
+	finds(t, "create-refused", "deployment/cart cannot create its new ReplicaSet: exceeded quota", file(t,
+		"evidence/replicaset-refused.json")...)
 
 	set := &appsv1.StatefulSet{ObjectMeta: Meta("db", 0, nil), Spec: appsv1.StatefulSetSpec{Template: Template("A", "1")}}
 	refusal := about(set, Event(1, 1, "FailedCreate", `pods "db-0" is forbidden: error looking up service account default/db`))

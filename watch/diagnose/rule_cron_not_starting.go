@@ -13,7 +13,7 @@ import (
 	"podtimeline/watch/timeline"
 )
 
-var cronNotStarting = register(rule[idleCronJob]{
+var _ = register(rule[idleCronJob]{
 	Code:     "cron-not-starting",
 	Rank:     workloadFails + 3,
 	Needs:    evidence.Workloads | evidence.Events,
@@ -54,8 +54,9 @@ func checkCronNotStarting(w Workload) *idleCronJob {
 			f.idle = e.Last.Sub(last.Time)
 		}
 		// To skip a run while one goes on is what Forbid is for. One that has hung takes far longer than the rest.
-		mayBeUsual := e.Reason == alreadyActive && (f.idle < max(time.Hour, 3*w.LongestJob) || !slices.ContainsFunc(w.Pods, isGoing) && len(cronJob.Status.Active) == 0)
-		if hasRunSince := f.idle < 0; hasRunSince || mayBeUsual {
+		isStillActive := len(cronJob.Status.Active) > 0 || slices.ContainsFunc(w.Pods, isGoing)
+		hangs := isStillActive && f.idle >= max(time.Hour, 3*w.LongestJob)
+		if hasRunSince := f.idle < 0; hasRunSince || e.Reason == alreadyActive && !hangs {
 			return nil
 		}
 		return f

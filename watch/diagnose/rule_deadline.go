@@ -10,7 +10,7 @@ import (
 	"podtimeline/watch/human"
 )
 
-var deadline = register(rule[passedDeadline]{
+var _ = register(rule[passedDeadline]{
 	Code:      "deadline",
 	Rank:      wasEnded + 1,
 	Needs:     evidence.Columns,

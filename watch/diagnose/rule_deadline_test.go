@@ -11,5 +11,6 @@ import (
 func TestDeadline(t *testing.T) {
 	allowed := func(pod *corev1.Pod) { pod.Spec.ActiveDeadlineSeconds = new(int64(20)) }
 	finds(t, "deadline", "its deadline of 20s", seenWith(22, Ended(0, 0, 21, 143), allowed, failedFor("DeadlineExceeded", "")))
-	finds(t, "deadline", "its deadline.", readText(t, "2m Normal DeadlineExceeded pod/a Pod was active on the node longer than the specified deadline")...)
+	finds(t, "deadline", "its deadline.", readText(t,
+		"2m Normal DeadlineExceeded pod/a Pod was active on the node longer than the specified deadline")...)
 }

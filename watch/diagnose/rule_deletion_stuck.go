@@ -7,8 +7,8 @@ import (
 	"podtimeline/watch/human"
 )
 
-// deletionStuck is for a pod that outlives its grace period with no finalizer to hold it.
-var deletionStuck = register(rule[stuckDeletion]{
+// This rule is for a pod that outlives its grace period with no finalizer to hold it.
+var _ = register(rule[stuckDeletion]{
 	Code:      "deletion-stuck",
 	Rank:      cannotEnd + 1,
 	Needs:     evidence.Columns,

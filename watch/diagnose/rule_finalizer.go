@@ -9,7 +9,7 @@ import (
 	"podtimeline/watch/evidence"
 )
 
-var finalizer = register(rule[heldDeletion]{
+var _ = register(rule[heldDeletion]{
 	Code:  "finalizer",
 	Rank:  cannotEnd,
 	Needs: evidence.Columns,

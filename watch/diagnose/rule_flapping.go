@@ -4,7 +4,7 @@ import (
 	"podtimeline/watch/evidence"
 )
 
-var flapping = register(rule[flaps]{
+var _ = register(rule[flaps]{
 	Code:      "flapping",
 	Rank:      degraded + 4,
 	Needs:     evidence.Columns,

@@ -9,7 +9,7 @@ import (
 	"podtimeline/watch/human"
 )
 
-var gated = register(rule[schedulingGates]{
+var _ = register(rule[schedulingGates]{
 	Code:     "gated",
 	Rank:     cannotSchedule + 2,
 	Needs:    evidence.Columns,

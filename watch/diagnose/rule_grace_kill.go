@@ -7,7 +7,7 @@ import (
 	"podtimeline/watch/human"
 )
 
-var graceKill = register(rule[killAfterGrace]{
+var _ = register(rule[killAfterGrace]{
 	Code:  "grace-kill",
 	Rank:  degraded,
 	Needs: evidence.Columns,

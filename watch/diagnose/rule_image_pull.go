@@ -12,7 +12,7 @@ import (
 	"podtimeline/watch/timeline"
 )
 
-var imagePull = register(rule[failedPull]{
+var _ = register(rule[failedPull]{
 	Code:            "image-pull",
 	Rank:            cannotStart + 5,
 	Needs:           evidence.Columns,

@@ -15,7 +15,8 @@ func TestImagePull(t *testing.T) {
 	finds(t, "image-pull", "1.4.9: not found. Check the image's name", file(t, "evidence/pull-several-credentials.json")...)
 	finds(t, "image-pull", "Sign the image", file(t, "reports/signature.jsonl")...)
 	// After a kubelet restart the status reads ContainerCreating.
-	finds(t, "image-pull", "cannot pull app:1: not found", seenWith(1, creating), Event(2, 5, "Failed", `Failed to pull image "app:1": not found`))
+	finds(t, "image-pull", "cannot pull app:1: not found", seenWith(1, creating), Event(2, 5, "Failed",
+		`Failed to pull image "app:1": not found`))
 }
 
 func TestAWaitingContainersMessageGivesTheDetail(t *testing.T) {

@@ -1,6 +1,6 @@
 package diagnose
 
-var initRerun = register(rule[who]{
+var _ = register(rule[who]{
 	Code:      "init-rerun",
 	Rank:      degraded + 7,
 	Container: checkInitRerun,

@@ -104,5 +104,7 @@ func wordJobFailed(f failedJob) Finding {
 	if len(f.pods) == 0 {
 		return Finding{Summary: summary, Next: advice("Read the Job's events; no failed run of it was seen.")}
 	}
-	return Finding{Summary: summary + " " + f.cause.Summary, Next: f.cause.Next, Container: f.cause.Container, Death: f.cause.Death, Pods: f.pods}
+	return Finding{
+		Summary: summary + " " + f.cause.Summary, Next: f.cause.Next, Container: f.cause.Container, Death: f.cause.Death, Pods: f.pods,
+	}
 }

@@ -7,8 +7,8 @@ import (
 	"podtimeline/watch/human"
 )
 
-// memoryUnit is for a memory limit written with m, for thousandths of a byte, or with no unit.
-var memoryUnit = register(rule[tinyLimit]{
+// This rule is for a memory limit written with m, for thousandths of a byte, or with no unit.
+var _ = register(rule[tinyLimit]{
 	Code:   "memory-unit",
 	Rank:   cannotStart,
 	Needs:  evidence.Columns,

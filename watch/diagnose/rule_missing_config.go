@@ -9,7 +9,7 @@ import (
 )
 
 // The kubelet retries a failed mount after 0.5 s, doubling to about two minutes (nestedpendingoperations.go).
-var missingConfig = register(rule[absentConfig]{
+var _ = register(rule[absentConfig]{
 	Code:            "missing-config",
 	Rank:            cannotStart + 1,
 	Needs:           evidence.Columns | evidence.Events,

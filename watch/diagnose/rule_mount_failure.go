@@ -6,7 +6,7 @@ import (
 	"podtimeline/watch/evidence"
 )
 
-var mountFailure = register(rule[volumeFailure]{
+var _ = register(rule[volumeFailure]{
 	Code:      "mount-failure",
 	Rank:      cannotStart + 2,
 	Needs:     evidence.Columns | evidence.Events,

@@ -8,7 +8,7 @@ import (
 	"podtimeline/watch/timeline"
 )
 
-var neverReady = register(rule[unreadyRun]{
+var _ = register(rule[unreadyRun]{
 	Code:      "never-ready",
 	Rank:      degraded + 5,
 	Needs:     evidence.Columns | evidence.Counts,

@@ -7,5 +7,6 @@ import (
 )
 
 func TestNodeShutdown(t *testing.T) {
-	finds(t, "node-shutdown", "not at fault", seenWith(100, Ended(3, 0, 90, 0), failedFor("Terminated", "Pod was terminated in response to imminent node shutdown.")))
+	finds(t, "node-shutdown", "not at fault", seenWith(100, Ended(3, 0, 90, 0), failedFor("Terminated",
+		"Pod was terminated in response to imminent node shutdown.")))
 }

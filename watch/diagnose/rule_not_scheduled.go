@@ -8,7 +8,7 @@ import (
 	"podtimeline/watch/evidence"
 )
 
-var notScheduled = register(rule[absentScheduler]{
+var _ = register(rule[absentScheduler]{
 	Code:  "not-scheduled",
 	Rank:  cannotSchedule + 1,
 	Needs: evidence.Columns,

@@ -7,8 +7,8 @@ import (
 	"podtimeline/watch/human"
 )
 
-// refused is for a pod that the kubelet would not admit, which it fails with a reason of its own (kubelet.go, rejectPod).
-var refused = register(rule[rejection]{
+// This rule is for a pod that the kubelet would not admit, which it fails with a reason of its own (kubelet.go, rejectPod).
+var _ = register(rule[rejection]{
 	Code:  "refused",
 	Rank:  wasEnded + 2,
 	Needs: evidence.Columns,

@@ -14,7 +14,7 @@ import (
 	"podtimeline/watch/timeline"
 )
 
-var resizing = register(rule[pendingResize]{
+var _ = register(rule[pendingResize]{
 	Code:    "resizing",
 	Rank:    degraded + 8,
 	Reasons: []string{"ResizeDeferred", "ResizeInfeasible", "ResizeError"},
@@ -61,7 +61,8 @@ func unmetOf(asked, has *corev1.ResourceRequirements) (words []string) {
 	add := func(kind string, asked, has corev1.ResourceList) {
 		for _, name := range slices.Sorted(maps.Keys(asked)) {
 			if want, got := asked[name], has[name]; want.Cmp(got) != 0 {
-				words = append(words, fmt.Sprintf("%s %s %s was asked, and it has %s", name, kind, human.Quantity(name, want), human.Quantity(name, got)))
+				wanted, given := human.Quantity(name, want), human.Quantity(name, got)
+				words = append(words, fmt.Sprintf("%s %s %s was asked, and it has %s", name, kind, wanted, given))
 			}
 		}
 	}

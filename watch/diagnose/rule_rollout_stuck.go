@@ -38,7 +38,9 @@ func checkRolloutStuck(w Workload) *stuckRollout {
 
 func wordRolloutStuck(f stuckRollout) Finding {
 	if f.resume != "" {
-		return Finding{Summary: "The rollout is paused, and waits for someone to resume it.", Next: Step{Command: f.resume}, IsOfNextRevision: true}
+		return Finding{
+			Summary: "The rollout is paused, and waits for someone to resume it.", Next: Step{Command: f.resume}, IsOfNextRevision: true,
+		}
 	}
 	return Finding{
 		Summary: fmt.Sprintf("%s is past its progress deadline, and waits for %s.", f.subject, f.waitsFor),

@@ -5,7 +5,7 @@ import (
 	"podtimeline/watch/timeline"
 )
 
-var runtimeLost = register(rule[who]{
+var _ = register(rule[who]{
 	Code:     "runtime-lost",
 	Rank:     cannotStart + 4,
 	Needs:    evidence.Columns,

@@ -11,7 +11,7 @@ import (
 	"podtimeline/watch/timeline"
 )
 
-var sandboxFailure = register(rule[failedSandbox]{
+var _ = register(rule[failedSandbox]{
 	Code:      "sandbox-failure",
 	Rank:      cannotStart + 3,
 	Needs:     evidence.Columns | evidence.Events,

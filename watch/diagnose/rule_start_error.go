@@ -6,7 +6,7 @@ import (
 	"podtimeline/watch/timeline"
 )
 
-var startError = register(rule[failedStart]{
+var _ = register(rule[failedStart]{
 	Code:            "start-error",
 	Rank:            cannotStart + 7,
 	Needs:           evidence.Columns,

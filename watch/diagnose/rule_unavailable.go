@@ -11,8 +11,8 @@ import (
 	"podtimeline/watch/kinds"
 )
 
-// unavailable is for a Deployment whose pods, which would say why, are not known.
-var unavailable = register(rule[downDeployment]{
+// This rule is for a Deployment whose pods, which would say why, are not known.
+var _ = register(rule[downDeployment]{
 	Code:     "unavailable",
 	Rank:     workloadFails + 2,
 	Needs:    evidence.Workloads,

@@ -19,7 +19,7 @@ import (
 	"podtimeline/watch/timeline"
 )
 
-var unschedulable = register(rule[noNode]{
+var _ = register(rule[noNode]{
 	Code:      "unschedulable",
 	Rank:      cannotSchedule,
 	Needs:     evidence.Columns,
@@ -77,7 +77,8 @@ func (p *pod) noNodeBy(message string) *noNode {
 	}
 	f.sign = last[0].sign()
 	// The nodes that suit its volume or its neighbours may be those that failed an earlier filter.
-	if earlierMatter := last[0].filter >= slices.IndexFunc(filterSigns, func(s sign) bool { return s.detail == byVolume }); !earlierMatter && len(last) < len(all) {
+	earlierMatter := last[0].filter >= slices.IndexFunc(filterSigns, func(s sign) bool { return s.detail == byVolume })
+	if !earlierMatter && len(last) < len(all) {
 		var reasons []string
 		for _, o := range last {
 			reasons = append(reasons, o.reason)
@@ -137,14 +138,14 @@ func (f *noNode) narrowLabels(p *pod) {
 // findMatchingNode looks among those that are cordoned or tainted, with which the scheduler never gets as far as the labels.
 func (f *noNode) findMatchingNode(p *pod) {
 	const withComparisons = true
-	required := nodeaffinity.GetRequiredNodeAffinity(p.Object)
+	required, tolerations := nodeaffinity.GetRequiredNodeAffinity(p.Object), p.Object.Spec.Tolerations
 	bars := func(t *corev1.Taint) bool { return t.Effect != corev1.TaintEffectPreferNoSchedule }
 	for r := range p.objects() {
 		node, isNode := r.Object.(*corev1.Node)
 		if !isNode {
 			continue
 		}
-		taint, isTainted := scheduling.FindMatchingUntoleratedTaint(klog.Logger{}, node.Spec.Taints, p.Object.Spec.Tolerations, bars, withComparisons)
+		taint, isTainted := scheduling.FindMatchingUntoleratedTaint(klog.Logger{}, node.Spec.Taints, tolerations, bars, withComparisons)
 		switch matches, _ := required.Match(node); { // a rule that cannot be read matches nothing
 		case !matches:
 		case node.Spec.Unschedulable:

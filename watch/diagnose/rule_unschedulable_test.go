@@ -17,7 +17,8 @@ func TestUnschedulable(t *testing.T) {
 	finds(t, "unschedulable", "2 Insufficient memory", file(t, "evidence/sched-zonal-volume.json")...)
 
 	cpu := func(name, quantity string) corev1.Container {
-		return corev1.Container{Name: name, Resources: corev1.ResourceRequirements{Requests: corev1.ResourceList{"cpu": resource.MustParse(quantity)}}}
+		return corev1.Container{Name: name,
+			Resources: corev1.ResourceRequirements{Requests: corev1.ResourceList{"cpu": resource.MustParse(quantity)}}}
 	}
 	finds(t, "unschedulable", "5 cpu, set by 2 containers together, most by b", seenWith(1, creating, unplaced, func(pod *corev1.Pod) {
 		pod.Spec.InitContainers, pod.Spec.Containers = []corev1.Container{cpu("i", "4")}, []corev1.Container{cpu("a", "2"), cpu("b", "3")}

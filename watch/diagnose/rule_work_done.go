@@ -9,8 +9,8 @@ import (
 	"podtimeline/watch/timeline"
 )
 
-// workDone is for a pod that cannot finish, because a helper which is no native sidecar outlives its work.
-var workDone = register(rule[lingeringHelpers]{
+// This rule is for a pod that cannot finish, because a helper which is no native sidecar outlives its work.
+var _ = register(rule[lingeringHelpers]{
 	Code:  "work-done",
 	Rank:  degraded + 2,
 	Needs: evidence.Columns,
@@ -21,7 +21,9 @@ var workDone = register(rule[lingeringHelpers]{
 type lingeringHelpers struct{ names []string }
 
 // helperWords are in the names of containers that serve others, and so never finish by themselves.
-var helperWords = []string{"proxy", "envoy", "sidecar", "vault-agent", "daprd", "fluent", "fluentd", "fluentbit", "otel", "promtail", "filebeat"}
+var helperWords = []string{
+	"proxy", "envoy", "sidecar", "vault-agent", "daprd", "fluent", "fluentd", "fluentbit", "otel", "promtail", "filebeat",
+}
 
 func isAHelper(name string) bool {
 	return slices.ContainsFunc(helperWords, func(word string) bool { return strings.Contains("-"+name+"-", "-"+word+"-") })

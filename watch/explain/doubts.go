@@ -126,7 +126,8 @@ func (w *Workload) addOwnDoubts(d *doubts) {
 		d.add(name, "workload", doubt)
 	}
 	if isTold := w.story.worstOfWorkload[w] != nil; !isTold && (!w.isSettled() || !w.Gone.IsZero()) {
-		d.addLazily("unsettled "+w.Kind, &topic{first: func() diagnose.Doubt { return diagnose.Doubt{Why: w.Standing()} }, name: name, noun: "workload"})
+		standing := func() diagnose.Doubt { return diagnose.Doubt{Why: w.Standing()} }
+		d.addLazily("unsettled "+w.Kind, &topic{first: standing, name: name, noun: "workload"})
 	}
 }
 
@@ -150,7 +151,8 @@ func (s *Story) addDoubtsOfPod(d *doubts, p *timeline.Pod, name string) {
 		d.add(name, "pod", doubt)
 	}
 	if isWell := (p.Ready() || hasSucceeded(p)) && !isLeaving(p); !isWell && (len(own) == 0 || !p.Lacks(evidence.Status)) {
-		d.addLazily("unsettled", &topic{first: func() diagnose.Doubt { return diagnose.Doubt{Why: s.unsettledWords(p)} }, name: name, noun: "pod"})
+		standing := func() diagnose.Doubt { return diagnose.Doubt{Why: s.unsettledWords(p)} }
+		d.addLazily("unsettled", &topic{first: standing, name: name, noun: "pod"})
 	}
 }
 

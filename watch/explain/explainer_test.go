@@ -28,27 +28,27 @@ func answers(s *Story) string {
 	return text.String()
 }
 
+func compare(t *rapid.T, kept, fresh *Story) {
+	if answers(kept) != answers(fresh) {
+		t.Fatalf("at %v, kept:\n%s\nfresh:\n%s", kept.Now, answers(kept), answers(fresh))
+	}
+	if v := kept.Verdict(); (v.Health == Troubled) != (len(kept.Problems) > 0) || v.Headline == "" {
+		t.Fatalf("%+v with %d problems", v, len(kept.Problems))
+	}
+}
+
 func TestAKeptAnswerEqualsAFreshOne(t *testing.T) {
 	waits := []time.Duration{300 * time.Millisecond, time.Second, 14 * time.Second, 31 * time.Second, 10 * time.Minute, time.Hour}
 	for _, source := range []timeline.Source{{}, {Workload: true}, {Saved: true}} {
 		Check(t, func(t *rapid.T) {
 			var kept Explainer
 			tl := Fold(timeline.Observation{Source: &source})
-			compare := func() {
-				got, want := kept.Explain(tl), Of(tl)
-				if answers(got) != answers(want) {
-					t.Fatalf("at %v, kept:\n%s\nfresh:\n%s", tl.Now, answers(got), answers(want))
-				}
-				if isTroubled := got.Verdict().Health == Troubled; isTroubled != (len(got.Problems) > 0) || got.Verdict().Headline == "" {
-					t.Fatalf("%+v with %d problems", got.Verdict(), len(got.Problems))
-				}
-			}
 			for _, o := range Observations(t) {
 				tl.Apply(o)
-				compare()
+				compare(t, kept.Explain(tl), Of(tl))
 				if rapid.IntRange(0, 4).Draw(t, "waits") == 0 {
 					tl.Advance(tl.Now.Add(rapid.SampledFrom(waits).Draw(t, "wait")))
-					compare()
+					compare(t, kept.Explain(tl), Of(tl))
 				}
 			}
 		})

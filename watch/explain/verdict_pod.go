@@ -127,7 +127,8 @@ func (s *Story) Recovery(p *timeline.Pod) Recovery {
 		if timeline.IsUndated(r.At) {
 			when = human.Duration(s.Now.Sub(r.At)) + " ago"
 		}
-		sentence := fmt.Sprintf("%s recovered %s after %s; it last %s.", human.AsSubject(c.Name), when, human.Plural(r.Failures, "failure"), r.Cause)
+		failures := human.Plural(r.Failures, "failure")
+		sentence := fmt.Sprintf("%s recovered %s after %s; it last %s.", human.AsSubject(c.Name), when, failures, r.Cause)
 		return Recovery{sentence, r.FatalLine}
 	}
 	return Recovery{}

@@ -47,9 +47,10 @@ func TestHealthyNeedsEvidence(t *testing.T) {
 		health Health
 		says   string
 	}{
-		"ready":                        {observations{readyPod(1)}, Healthy, "Running and ready"},
-		"nothing at all":               {nil, Unknown, "No pod has been seen"},
-		"starting":                     {observations{Seen(1, Pod(Waiting(corev1.ContainerStatus{}, "ContainerCreating", "")))}, Unknown, "Starting"},
+		"ready":          {observations{readyPod(1)}, Healthy, "Running and ready"},
+		"nothing at all": {nil, Unknown, "No pod has been seen"},
+		"starting": {observations{Seen(1, Pod(Waiting(corev1.ContainerStatus{}, "ContainerCreating", "")))}, Unknown,
+			"Starting"},
 		"crashing":                     {observations{Seen(9, Pod(Ended(3, 1, 2, 1))), lacking(evidence.Events)}, Troubled, "keeps crashing"},
 		"a warning that no rule knows": {observations{readyPod(1), unknown}, Unknown, "(PolicyViolation, 4 times): image is unsigned"},
 		"that warning, an hour on":     {observations{readyPod(1), unknown, anHourOn}, Healthy, ""},
@@ -64,7 +65,8 @@ func TestHealthyNeedsEvidence(t *testing.T) {
 		"a blind watch":                {observations{readyPod(1), {At: At(5), Type: timeline.Lost, Text: "timeout"}}, Unknown, "down: timeout"},
 		"two that have rolled out":     {observations{selector, rolledOut("a"), rolledOut("b")}, Healthy, "2 workloads"},
 		"one that has yet to": {
-			observations{selector, rolledOut("a"), SeenObject(1, Deployment("b", 1, Template("A", "1")))}, Unknown, "deployment/b: It is rolling out",
+			observations{selector, rolledOut("a"), SeenObject(1, Deployment("b", 1, Template("A", "1")))}, Unknown,
+			"deployment/b: It is rolling out",
 		},
 	} {
 		checkVerdict(t, name, Of(Fold(c.seen...)).Verdict(), c.health, c.says)
@@ -98,7 +100,8 @@ func TestEachWorkloadHasItsOwnVerdict(t *testing.T) {
 	failing := Deployment("failing", 1, Template("A", "1"))
 	set := ReplicaSet(failing, 1, 0)
 	story := Of(Fold(
-		timeline.Observation{Source: &timeline.Source{Workload: true}}, rolledOut("well"), SeenObject(1, Deployment("new", 1, Template("A", "1"))),
+		timeline.Observation{Source: &timeline.Source{Workload: true}}, rolledOut("well"), SeenObject(1, Deployment("new", 1, Template("A",
+			"1"))),
 		SeenObject(1, failing), SeenObject(1, set), Seen(9, PodOf(set, "a", Ended(3, 1, 2, 1))),
 	))
 	for i, want := range []Health{Healthy, Unknown, Troubled} {

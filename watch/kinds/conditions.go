@@ -20,7 +20,8 @@ func DeploymentCondition(d *appsv1.Deployment, kind appsv1.DeploymentConditionTy
 
 // IsPastDeadline reports whether a Deployment's present rollout has exceeded its progressDeadlineSeconds.
 func IsPastDeadline(d *appsv1.Deployment) bool {
-	return d.Status.ObservedGeneration >= d.Generation && DeploymentCondition(d, appsv1.DeploymentProgressing).Reason == "ProgressDeadlineExceeded"
+	isObserved := d.Status.ObservedGeneration >= d.Generation
+	return isObserved && DeploymentCondition(d, appsv1.DeploymentProgressing).Reason == "ProgressDeadlineExceeded"
 }
 
 // HasRolledOut reports whether a Deployment's present rollout did finish, whatever has become of its pods since.

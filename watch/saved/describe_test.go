@@ -189,7 +189,8 @@ func TestWhatGrepLeavesInventsNothing(t *testing.T) {
 			// Without its events, a missing ConfigMap is only a container that cannot be created.
 			isTheSame := len(got) == len(want) && (len(got) == 0 || got[0].Code == want[0].Code || got[0].Code.Blocks() && want[0].Code.Blocks())
 			isCut := form == "some keys" || form == "from a state on"
-			if len(r.Pods) != 1 || !isTheSame || !r.Pods[0].Lacks(evidence.Counts) == isCut || len(got) > 0 && strings.Contains(got[0].Summary, "no limit") {
+			inventsNoLimit := len(got) > 0 && strings.Contains(got[0].Summary, "no limit")
+			if len(r.Pods) != 1 || !isTheSame || r.Pods[0].Lacks(evidence.Counts) != isCut || inventsNoLimit {
 				t.Errorf("%s, %s: got %q of %q, want %q", name, form, r.codes(r.Pods[0]), r.names(), exact.codes(exact.pod(name)))
 			}
 		}

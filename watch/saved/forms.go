@@ -157,7 +157,8 @@ type unreadForm struct{}
 var (
 	warningRow = regexp.MustCompile(`^\W*(\S+\s+){0,8}Warning[\s|]+[A-Z][a-z]+([A-Z]\w+)*[\s|]+\S`)
 	// otherHeading is that of a table of workloads, nodes or claims.
-	otherHeading = regexp.MustCompile(`^\s*(NAMESPACE\s+)?NAME\s+(READY\s+(UP-TO-DATE|AGE)|DESIRED|COMPLETIONS|STATUS\s+(ROLES|VOLUME|COMPLETIONS))\b`)
+	otherHeading = regexp.MustCompile(`^\s*(NAMESPACE\s+)?NAME\s+` +
+		`(READY\s+(UP-TO-DATE|AGE)|DESIRED|COMPLETIONS|STATUS\s+(ROLES|VOLUME|COMPLETIONS))\b`)
 )
 
 func (unreadForm) read(s *scan, l line) (bool, error) {

@@ -3,13 +3,11 @@ package timeline
 import (
 	"cmp"
 	"fmt"
-	"iter"
 	"math"
 	"slices"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"podtimeline/watch/evidence"
 	"podtimeline/watch/human"
@@ -76,7 +74,7 @@ func offsetWords(node string, ahead time.Duration) string {
 	if ahead < 0 {
 		way = "behind"
 	}
-	return fmt.Sprintf("The clock of node %s is about %s %s. Its times are corrected, apart from those in logs.", node, human.Duration(ahead.Abs()), way)
+	return fmt.Sprintf("Node %s's clock is about %s %s. Its times are corrected, except in logs.", node, human.Duration(ahead.Abs()), way)
 }
 
 // onClusterClock returns an observed pod with its kubelet's times corrected.
@@ -92,25 +90,25 @@ func (t *Timeline) onClusterClock(p *Pod, object *corev1.Pod, seen sighting) *co
 
 // lastStateChange returns the latest start or finish in a status.
 func lastStateChange(pod *corev1.Pod) (last time.Time) {
-	for at := range stateTimes(pod) {
-		last = latest(last, Known(at.Time))
+	for _, at := range stateTimes(pod) {
+		last = latest(last, Known(*at))
 	}
 	return last
 }
 
-func stateTimes(pod *corev1.Pod) iter.Seq[*metav1.Time] {
-	return func(yield func(*metav1.Time) bool) {
-		for _, s := range Statuses(pod) {
-			for _, state := range []corev1.ContainerState{s.State, s.LastTerminationState} {
-				if r := state.Running; r != nil && !yield(&r.StartedAt) {
-					return
-				}
-				if t := state.Terminated; t != nil && (!yield(&t.StartedAt) || !yield(&t.FinishedAt)) {
-					return
-				}
+// stateTimes returns the starts and the finishes in a status.
+func stateTimes(pod *corev1.Pod) (times []*time.Time) {
+	for _, s := range Statuses(pod) {
+		for _, state := range []corev1.ContainerState{s.State, s.LastTerminationState} {
+			if running := state.Running; running != nil {
+				times = append(times, &running.StartedAt.Time)
+			}
+			if ended := state.Terminated; ended != nil {
+				times = append(times, &ended.StartedAt.Time, &ended.FinishedAt.Time)
 			}
 		}
 	}
+	return times
 }
 
 // move leaves an unknown time unknown.
@@ -127,9 +125,7 @@ func movedPod(pod *corev1.Pod, by time.Duration) *corev1.Pod {
 		return pod
 	}
 	pod = pod.DeepCopy()
-	for at := range stateTimes(pod) {
-		move(by, &at.Time)
-	}
+	move(by, stateTimes(pod)...)
 	if pod.Status.StartTime != nil {
 		move(by, &pod.Status.StartTime.Time)
 	}

@@ -2,6 +2,7 @@ package timeline_test
 
 import (
 	"cmp"
+	"slices"
 	"testing"
 	"time"
 
@@ -26,23 +27,26 @@ func offBy(t *testing.T, trace string, ahead time.Duration) stream {
 			move(&e.FirstTimestamp, &e.LastTimestamp)
 		}
 		for _, s := range timeline.Statuses(cmp.Or(o.Pod, &corev1.Pod{})) {
-			if running := s.State.Running; running != nil {
-				move(&running.StartedAt)
-			}
-			for _, ended := range []*corev1.ContainerStateTerminated{s.State.Terminated, s.LastTerminationState.Terminated} {
-				if ended != nil {
-					move(&ended.StartedAt, &ended.FinishedAt)
-				}
-			}
+			move(slices.Concat(timesIn(s.State), timesIn(s.LastTerminationState))...)
 		}
 	}
 	return all
 }
 
+func timesIn(state corev1.ContainerState) []*metav1.Time {
+	switch {
+	case state.Running != nil:
+		return []*metav1.Time{&state.Running.StartedAt}
+	case state.Terminated != nil:
+		return []*metav1.Time{&state.Terminated.StartedAt, &state.Terminated.FinishedAt}
+	}
+	return nil
+}
+
 func TestANodesClockDoesNotMoveTheNextRestart(t *testing.T) {
 	for _, ahead := range []time.Duration{time.Minute, -time.Minute, -time.Hour} {
 		var right, off timeline.Timeline
-		shifted, compared := offBy(t, "v1.36/crash.jsonl", ahead), 0
+		shifted, compared := offBy(t, "v1.36/crash.jsonl", ahead), false
 		for i, o := range offBy(t, "v1.36/crash.jsonl", 0) {
 			right.Apply(o)
 			if off.Apply(shifted[i]); right.Now.Sub(right.Start) < 20*time.Second {
@@ -50,15 +54,13 @@ func TestANodesClockDoesNotMoveTheNextRestart(t *testing.T) {
 			}
 			want, waits := right.Pods[0].Forecast(right.Pods[0].Containers[0])
 			got, _ := off.Pods[0].Forecast(off.Pods[0].Containers[0])
-			if waits {
-				compared++
-			}
-			if got.Earliest.Sub(want.Earliest).Abs() > time.Second || got.Latest.Sub(want.Latest).Abs() > time.Second {
+			compared = compared || waits
+			if max(got.Earliest.Sub(want.Earliest).Abs(), got.Latest.Sub(want.Latest).Abs()) > time.Second {
 				t.Fatalf("%v ahead, at %v: got %+v, want %+v", ahead, right.Now, got, want)
 			}
 		}
-		if compared == 0 || len(off.Notes) != len(right.Notes)+1 {
-			t.Errorf("%v ahead: %d forecasts, and the notes %q", ahead, compared, off.Notes)
+		if !compared || len(off.Notes) != len(right.Notes)+1 {
+			t.Errorf("%v ahead: compared %v, with the notes %q", ahead, compared, off.Notes)
 		}
 	}
 }

@@ -26,17 +26,7 @@ func (o Observation) Dated() time.Time {
 	for _, c := range status.Conditions {
 		last = latest(last, Known(c.LastTransitionTime.Time))
 	}
-	for _, s := range Statuses(o.Pod) {
-		for _, state := range []corev1.ContainerState{s.State, s.LastTerminationState} {
-			if state.Running != nil {
-				last = latest(last, Known(state.Running.StartedAt.Time))
-			}
-			if t := state.Terminated; t != nil {
-				last = latest(last, Known(t.StartedAt.Time), Known(t.FinishedAt.Time))
-			}
-		}
-	}
-	return last
+	return latest(last, lastStateChange(o.Pod))
 }
 
 // Statuses returns the statuses of all of a pod's containers.

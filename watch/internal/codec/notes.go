@@ -12,7 +12,7 @@ var notesWithoutLacks = []struct {
 	lacks evidence.Set
 }{
 	{regexp.MustCompile(`^(No right to|Cannot) watch events\b.*probe kills`), evidence.Events},
-	{regexp.MustCompile(`^(No right to|Cannot) watch (deployments|replicasets|statefulsets|daemonsets|jobs|cronjobs)\b.* shown`), evidence.Workloads},
+	{regexp.MustCompile(`^(No right to|Cannot) watch (deployments|\w+sets|(cron)?jobs)\b.* shown`), evidence.Workloads},
 	{regexp.MustCompile(`^Stopped while loading`), evidence.AllInput},
 }
 

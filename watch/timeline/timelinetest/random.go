@@ -43,7 +43,8 @@ func Observations(t *rapid.T) (observations []timeline.Observation) {
 			o = Seen(now, randomPod(t, now))
 			o.Type = pick(t, timeline.Modified, timeline.Modified, timeline.Modified, timeline.Modified, timeline.Added, timeline.Deleted)
 		case "event":
-			o = Event(now, pick(t, 0, 1, 2, 9), pick(t, "Killing", "Unhealthy", "Failed", "Pulling", "Pulled", "Evicted", "FailedMount", "FailedKillPod", Hostile),
+			o = Event(now, pick(t, 0, 1, 2, 9), pick(t, "Killing", "Unhealthy", "Failed", "Pulling", "Pulled", "Evicted", "FailedMount",
+				"FailedKillPod", Hostile),
 				pick(t, "Container c failed liveness probe", "Liveness probe failed: "+Hostile, "Failed to pull image", Hostile))
 			o.Event.FirstTimestamp = randomStamp(t, now)
 		case "object":

@@ -217,7 +217,7 @@ func lastEvents(events []timeline.Event, clock view.Clock, width, height int) (l
 	for _, e := range slices.Backward(events) {
 		event := draw.EventLines(&e, clock, width)
 		if len(lines) == 0 {
-			event = clipped(event, height, width)
+			event = draw.EventIn(e, clock, height, width)
 		}
 		if len(lines)+len(event) > height {
 			break

@@ -29,3 +29,14 @@ func EventLines(e *timeline.Event, clock view.Clock, width int) []Line {
 	reason := Text(role, e.Reason).Fit(min(max(Width(e.Reason), 9), width/4))
 	return Hang(when.Fit(max(when.Width(), 8)+1).Join(reason).Add(Plain, " "), Plain, message, width)
 }
+
+// EventIn is EventLines in at most some rows.
+func EventIn(e timeline.Event, clock view.Clock, rows, width int) []Line {
+	if lines := EventLines(&e, clock, width); len(lines) <= rows {
+		return lines
+	}
+	return shortenedToFit(view.EventMessage(e.Message), rows, width, func(message string) []Line {
+		e.Message = message
+		return EventLines(&e, clock, width)
+	})
+}

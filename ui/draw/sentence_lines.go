@@ -40,12 +40,22 @@ func SentenceLines(s view.Sentence, width int) []Line {
 	}
 }
 
-// SentenceIn wraps a sentence into at most some rows, by cutting out its middle: the cause is often at its end.
+// SentenceIn wraps a sentence into at most some rows.
 func SentenceIn(s view.Sentence, rows, width int) []Line {
+	if lines := SentenceLines(s, width); len(lines) <= rows {
+		return lines
+	}
+	wrap := func(text string) []Line { return SentenceLines(view.Sentence{Tone: s.Tone, Text: text}, width) }
+	return shortenedToFit(strings.TrimSpace(s.Text+" "+s.Command), rows, width, wrap)
+}
+
+// shortenedToFit cuts the middle out of a text until it wraps into some rows. The cause is often at its end.
+func shortenedToFit(text string, rows, width int, wrap func(string) []Line) []Line {
 	const step = 4
-	lines, whole := SentenceLines(s, width), strings.TrimSpace(s.Text+" "+s.Command)
-	for most := min(utf8.RuneCountInString(whole)-1, rows*width); len(lines) > rows && most > step; most -= step {
-		lines = SentenceLines(view.Sentence{Tone: s.Tone, Text: human.Shortened(whole, most)}, width)
+	most := min(utf8.RuneCountInString(text)-1, rows*width)
+	lines := wrap(human.Shortened(text, most))
+	for ; len(lines) > rows && most > step; most -= step {
+		lines = wrap(human.Shortened(text, most))
 	}
 	return lines[:min(len(lines), max(rows, 0))]
 }

@@ -11,7 +11,7 @@ func Shortened(text string, most int) string {
 	if len(runes) <= most {
 		return text
 	}
-	head := most / 3
+	head := max(most/3, 0)
 	return strings.TrimSpace(string(runes[:head])) + " … " + strings.TrimSpace(string(runes[len(runes)-max(most-head-len("   "), 0):]))
 }
 

@@ -28,9 +28,11 @@ type Text struct {
 	// standings has what was last said of each workload, ConfigMap and node.
 	standings map[*timeline.Resource]standing
 	follower  explain.Follower
-	steps     map[*scenarios.Progress]int // the captions printed
-	down      bool
-	err       error
+	// untold are the workloads whose last change has yet to be.
+	untold []*timeline.Resource
+	steps  map[*scenarios.Progress]int // the captions printed
+	down   bool
+	err    error
 }
 
 // printed is how much has been said of a pod.
@@ -48,13 +50,7 @@ type sayer func(format string, args ...any)
 
 // Change prints what an observation, already applied to t, changed. p is the pod it concerns.
 func (x *Text) Change(t *timeline.Timeline, guides scenarios.Guides, o timeline.Observation, p *timeline.Pod) error {
-	say := func(format string, args ...any) {
-		line := draw.Text(draw.Plain, timeOfChange(t)+"  ")
-		if p != nil {
-			line = line.Add(draw.Plain, p.Name.Name+"  ")
-		}
-		x.print(line.Addf(draw.Plain, format, args...))
-	}
+	say := x.sayerOf(t, p)
 	switch {
 	case o.Act != nil && p != nil:
 		say("%s", o.Act.Words())
@@ -79,7 +75,19 @@ func (x *Text) Change(t *timeline.Timeline, guides scenarios.Guides, o timeline.
 	} else if o.Object != nil {
 		x.caption(guides[types.NamespacedName{Namespace: o.Object.GetNamespace(), Name: o.Object.GetName()}], t.Now, say)
 	}
+	x.tellQuiet(t, t.Now.Add(-time.Minute))
 	return x.err
+}
+
+// sayerOf begins each line with the time, and the pod if there is one.
+func (x *Text) sayerOf(t *timeline.Timeline, p *timeline.Pod) sayer {
+	return func(format string, args ...any) {
+		line := draw.Text(draw.Plain, timeOfChange(t)+"  ")
+		if p != nil {
+			line = line.Add(draw.Plain, p.Name.Name+"  ")
+		}
+		x.print(line.Addf(draw.Plain, format, args...))
+	}
 }
 
 func timeOfChange(t *timeline.Timeline) string {
@@ -100,8 +108,7 @@ func (x *Text) watchChange(t *timeline.Timeline, o timeline.Observation, say say
 	case o.Type == timeline.Noted:
 		say("%s", o.Text)
 	case o.Type == timeline.Withdrawn:
-		subject, _, _ := strings.Cut(o.Text, ": ")
-		say("resolved (was: %s)", subject)
+		say("resolved (was: %s)", o.Text)
 	}
 }
 
@@ -202,6 +209,7 @@ func lead(c *timeline.Container, i int) string {
 // Summary prints the figures, the findings, the drawn timeline and the ledger.
 func (x *Text) Summary(t *timeline.Timeline, guides scenarios.Guides) error {
 	const spareRows = 3
+	x.tellQuiet(t, t.Now)
 	return x.printSheet(layOut(t, guides, x.Width, spareRows))
 }
 

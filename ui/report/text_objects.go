@@ -2,19 +2,22 @@ package report
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"time"
 
 	"podtimeline/watch/explain"
+	"podtimeline/watch/kinds"
 	"podtimeline/watch/timeline"
 )
 
 // standing is what was last said of an object.
 type standing struct {
 	words string
-	// stage is a workload's at the time, and skipped counts its changes since.
-	stage   stage
-	skipped int
+	// stage is a workload's at the time, and skipped counts its changes since, up to skippedAt.
+	stage     stage
+	skipped   int
+	skippedAt time.Time
 }
 
 // stage is what a workload's own status says that is always news.
@@ -22,17 +25,30 @@ type stage struct {
 	generation int64
 	outcome    explain.Outcome
 	isGone     bool
+	// readySteps is the share of its pods that are ready.
+	readySteps int
 }
 
+// steps is how many a large workload's progress is told in.
+const steps = 25
+
 func stageOf(r *timeline.Resource) stage {
-	return stage{r.Object.GetGeneration(), explain.OutcomeOf(r.Object), !r.Gone.IsZero()}
+	s := stage{generation: r.Object.GetGeneration(), outcome: explain.OutcomeOf(r.Object), isGone: !r.Gone.IsZero()}
+	if last := r.Replicas.Last(); last != nil {
+		s.readySteps = last.Ready * steps / max(last.Desired, 1)
+	}
+	return s
 }
 
 // objectChange prints how a workload, a ConfigMap or a node stands, where that is news. It waits
 // for the first lists, since half of a workload would give a wrong account.
 func (x *Text) objectChange(t *timeline.Timeline, changed *timeline.Resource, say sayer) {
 	if top := x.follower.AddObject(t, changed); !t.Listing() && !t.Source.Saved {
-		x.workloadChange(t, top, say)
+		if endsARun := changed != top && changed.Kind == kinds.Job.Name && stageOf(changed).outcome != explain.Progressing; endsARun {
+			x.tellWorkload(t, top, say)
+		} else {
+			x.workloadChange(t, top, say)
+		}
 		name, words := latestOf(changed, t.Start)
 		x.tell(changed, name, words, say)
 	}
@@ -50,14 +66,31 @@ func (x *Text) firstStandings(t *timeline.Timeline, say sayer) {
 	}
 }
 
-// workloadChange tells of a large one's progress in steps of a few per cent, since each takes a pass over its pods.
+// workloadChange tells of a large one's progress in steps, since each takes a pass over its pods.
 func (x *Text) workloadChange(t *timeline.Timeline, r *timeline.Resource, say sayer) {
-	const steps = 25
-	if said, wasTold := x.standings[r]; wasTold && said.stage == stageOf(r) && said.skipped < x.follower.Size(r)/steps {
-		said.skipped++
-		x.standings[r] = said
+	said, wasTold := x.standings[r]
+	if !wasTold || said.stage != stageOf(r) || said.skipped >= x.follower.Size(r)/steps {
+		x.tellWorkload(t, r, say)
 		return
 	}
+	if !slices.Contains(x.untold, r) {
+		x.untold = append(x.untold, r)
+	}
+	said.skipped, said.skippedAt = said.skipped+1, t.Now
+	x.standings[r] = said
+}
+
+// tellQuiet tells the last change of each workload that has had none since a time.
+func (x *Text) tellQuiet(t *timeline.Timeline, since time.Time) {
+	x.untold = slices.DeleteFunc(x.untold, func(r *timeline.Resource) bool {
+		if said := x.standings[r]; said.skipped > 0 && !said.skippedAt.After(since) {
+			x.tellWorkload(t, r, x.sayerOf(t, nil))
+		}
+		return x.standings[r].skipped == 0
+	})
+}
+
+func (x *Text) tellWorkload(t *timeline.Timeline, r *timeline.Resource, say sayer) {
 	if w := x.follower.Workload(t, r); w != nil && (t.Source.Workload || !w.RollsOut()) {
 		x.tell(r, w.Title(), w.Standing(), say)
 	}

@@ -2,7 +2,7 @@ package timeline
 
 import (
 	"cmp"
-	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"time"
@@ -16,8 +16,8 @@ import (
 // A kubelet dates statuses and events by its node's clock. How long they seem to take to
 // arrive shows how far that is off, and the fold moves them to the cluster's.
 
-// leastOffset is the smallest that is told from rounding and an ordinary delay.
-const leastOffset = 5 * time.Second
+// These are the smallest offsets that are told from rounding, and from a delay.
+const leastAhead, leastBehind = 5 * time.Second, 15 * time.Second
 
 // nodeClock is what has been learnt of one.
 type nodeClock struct {
@@ -40,11 +40,11 @@ type arrival struct {
 func (c *nodeClock) estimate() (ahead time.Duration, isKnown bool) {
 	arrivals := c.arrivals[:min(c.count, len(c.arrivals))]
 	least := slices.MinFunc(arrivals, func(a, b arrival) int { return cmp.Compare(a.lag, b.lag) })
-	if least.lag.Abs() < leastOffset {
+	if least.lag > -leastAhead && least.lag < leastBehind {
 		return 0, true
 	}
 	confirms := func(a arrival) bool {
-		return a.lag-least.lag <= Rounding && a.dated.Sub(least.dated).Abs() >= leastOffset
+		return a.lag-least.lag <= Rounding && a.dated.Sub(least.dated).Abs() >= leastAhead
 	}
 	// A time in whole seconds is cut, which adds up to a second to its lag.
 	return -time.Duration(math.Floor(least.lag.Seconds())) * time.Second, least.lag < 0 || slices.ContainsFunc(arrivals, confirms)
@@ -57,31 +57,47 @@ func (t *Timeline) noteArrival(node string, dated time.Time) {
 	}
 	c := t.clocks[node]
 	c.arrivals[c.count%len(c.arrivals)], c.count = arrival{dated, t.Now.Sub(dated)}, c.count+1
-	if ahead, isKnown := c.estimate(); isKnown && (!c.isKnown || (ahead-c.ahead).Abs() >= leastOffset) {
-		if !c.isKnown && ahead != 0 { // it was as far off all along
-			t.movePodsOn(node, -ahead)
-		}
-		if ahead != 0 {
-			t.note(offsetWords(node, ahead))
-		}
+	ahead, isKnown := c.estimate()
+	if c.isKnown { // a lag that grows later is a backlog, unless it only takes a clock that was ahead back to the right time
+		ahead = max(ahead, min(c.ahead, 0))
+	}
+	before := c
+	if isKnown && (!c.isKnown || (ahead-c.ahead).Abs() >= leastAhead) {
 		c.ahead, c.isKnown = ahead, true
 	}
-	t.clocks[node] = c
+	if t.clocks[node] = c; c.ahead == before.ahead {
+		return
+	}
+	if wasAlwaysSo := !before.isKnown || before.ahead < 0; wasAlwaysSo {
+		t.movePodsOn(node, before.ahead-c.ahead)
+	}
+	t.noteOffsets()
 }
 
-func offsetWords(node string, ahead time.Duration) string {
-	way := "ahead"
-	if ahead < 0 {
-		way = "behind"
+// noteOffsets has one note for all the nodes.
+func (t *Timeline) noteOffsets() {
+	const mostNamed = 3
+	var offsets []string
+	for _, node := range slices.Sorted(maps.Keys(t.clocks)) {
+		if ahead := t.clocks[node].ahead; ahead > 0 {
+			offsets = append(offsets, node+" is "+human.Duration(ahead)+" ahead")
+		} else if ahead < 0 {
+			offsets = append(offsets, node+" is "+human.Duration(-ahead)+" behind")
+		}
 	}
-	return fmt.Sprintf("Node %s's clock is about %s %s. Its times are corrected, except in logs.", node, human.Duration(ahead.Abs()), way)
+	if t.withdrawNote(t.offsetsNote); len(offsets) > 0 {
+		t.offsetsNote = "A node's clock is off: " + human.List(offsets, mostNamed) + ". Its times are corrected, except in logs."
+		t.note(t.offsetsNote)
+	}
 }
 
 // onClusterClock returns an observed pod with its kubelet's times corrected.
 func (t *Timeline) onClusterClock(p *Pod, object *corev1.Pod, seen sighting) *corev1.Pod {
 	node := object.Spec.NodeName
 	dated := lastStateChange(object)
-	if isNews := dated.After(p.lastStateChange); isNews && !seen.late() && !t.Lacks(evidence.Timing) && node != "" {
+	// A start is reported only once the hooks and the other containers' pulls are done, so it can show only a clock that is ahead.
+	isTimely := dated.After(t.Now) || hasFinishAt(object, dated)
+	if isNews := dated.After(p.lastStateChange); isNews && isTimely && !seen.late() && !t.Lacks(evidence.Timing) && node != "" {
 		t.noteArrival(node, dated)
 	}
 	p.lastStateChange = latest(p.lastStateChange, dated)
@@ -94,6 +110,12 @@ func lastStateChange(pod *corev1.Pod) (last time.Time) {
 		last = latest(last, Known(*at))
 	}
 	return last
+}
+
+func hasFinishAt(pod *corev1.Pod, at time.Time) bool {
+	return slices.ContainsFunc(Statuses(pod), func(s corev1.ContainerStatus) bool {
+		return s.State.Terminated != nil && s.State.Terminated.FinishedAt.Time.Equal(at)
+	})
 }
 
 // stateTimes returns the starts and the finishes in a status.

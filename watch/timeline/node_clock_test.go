@@ -71,3 +71,15 @@ func TestAStatusThatIsHeldUpIsNoClockThatIsBehind(t *testing.T) {
 		t.Errorf("it finished at %v, with the notes %q", r.Finished, tl.Notes)
 	}
 }
+
+func TestASteadyDelayIsNoClockThatIsBehind(t *testing.T) {
+	var slowStarts, backlog stream
+	for run := range 20 {
+		at, delay := 100*run, 30*min(run, 1)
+		slowStarts = append(slowStarts, Seen(at+20, Pod(Running(run, at))))
+		backlog = append(backlog, Seen(at+delay, Pod(Running(run, at))), Seen(at+50+delay, Pod(Ended(run, at, at+50, 1))))
+	}
+	if notes := slices.Concat(Fold(slowStarts...).Notes, Fold(backlog...).Notes); len(notes) > 0 {
+		t.Errorf("got %q", notes)
+	}
+}

@@ -41,6 +41,7 @@ type Timeline struct {
 	resourceNames  map[types.UID]*Resource // the latest under each nameKey
 	resourceKeys   []types.UID             // in the order they were first seen
 	clocks         map[string]nodeClock
+	offsetsNote    string
 	kubelets       map[string]string
 	early          []sightedEvent
 	deleted        int

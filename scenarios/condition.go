@@ -32,7 +32,7 @@ type Condition struct {
 	Ready      string          `json:"ready"`      // the READY column
 	Statuses   []string        `json:"statuses"`   // STATUS has been these, in this order
 	Finding    diagnose.Code   `json:"finding"`    // is among the findings
-	Healthy    bool            `json:"healthy"`    // its verdict is not troubled
+	Untroubled bool            `json:"untroubled"` // its verdict is not troubled
 	NeverReady bool            `json:"neverReady"` // the pod has not been ready
 	Event      string          `json:"event"`      // an event has this reason
 	Deleted    bool            `json:"deleted"`
@@ -113,7 +113,7 @@ func (c Condition) metByPod(p *timeline.Pod, s subject) bool {
 		(c.Phase == "" || p.Object.Status.Phase == c.Phase) &&
 		(c.Ready == "" || p.Columns.Ready() == c.Ready) &&
 		(c.Finding == "" || hasFinding(s.story().Findings(p), c.Finding)) &&
-		(!c.Healthy || s.story().PodVerdict(p).Health != explain.Troubled) &&
+		(!c.Untroubled || s.story().PodVerdict(p).Health != explain.Troubled) &&
 		(!c.NeverReady || p.NeverReady()) &&
 		(c.Event == "" || slices.ContainsFunc(p.Events, func(e timeline.Event) bool { return e.Reason == c.Event })) &&
 		(!c.Deleted || p.Deleted()) &&

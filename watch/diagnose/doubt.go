@@ -9,6 +9,7 @@ import (
 
 	"podtimeline/watch/evidence"
 	"podtimeline/watch/human"
+	"podtimeline/watch/kinds"
 	"podtimeline/watch/timeline"
 )
 
@@ -26,19 +27,19 @@ type Doubt struct {
 // warningsMatter is for how long an event does: the API server's default --event-ttl.
 const warningsMatter = time.Hour
 
-// routineWarnings say nothing of how a pod or a workload fares.
+// routineWarnings say nothing of how a pod fares.
 var routineWarnings = []string{"DNSConfigForming", "MissingClusterDNS", "ProbeWarning"}
 
-func isKnown(reason string) bool {
-	reads := func(r *rule[Finding]) bool { return slices.Contains(r.Reasons, reason) }
-	return slices.Contains(routineWarnings, reason) || slices.ContainsFunc(rules, reads)
-}
-
-// UnknownWarning quotes the latest of an object's warnings that no rule reads, if that is recent.
-func UnknownWarning(events []timeline.Event, now time.Time) (_ Doubt, found bool) {
+// UnknownWarning quotes the latest warning that no rule has read of an object that is no pod, if that is recent.
+func UnknownWarning(kindName string, events []timeline.Event, now time.Time) (_ Doubt, found bool) {
+	kind := kinds.Named(kindName)
 	for _, e := range slices.Backward(events) {
-		if e.Warning && !isKnown(e.Reason) && now.Sub(e.Last) < warningsMatter+e.Within {
-			return warningDoubt("It has a warning that no rule knows", &e), true
+		if kind == kinds.Claim && e.Reason == "ProvisioningSucceeded" {
+			break
+		}
+		isRead := kind != nil && kind.IsWorkload && workloadReasons.Has(e.Reason)
+		if e.Warning && !isRead && now.Sub(e.Last) < warningsMatter+e.Within {
+			return warningDoubt("It has a warning that no rule accounts for", &e), true
 		}
 	}
 	return Doubt{}, false
@@ -63,20 +64,26 @@ func (p *pod) doubtWarning() *Doubt {
 	if p.Done() {
 		return nil
 	}
-	unknown := func(e *timeline.Event) bool {
-		return e.Warning && !isKnown(e.Reason) && p.isWithin(e.Last, warningsMatter+e.Within)
+	last := func(passes func(*timeline.Event) bool) *timeline.Event {
+		return p.LastEventOf("", func(e *timeline.Event) bool {
+			return e.Warning && !slices.Contains(routineWarnings, e.Reason) && passes(e)
+		})
 	}
-	if e := p.LastEventOf("", unknown); e != nil {
+	isUnknown := func(e *timeline.Event) bool {
+		return !podReasons.Has(e.Reason) && p.isWithin(e.Last, warningsMatter+e.Within)
+	}
+	if e := last(isUnknown); e != nil {
 		return new(warningDoubt("It has a warning that no rule knows", e))
 	}
-	e := p.LastEventOf("", func(e *timeline.Event) bool { return e.Warning && !slices.Contains(routineWarnings, e.Reason) })
-	switch {
-	case e == nil:
-	case p.Lacks(evidence.Columns) && !p.isBeingDeleted():
+	if p.isBeingDeleted() {
+		return nil
+	}
+	if e := last(func(*timeline.Event) bool { return p.Lacks(evidence.Columns) }); e != nil {
 		d := warningDoubt("Its status is unknown, and it has had a warning", e)
 		d.Next = p.replayItsDescription()
 		return &d
-	case !p.Lacks(evidence.Status) && p.Ready() && p.isSinceReady(e):
+	}
+	if e := last(p.isSinceReady); e != nil {
 		return new(warningDoubt("It is ready, and has had a warning since", e))
 	}
 	return nil
@@ -85,12 +92,40 @@ func (p *pod) doubtWarning() *Doubt {
 // isSinceReady allows a probe the odd failure, as its failureThreshold does.
 func (p *pod) isSinceReady(e *timeline.Event) bool {
 	const fewFailures = 3
-	ready := timeline.Known(p.Condition(corev1.PodReady).LastTransitionTime.Time)
-	if ready.IsZero() { // a description leaves it out
-		ready = p.LastStart().Add(p.ProbeDelay() + time.Minute)
+	if !p.Ready() {
+		return false
 	}
-	isOdd := e.Reason == "Unhealthy" && e.Count < fewFailures
-	return !isOdd && p.DeleteAsked.IsZero() && e.Last.After(ready.Add(e.Within+timeline.Rounding)) && p.isRecent(e)
+	ready := p.readySince().Add(e.Within + timeline.Rounding)
+	return e.Last.After(ready) && p.isRecent(e) && (e.Reason != "Unhealthy" || p.recentCount(e, ready) >= fewFailures)
+}
+
+// readySince allows a minute after its last start where the time is missing, as from a description or a row.
+func (p *pod) readySince() time.Time {
+	if ready := timeline.Known(p.Condition(corev1.PodReady).LastTransitionTime.Time); !ready.IsZero() {
+		return ready
+	}
+	started := p.LastStart()
+	if e := p.LastEvent("Started"); e != nil && e.Last.After(started) {
+		started = e.Last
+	}
+	return started.Add(p.ProbeDelay() + time.Minute)
+}
+
+// recentCount returns how often an event has occurred since a time, in the ten minutes up to its last.
+// Occurrences that nothing dates are taken to be spread evenly.
+func (p *pod) recentCount(e *timeline.Event, since time.Time) (count int) {
+	if from := e.Last.Add(-timeline.BackOffReset); from.After(since) {
+		since = from
+	}
+	for _, mark := range p.Marks.From(p.Marks.Search(func(mark *timeline.Event) bool { return mark.Last.After(since) })) {
+		if mark.Reason == e.Reason && mark.Container == e.Container {
+			count++
+		}
+	}
+	if span := e.Last.Sub(e.First); e.Undated.After(since) && span > 0 {
+		count = max(count, int(float64(e.Count)*min(float64(e.Last.Sub(since))/float64(span), 1)))
+	}
+	return count
 }
 
 // doubtDeletion is for a deletion that nothing dates, so that no rule can tell whether it is stuck.

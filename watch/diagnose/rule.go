@@ -6,6 +6,8 @@ import (
 	"cmp"
 	"slices"
 
+	"k8s.io/apimachinery/pkg/util/sets"
+
 	"podtimeline/watch/evidence"
 	"podtimeline/watch/fatal"
 	"podtimeline/watch/timeline"
@@ -38,7 +40,8 @@ type rule[F any] struct {
 	Rank rank
 	// Needs is the evidence without which it cannot be ruled out. The verdict is then unknown, and not healthy.
 	Needs evidence.Set
-	// Reasons are those of the warnings that it reads. Any other warning makes the verdict unknown.
+	// Reasons are those of the warnings that it reads: a workload's if it has that check, and else a pod's.
+	// Any other warning makes the verdict unknown.
 	Reasons []string
 	// Statuses are the values of STATUS that settle it, where a row of a table is all that is known.
 	Statuses []string
@@ -65,10 +68,12 @@ type rule[F any] struct {
 	Words func(F) Finding
 }
 
-// rules has every rule, in order of rank, with checks that return its words. byCode indexes them.
+// rules has every rule, in order of rank, with checks that return its words. byCode indexes them, and the rest are their Reasons.
 var (
 	rules  []*rule[Finding]
 	byCode = map[Code]*rule[Finding]{}
+
+	podReasons, workloadReasons = sets.New(routineWarnings...), sets.New[string]()
 )
 
 func register[F any](r rule[F]) Code {
@@ -83,6 +88,11 @@ func register[F any](r rule[F]) Code {
 			return nil
 		}
 		return r.word(r.Waiting(c, h))
+	}
+	if r.Workload != nil {
+		workloadReasons.Insert(r.Reasons...)
+	} else {
+		podReasons.Insert(r.Reasons...)
 	}
 	rules, byCode[r.Code] = append(rules, worded), worded
 	slices.SortFunc(rules, func(a, b *rule[Finding]) int { return cmp.Compare(a.Rank, b.Rank) })

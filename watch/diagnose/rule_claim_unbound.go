@@ -10,11 +10,10 @@ import (
 )
 
 var _ = register(rule[unboundClaim]{
-	Code:    "claim-unbound",
-	Rank:    cannotSchedule + 3,
-	Reasons: []string{"ProvisioningFailed", "FailedBinding"},
-	Claim:   checkClaimUnbound,
-	Words:   wordClaimUnbound,
+	Code:  "claim-unbound",
+	Rank:  cannotSchedule + 3,
+	Claim: checkClaimUnbound,
+	Words: wordClaimUnbound,
 })
 
 type unboundClaim struct{ name, message string }

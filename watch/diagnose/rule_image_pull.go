@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"podtimeline/watch/evidence"
 	"podtimeline/watch/human"
@@ -91,7 +92,9 @@ func checkImagePull(c container, h *timeline.Hold) *failedPull {
 	// With these the kubelet does not get as far as a pull.
 	f.retried = slices.Contains([]string{"InvalidImageName", "ErrImageNeverPull", "ImageInspectError"}, h.Reason)
 	if pull := c.LastPull(); pull != nil {
-		f.message, f.retried = pull.Message, f.retried || pull.Number > 1 || pull.AtLeast
+		before := c.HoldAt(pull.At.Add(-time.Second))
+		followsABackOff := before != nil && before.Reason == "ImagePullBackOff"
+		f.message, f.retried = pull.Message, f.retried || pull.Number > 1 || followsABackOff
 	}
 	// A container waits for its image volumes under its own name (kuberuntime_manager.go, toKubeContainerImageVolumes).
 	for _, volume := range c.pod.Object.Spec.Volumes {

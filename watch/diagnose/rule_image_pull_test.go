@@ -51,3 +51,10 @@ func TestAPullIsRetriedOnceASecondAttemptHasFailed(t *testing.T) {
 		}
 	}
 }
+
+func TestAFirstPullIsNoRetryHoweverLateTheWatchBegan(t *testing.T) {
+	failed, backOff := seenWith(10, Waiting(status{}, "ErrImagePull", "503")), seenWith(5, Waiting(status{}, "ImagePullBackOff", ""))
+	if worstOf(Fold(seenWith(5, creating), failed)).Retried || !worstOf(Fold(backOff, failed)).Retried {
+		t.Error("only a failure after a back-off is a retry")
+	}
+}

@@ -122,13 +122,29 @@ func (w *Workload) addOwnDoubts(d *doubts) {
 	if w == d.subject {
 		name = ""
 	}
-	if doubt, found := diagnose.UnknownWarning(w.Events, w.story.Now); found && w.Gone.IsZero() {
-		d.add(name, "workload", doubt)
+	for _, r := range w.objectsThatCount() {
+		if doubt, found := diagnose.UnknownWarning(r.Kind, r.Events, w.story.Now); found && w.Gone.IsZero() {
+			d.add(name, "workload", doubt)
+		}
 	}
 	if isTold := w.story.worstOfWorkload[w] != nil; !isTold && (!w.isSettled() || !w.Gone.IsZero()) {
 		standing := func() diagnose.Doubt { return diagnose.Doubt{Why: w.Standing()} }
 		d.addLazily("unsettled "+w.Kind, &topic{first: standing, name: name, noun: "workload"})
 	}
+}
+
+// objectsThatCount are the workload itself, its current revision, and a CronJob's runs that count.
+func (w *Workload) objectsThatCount() []*timeline.Resource {
+	objects := []*timeline.Resource{w.Resource}
+	if current := w.current(); current != nil {
+		objects = append(objects, current.object)
+	}
+	for _, job := range w.jobsThatCount() {
+		if job != w {
+			objects = append(objects, job.Resource)
+		}
+	}
+	return objects
 }
 
 // counts leaves out a pod that has been made up for, and one that its workload is seen to be replacing in good time.
@@ -163,16 +179,8 @@ func hasSucceeded(p *timeline.Pod) bool {
 // addDoubtsOfOthers quotes the warnings that saved files have of any other kind of object. And with nothing to judge, nothing is healthy.
 func (s *Story) addDoubtsOfOthers(d *doubts) {
 	isEmpty := !slices.ContainsFunc(s.Pods, s.counts) && !slices.ContainsFunc(s.Workloads, func(w *Workload) bool { return w.Gone.IsZero() })
-	for _, kind := range s.KindsKnownByEvents() {
-		// A pod that only events tell of has gone, and a node's trouble would show in the pods on it.
-		if !s.Lacks(evidence.AllObjects) || !isEmpty && (kind == kinds.Pod.Name || kind == kinds.Node.Name) {
-			continue
-		}
-		for _, o := range s.KnownByEvents(kind) {
-			if doubt, found := diagnose.UnknownWarning(o.Events, s.Now); found {
-				d.add(kinds.Title(kind, cmp.Or(o.Name.Name, timeline.Unnamed)), "object", doubt)
-			}
-		}
+	if s.Lacks(evidence.AllObjects) {
+		s.addWarningsOfOthers(d, !isEmpty)
 	}
 	switch {
 	case !isEmpty:
@@ -180,5 +188,27 @@ func (s *Story) addDoubtsOfOthers(d *doubts) {
 		d.add("", "pod", diagnose.Doubt{Topic: "none", Why: "No pod is left."})
 	default:
 		d.add("", "pod", diagnose.Doubt{Topic: "none", Why: "No pod has been seen."})
+	}
+}
+
+func (s *Story) addWarningsOfOthers(d *doubts, hasPods bool) {
+	add := func(kind, name string, events []timeline.Event) {
+		if doubt, found := diagnose.UnknownWarning(kind, events, s.Now); found {
+			d.add(kinds.Title(kind, cmp.Or(name, timeline.Unnamed)), "object", doubt)
+		}
+	}
+	for _, kind := range s.KindsKnownByEvents() {
+		// A pod that only events tell of has gone, and a node's trouble would show in the pods on it.
+		if hasPods && (kind == kinds.Pod.Name || kind == kinds.Node.Name) {
+			continue
+		}
+		for _, o := range s.KnownByEvents(kind) {
+			add(kind, o.Name.Name, o.Events)
+		}
+	}
+	for r := range s.Resources() {
+		if claim, isClaim := r.Object.(*corev1.PersistentVolumeClaim); isClaim && claim.Status.Phase != corev1.ClaimBound {
+			add(r.Kind, r.Name.Name, r.Events)
+		}
 	}
 }

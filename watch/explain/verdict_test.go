@@ -27,6 +27,12 @@ func rolledOut(name string) timeline.Observation {
 	return SeenObject(1, d)
 }
 
+func failedSinceTheStart(at, count int) timeline.Observation {
+	o := Event(at, count, "Unhealthy", "Readiness probe failed")
+	o.Event.FirstTimestamp = Stamp(0)
+	return o
+}
+
 func checkVerdict(t *testing.T, name string, got Verdict, health Health, says string) {
 	t.Helper()
 	saysWhy := len(got.Unchecked) > 0
@@ -42,6 +48,8 @@ func TestHealthyNeedsEvidence(t *testing.T) {
 	selector := timeline.Observation{Source: &timeline.Source{Workload: true}}
 	unknown, anHourOn := Event(60, 4, "PolicyViolation", "image is unsigned"), timeline.Observation{At: At(3660), Type: timeline.Ended}
 	allowed := timeline.Observation{Type: timeline.Withdrawn, Text: "No right to watch it."}
+	set, ofTheSet := ReplicaSet(Deployment("a", 1, Template("A", "1")), 1, 0), Event(5, 1, "FailedDelete", "refused")
+	ofTheSet.Event.InvolvedObject = corev1.ObjectReference{Kind: "ReplicaSet", UID: set.UID}
 	for name, c := range map[string]struct {
 		seen   observations
 		health Health
@@ -57,13 +65,19 @@ func TestHealthyNeedsEvidence(t *testing.T) {
 		"a warning of its start":       {observations{Event(0, 1, "FailedMount", "timed out"), readyPod(1)}, Healthy, ""},
 		"a warning since its start":    {observations{readyPod(1), Event(60, 1, "FailedMount", "timed out")}, Unknown, "timed out"},
 		"one failed probe":             {observations{readyPod(1), Event(60, 1, "Unhealthy", "Readiness probe failed")}, Healthy, ""},
-		"no right to events":           {observations{readyPod(1), lacking(evidence.Events)}, Unknown, "No right"},
-		"that right, once given":       {observations{readyPod(1), lacking(evidence.Events), allowed}, Healthy, ""},
-		"no right to nodes":            {observations{readyPod(1), lacking(0)}, Healthy, ""},
-		"one pod without workloads":    {observations{readyPod(1), lacking(evidence.Workloads)}, Healthy, ""},
-		"a selector without workloads": {observations{selector, readyPod(1), lacking(evidence.Workloads)}, Unknown, "No right"},
-		"a blind watch":                {observations{readyPod(1), {At: At(5), Type: timeline.Lost, Text: "timeout"}}, Unknown, "down: timeout"},
-		"two that have rolled out":     {observations{selector, rolledOut("a"), rolledOut("b")}, Healthy, "2 workloads"},
+		"a failed probe after a warning": {
+			observations{readyPod(1), Event(60, 9, "FailedMount", "timed out"), Event(61, 1, "Unhealthy", "Readiness")}, Unknown, "timed out",
+		},
+		"a probe's third failure in a day":  {observations{readyPod(1), failedSinceTheStart(80_000, 3)}, Healthy, ""},
+		"a probe that fails often":          {observations{readyPod(1), failedSinceTheStart(900, 20)}, Unknown, "20 times"},
+		"a warning of the current revision": {observations{selector, rolledOut("a"), SeenObject(1, set), ofTheSet}, Unknown, "FailedDelete"},
+		"no right to events":                {observations{readyPod(1), lacking(evidence.Events)}, Unknown, "No right"},
+		"that right, once given":            {observations{readyPod(1), lacking(evidence.Events), allowed}, Healthy, ""},
+		"no right to nodes":                 {observations{readyPod(1), lacking(0)}, Healthy, ""},
+		"one pod without workloads":         {observations{readyPod(1), lacking(evidence.Workloads)}, Healthy, ""},
+		"a selector without workloads":      {observations{selector, readyPod(1), lacking(evidence.Workloads)}, Unknown, "No right"},
+		"a blind watch":                     {observations{readyPod(1), {At: At(5), Type: timeline.Lost, Text: "timeout"}}, Unknown, "down: timeout"},
+		"two that have rolled out":          {observations{selector, rolledOut("a"), rolledOut("b")}, Healthy, "2 workloads"},
 		"one that has yet to": {
 			observations{selector, rolledOut("a"), SeenObject(1, Deployment("b", 1, Template("A", "1")))}, Unknown,
 			"deployment/b: It is rolling out",
@@ -80,13 +94,16 @@ func TestSavedTextIsHealthyOnlyIfAllOfItWasRead(t *testing.T) {
 		says   string
 	}{
 		table: {Healthy, ""},
-		table + "web-1 1/1 Running 4 (8d ago) 9d\n":                       {Healthy, "2 pods"},
-		table + "web-1 1/1 Running 400 9d\n":                              {Unknown, "web-1: It is ready after 400 restarts"},
-		table + "NAME READY UP-TO-DATE AVAILABLE AGE\napi 0/3 3 0 9d":     {Unknown, "NAME READY UP-TO-DATE"},
-		table + "| Warning | FailedSomehow | it broke |":                  {Unknown, "FailedSomehow"},
-		table + "5s Warning SyncLoadBalancerFailed service/web no subnet": {Unknown, "service/web: It has a warning that no rule knows"},
-		table + `{"kind": "Pod", "metadata": {`:                           {Unknown, "Not all of the input was read"},
-		"5s Normal Started pod/web-0 Started container app":               {Unknown, "Its status is unknown"},
+		table + "web-1 1/1 Running 4 (8d ago) 9d\n":                                 {Healthy, "2 pods"},
+		table + "web-1 1/1 Running 400 9d\n":                                        {Unknown, "web-1: It is ready after 400 restarts"},
+		table + "NAME READY UP-TO-DATE AVAILABLE AGE\napi 0/3 3 0 9d":               {Unknown, "NAME READY UP-TO-DATE"},
+		table + "| Warning | FailedSomehow | it broke |":                            {Unknown, "FailedSomehow"},
+		table + "5s Warning SyncLoadBalancerFailed service/web no subnet":           {Unknown, "service/web: It has a warning"},
+		table + "5s Warning Failed certificate/web no issuer":                       {Unknown, "no issuer"},
+		table + "5s Warning ProvisioningFailed persistentvolumeclaim/data no class": {Unknown, "no class"},
+		table + "5s Warning FailedMount pod/web-0 secret \"x\" not found":           {Unknown, "has had a warning since"},
+		table + `{"kind": "Pod", "metadata": {`:                                     {Unknown, "Not all of the input was read"},
+		"5s Normal Started pod/web-0 Started container app":                         {Unknown, "Its status is unknown"},
 	} {
 		var tl timeline.Timeline
 		if _, err := saved.Read(strings.NewReader(text), func(o timeline.Observation) bool { tl.Apply(o); return true }); err != nil {

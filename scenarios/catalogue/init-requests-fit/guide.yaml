@@ -10,7 +10,7 @@ steps:
     when: {ready: 1/1}
 expect:
   - say: scheduled and Running
-    when: {phase: Running, ready: 1/1, healthy: true, container: app, after: setup}
+    when: {phase: Running, ready: 1/1, untroubled: true, container: app, after: setup}
 published: # bigywater.tech, on Kubernetes 1.37.0
   - {say: scheduled, published: "yes", measure: scheduled}
   - {say: phase, published: Running, measure: phase}

@@ -64,7 +64,7 @@ func stateAsYAML(journal *recording.Journal, seq int) (string, error) {
 	switch o.Rebuilt.From {
 	case timeline.FromEvents, timeline.FromTable:
 		return "", errors.New("no file holds it")
-	case timeline.FromDescription, timeline.FromAudit: // these two fields were only worked out
+	case timeline.FromDescription, timeline.FromAudit, timeline.FromStatus: // these two fields were only worked out
 		o.Pod.CreationTimestamp, o.Pod.Spec.RestartPolicy = metav1.Time{}, ""
 	}
 	text, err := yaml.Marshal(o.Pod)

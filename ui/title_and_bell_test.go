@@ -76,7 +76,7 @@ func TestTheTitleSaysHowThingsStand(t *testing.T) {
 func TestACronJobWithoutRunsIsNotProgressing(t *testing.T) {
 	cronJob := &batchv1.CronJob{ObjectMeta: tt.Meta("report", 0, nil)}
 	cronJob.Spec.JobTemplate.Spec.Template = tt.Template("A", "b")
-	shows(t, titleOf(explain.Of(tt.Fold(tt.SeenObject(1, cronJob)))), "○ no runs cronjob/report")
+	shows(t, titleOf(explain.Of(tt.Fold(tt.SeenObject(1, cronJob)))), "✓ no runs cronjob/report")
 }
 
 func TestTheTitleHoldsNoControls(t *testing.T) {

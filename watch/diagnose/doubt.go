@@ -3,6 +3,7 @@ package diagnose
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -40,6 +41,21 @@ func UnknownWarning(kindName string, events []timeline.Event, now time.Time) (_ 
 		isRead := kind != nil && kind.IsWorkload && workloadReasons.Has(e.Reason)
 		if e.Warning && !isRead && now.Sub(e.Last) < warningsMatter+e.Within {
 			return warningDoubt("It has a warning that no rule accounts for", &e), true
+		}
+	}
+	return Doubt{}, false
+}
+
+// WarningOfAbsentPod quotes the latest warning of a pod that only events tell of, if it may still be there and in trouble.
+func WarningOfAbsentPod(events []timeline.Event, now time.Time) (_ Doubt, found bool) {
+	for _, e := range slices.Backward(events) {
+		if wasStopped := strings.HasPrefix(e.Message, "Stopping container"); wasStopped {
+			break
+		}
+		if e.Warning && !slices.Contains(routineWarnings, e.Reason) && now.Sub(e.Last) < timeline.BackOffReset+e.Within {
+			d := warningDoubt("Only events tell of it, and it has had a warning", &e)
+			d.Topic, d.Next = "absent", advice("To see such a pod, name it with --only.")
+			return d, true
 		}
 	}
 	return Doubt{}, false

@@ -127,8 +127,7 @@ func (p *pod) byStatus() (all findings) {
 // withoutStatus goes by events, which say more than a STATUS does. But they outlive their
 // trouble, so a row that shows the pod well overrules them.
 func (p *pod) withoutStatus() (all findings) {
-	ofRow := p.rowFinding()
-	if isWell := !p.Lacks(evidence.Columns) && ofRow == nil && !p.isBeingDeleted(); isWell || p.Deleted() {
+	if isWell := !p.Lacks(evidence.Columns) && p.codeOfRow() == "" && !p.isBeingDeleted(); isWell || p.Deleted() {
 		return nil
 	}
 	all.add(first(func(r *rule[Finding]) *Finding {
@@ -145,7 +144,7 @@ func (p *pod) withoutStatus() (all findings) {
 	}
 	if len(all) == 0 {
 		all.add(first(func(r *rule[Finding]) *Finding { return r.Otherwise(p) }), "")
-		all.add(ofRow, "")
+		all.add(p.rowFinding(), "")
 	}
 	return all[:min(len(all), max(len(p.Containers), 1))]
 }

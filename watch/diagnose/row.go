@@ -12,11 +12,11 @@ import (
 // rowFinding says what a row of `kubectl get pods` does, or is nil.
 func (p *pod) rowFinding() *Finding {
 	code := p.codeOfRow()
-	if code == "" {
+	if isStarting := p.Rebuilt.IsYoung && slices.Contains([]Code{stalled, initBlocking, notReady}, code); code == "" || isStarting {
 		return nil
 	}
 	status, restarts := "Its STATUS is "+p.Columns.Status, ""
-	if code == notReady {
+	if p.Columns.Status == "Running" && code == notReady {
 		status += " but it is not ready"
 	}
 	if p.Columns.Restarts > 0 {

@@ -41,7 +41,7 @@ const (
 )
 
 var tagNotFound = sign{
-	"not-found", []string{"not found", "notfound", "manifest unknown", "name unknown", "errimageneverpull"},
+	"not-found", []string{"not found", "notfound", "manifest unknown", "name unknown"},
 	advice("Check the image's name and tag, and that it was pushed."),
 }
 
@@ -49,6 +49,7 @@ var tagNotFound = sign{
 var pullSigns = []sign{
 	// kubelet/images/types.go
 	{"invalid-name", []string{"invalidimagename", "invalid reference format"}, advice("Fix the image's name.")},
+	{tagNotFound.detail, []string{"errimageneverpull"}, advice("Put the image on the node, or change imagePullPolicy from Never.")},
 	// containers/image, signature/policy_eval_signedby.go
 	{"signature", []string{
 		"signaturevalidationfailed", "signature was required", "invalid signature", "signature verification",

@@ -27,7 +27,8 @@ type unreadyRun struct {
 }
 
 func checkNeverReady(c container) *unreadyRun {
-	const enoughFailures = 3
+	// A probe with a short period fails many times in the boot of any program.
+	const enoughFailures, quickBoot = 3, 15 * time.Second
 	if !c.isUnready() || c.wasReadyInThisRun() {
 		return nil
 	}
@@ -37,7 +38,7 @@ func checkNeverReady(c container) *unreadyRun {
 	switch isLate := c.hasBeenUp(c.timeAllowed()); {
 	case !isLate && c.pod.Lacks(evidence.Timing):
 		return &unreadyRun{who: c.who(), failingProbe: c.failingReadiness()}
-	case !isLate && !failsInThisRun:
+	case !isLate && (!failsInThisRun || !c.hasBeenUp(quickBoot)):
 		return nil
 	}
 	return &unreadyRun{c.who(), c.failingReadiness(), c.upTime(), c.ReadinessUnseenAt(r.From.Add(timeline.Rounding))}

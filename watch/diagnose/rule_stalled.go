@@ -10,8 +10,8 @@ import (
 	"podtimeline/watch/timeline"
 )
 
-// This rule gives a pod whose start has stalled its latest warning, whatever that is.
-var _ = register(rule[timeline.Event]{
+// stalled gives a pod whose start has stalled its latest warning, whatever that is.
+var stalled = register(rule[timeline.Event]{
 	Code:      "stalled",
 	Rank:      cannotStart + 8,
 	Needs:     evidence.Columns | evidence.Events,

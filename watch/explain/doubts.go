@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/types"
 
 	"podtimeline/watch/diagnose"
 	"podtimeline/watch/evidence"
@@ -104,6 +105,9 @@ func (s *Story) doubtsOfTheWatch() *doubts {
 			lacks &^= evidence.Workloads
 		}
 		if codes := diagnose.Unchecked(lacks); len(codes) > 0 {
+			if lacks.Has(evidence.AllInput) { // which could have held anything
+				codes = nil
+			}
 			d.add("", "", diagnose.Doubt{Topic: missing.Why, Why: missing.Why, Unchecked: codes, Next: stepToGet(lacks)})
 		}
 	}
@@ -173,7 +177,8 @@ func (s *Story) addDoubtsOfPod(d *doubts, p *timeline.Pod, name string) {
 }
 
 func hasSucceeded(p *timeline.Pod) bool {
-	return p.Object.Status.Phase == corev1.PodSucceeded || p.Lacks(evidence.Status) && p.Columns.Status == "Completed"
+	byRow := p.Lacks(evidence.Status) && p.Columns.Status == "Completed" && p.Columns.ReadyContainers == 0
+	return byRow || p.Object.Status.Phase == corev1.PodSucceeded
 }
 
 // addDoubtsOfOthers quotes the warnings that saved files have of any other kind of object. And with nothing to judge, nothing is healthy.
@@ -181,6 +186,7 @@ func (s *Story) addDoubtsOfOthers(d *doubts) {
 	isEmpty := !slices.ContainsFunc(s.Pods, s.counts) && !slices.ContainsFunc(s.Workloads, func(w *Workload) bool { return w.Gone.IsZero() })
 	if s.Lacks(evidence.AllObjects) {
 		s.addWarningsOfOthers(d, !isEmpty)
+		s.addWarningsOfAbsentPods(d)
 	}
 	switch {
 	case !isEmpty:
@@ -198,8 +204,8 @@ func (s *Story) addWarningsOfOthers(d *doubts, hasPods bool) {
 		}
 	}
 	for _, kind := range s.KindsKnownByEvents() {
-		// A pod that only events tell of has gone, and a node's trouble would show in the pods on it.
-		if hasPods && (kind == kinds.Pod.Name || kind == kinds.Node.Name) {
+		// A node's trouble would show in the pods on it.
+		if kind == kinds.Pod.Name || hasPods && kind == kinds.Node.Name {
 			continue
 		}
 		for _, o := range s.KnownByEvents(kind) {
@@ -209,6 +215,21 @@ func (s *Story) addWarningsOfOthers(d *doubts, hasPods bool) {
 	for r := range s.Resources() {
 		if claim, isClaim := r.Object.(*corev1.PersistentVolumeClaim); isClaim && claim.Status.Phase != corev1.ClaimBound {
 			add(r.Kind, r.Name.Name, r.Events)
+		}
+	}
+}
+
+// addWarningsOfAbsentPods is for those that only events tell of. Where a workload is there to count it, such a one has gone.
+func (s *Story) addWarningsOfAbsentPods(d *doubts) {
+	isCounted := map[types.NamespacedName]bool{}
+	for _, w := range s.Workloads {
+		for _, pod := range w.Departed {
+			isCounted[pod.Name] = true
+		}
+	}
+	for _, pod := range s.Departed() {
+		if doubt, found := diagnose.WarningOfAbsentPod(pod.Events, s.Now); found && !isCounted[pod.Name] && s.Latest(pod.Name) == nil {
+			d.add(pod.Name.Name, "pod", doubt)
 		}
 	}
 }

@@ -32,6 +32,8 @@ type Problem struct {
 	Retried []*timeline.Pod
 
 	mayOnlyBeSlow, isVictim bool
+	// isOfOnePod means that the summary is one pod's finding, and does not say whose.
+	isOfOnePod bool
 }
 
 // Sentences returns all that there is to say of a problem in plain text, in order.

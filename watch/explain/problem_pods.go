@@ -184,6 +184,8 @@ func (s *Story) problemOf(g *group, running []*timeline.Pod) Problem {
 			p.subject(), p.state(), len(g.pods), human.Plural(peers, "pod"), g.timesWords(), g.finding.Once)
 	case len(g.pods) > 1:
 		p.Summary = fmt.Sprintf("%d pods are %s alike%s. %s", len(g.pods), p.state(), g.timesWords(), g.finding.Once)
+	default:
+		p.isOfOnePod = true
 	}
 	if w := p.Workload; w != nil && slices.Contains(g.pods, w.oldPodInTheWay()) {
 		p.Next = diagnose.Step{

@@ -93,7 +93,7 @@ func (s *Story) Located(p Problem) string {
 	case s.Subject() != nil, s.IsOfOnePod(), p.Node != "", p.Job != nil:
 	case p.Revision != nil:
 		return p.Owner + ": " + p.Summary
-	case p.Owner == "" && len(p.Pods) == 1:
+	case p.isOfOnePod:
 		return p.Pods[0].Name.Name + ": " + p.Summary
 	}
 	return p.Summary
@@ -146,5 +146,6 @@ func (w *Workload) isSettled() bool {
 		return jobs[0].Outcome == Complete
 	}
 	succeeded, scheduled := cronJob.Status.LastSuccessfulTime, cronJob.Status.LastScheduleTime
-	return ptr.Deref(cronJob.Spec.Suspend, false) || succeeded != nil && !succeeded.Before(scheduled)
+	isYetToBeDue := scheduled == nil
+	return ptr.Deref(cronJob.Spec.Suspend, false) || isYetToBeDue || succeeded != nil && !succeeded.Before(scheduled)
 }

@@ -79,7 +79,7 @@ func (s *Story) unsettledWords(p *timeline.Pod) string {
 	case isLeaving(p):
 		return endWords(p)
 	case p.Lacks(evidence.Status):
-		return "Its STATUS is " + p.Columns.Status + "."
+		return "It is not ready, and its STATUS is " + p.Columns.Status + "."
 	case p.Done():
 		return "The pod was stopped, and ended as Failed."
 	case len(stages) > 0:

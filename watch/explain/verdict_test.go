@@ -50,6 +50,7 @@ func TestHealthyNeedsEvidence(t *testing.T) {
 	allowed := timeline.Observation{Type: timeline.Withdrawn, Text: "No right to watch it."}
 	set, ofTheSet := ReplicaSet(Deployment("a", 1, Template("A", "1")), 1, 0), Event(5, 1, "FailedDelete", "refused")
 	ofTheSet.Event.InvolvedObject = corev1.ObjectReference{Kind: "ReplicaSet", UID: set.UID}
+	lost := timeline.Observation{At: At(5), Type: timeline.Lost, Text: "timeout"}
 	for name, c := range map[string]struct {
 		seen   observations
 		health Health
@@ -76,7 +77,7 @@ func TestHealthyNeedsEvidence(t *testing.T) {
 		"no right to nodes":                 {observations{readyPod(1), lacking(0)}, Healthy, ""},
 		"one pod without workloads":         {observations{readyPod(1), lacking(evidence.Workloads)}, Healthy, ""},
 		"a selector without workloads":      {observations{selector, readyPod(1), lacking(evidence.Workloads)}, Unknown, "No right"},
-		"a blind watch":                     {observations{readyPod(1), {At: At(5), Type: timeline.Lost, Text: "timeout"}}, Unknown, "down: timeout"},
+		"a blind watch":                     {observations{readyPod(1), lost}, Unknown, "down: timeout"},
 		"two that have rolled out":          {observations{selector, rolledOut("a"), rolledOut("b")}, Healthy, "2 workloads"},
 		"one that has yet to": {
 			observations{selector, rolledOut("a"), SeenObject(1, Deployment("b", 1, Template("A", "1")))}, Unknown,
@@ -89,27 +90,34 @@ func TestHealthyNeedsEvidence(t *testing.T) {
 
 func TestSavedTextIsHealthyOnlyIfAllOfItWasRead(t *testing.T) {
 	const table = "NAME READY STATUS RESTARTS AGE\nweb-0 1/1 Running 0 9d\n"
-	for text, want := range map[string]struct {
+	for _, want := range []struct {
+		text   string
 		health Health
 		says   string
 	}{
-		table: {Healthy, ""},
-		table + "web-1 1/1 Running 4 (8d ago) 9d\n":                                 {Healthy, "2 pods"},
-		table + "web-1 1/1 Running 400 9d\n":                                        {Unknown, "web-1: It is ready after 400 restarts"},
-		table + "NAME READY UP-TO-DATE AVAILABLE AGE\napi 0/3 3 0 9d":               {Unknown, "NAME READY UP-TO-DATE"},
-		table + "| Warning | FailedSomehow | it broke |":                            {Unknown, "FailedSomehow"},
-		table + "5s Warning SyncLoadBalancerFailed service/web no subnet":           {Unknown, "service/web: It has a warning"},
-		table + "5s Warning Failed certificate/web no issuer":                       {Unknown, "no issuer"},
-		table + "5s Warning ProvisioningFailed persistentvolumeclaim/data no class": {Unknown, "no class"},
-		table + "5s Warning FailedMount pod/web-0 secret \"x\" not found":           {Unknown, "has had a warning since"},
-		table + `{"kind": "Pod", "metadata": {`:                                     {Unknown, "Not all of the input was read"},
-		"5s Normal Started pod/web-0 Started container app":                         {Unknown, "Its status is unknown"},
+		{table, Healthy, ""},
+		{table + "web-1 1/1 Running 4 (8d ago) 9d\n", Healthy, "2 pods"},
+		{table + "web-1 0/1 ContainerCreating 0 2s\n", Unknown, "its STATUS is ContainerCreating"},
+		{table + "web-1 0/1 ContainerCreating 0 3h\n", Troubled, "web-1: Its STATUS is ContainerCreating"},
+		{table + "web-1 1/2 Completed 0 3h\n", Unknown, "its STATUS is Completed"},
+		{table + "5s Warning BackOff pod/other Back-off restarting failed container", Unknown, "other: Only events tell of it"},
+		{table + "\nWarning  Unhealthy  5s (x340 over 55m)  kubelet  Liveness probe failed: 503", Unknown, "503"},
+		{"status:\n  phase: Pending\n  containerStatuses:\n  - {name: app, state: {waiting: {reason: ErrImagePull}}}", Troubled, "cannot pull"},
+		{table + "web-1 1/1 Running 400 9d\n", Unknown, "web-1: It is ready after 400 restarts"},
+		{table + "NAME READY UP-TO-DATE AVAILABLE AGE\napi 0/3 3 0 9d", Unknown, "NAME READY UP-TO-DATE"},
+		{table + "| Warning | FailedSomehow | it broke |", Unknown, "FailedSomehow"},
+		{table + "5s Warning SyncLoadBalancerFailed service/web no subnet", Unknown, "service/web: It has a warning"},
+		{table + "5s Warning Failed certificate/web no issuer", Unknown, "no issuer"},
+		{table + "5s Warning ProvisioningFailed persistentvolumeclaim/data no class", Unknown, "no class"},
+		{table + "5s Warning FailedMount pod/web-0 secret \"x\" not found", Unknown, "has had a warning since"},
+		{table + `{"kind": "Pod", "metadata": {`, Unknown, "Not all of the input was read"},
+		{"5s Normal Started pod/web-0 Started container app", Unknown, "Its status is unknown"},
 	} {
 		var tl timeline.Timeline
-		if _, err := saved.Read(strings.NewReader(text), func(o timeline.Observation) bool { tl.Apply(o); return true }); err != nil {
+		if _, err := saved.Read(strings.NewReader(want.text), func(o timeline.Observation) bool { tl.Apply(o); return true }); err != nil {
 			t.Fatal(err)
 		}
-		checkVerdict(t, text, Of(&tl).Verdict(), want.health, want.says)
+		checkVerdict(t, want.text, Of(&tl).Verdict(), want.health, want.says)
 	}
 }
 
@@ -117,8 +125,9 @@ func TestEachWorkloadHasItsOwnVerdict(t *testing.T) {
 	failing := Deployment("failing", 1, Template("A", "1"))
 	set := ReplicaSet(failing, 1, 0)
 	story := Of(Fold(
-		timeline.Observation{Source: &timeline.Source{Workload: true}}, rolledOut("well"), SeenObject(1, Deployment("new", 1, Template("A",
-			"1"))),
+		timeline.Observation{Source: &timeline.Source{Workload: true}},
+		rolledOut("well"),
+		SeenObject(1, Deployment("new", 1, Template("A", "1"))),
 		SeenObject(1, failing), SeenObject(1, set), Seen(9, PodOf(set, "a", Ended(3, 1, 2, 1))),
 	))
 	for i, want := range []Health{Healthy, Unknown, Troubled} {

@@ -15,6 +15,7 @@ import (
 	"podtimeline/watch/internal/codec"
 	"podtimeline/watch/kinds"
 	"podtimeline/watch/limits"
+	"podtimeline/watch/saved/internal/infer"
 	"podtimeline/watch/timeline"
 )
 
@@ -181,6 +182,10 @@ func (s *scan) addPod(value []byte, o timeline.Observation) error {
 		return err
 	}
 	o.Pod.Name = cmp.Or(o.Pod.Name, timeline.Unnamed)
+	if len(o.Pod.Spec.Containers) == 0 && len(timeline.Statuses(o.Pod)) > 0 {
+		infer.FromStatus(o.Pod)
+		o.Rebuilt.From = timeline.FromStatus
+	}
 	s.admit(stateKey{name: nameOf(o.Pod)}, state{o.Type, o.Pod})
 	s.batch.objects = append(s.batch.objects, o)
 	s.found++

@@ -65,6 +65,7 @@ func observationOf(row table.Pod, pod *corev1.Pod) timeline.Observation {
 	o := timeline.Observation{Type: timeline.Modified, Pod: pod, Rebuilt: timeline.Rebuilt{From: timeline.FromTable, Columns: row.Columns}}
 	o.Rebuilt.RestartedLately = row.SinceRestart.Known() && row.SinceRestart.Least < lately
 	o.Rebuilt.RestartedLongAgo = row.SinceRestart.Known() && !o.Rebuilt.RestartedLately
+	o.Rebuilt.IsYoung = row.Age.Known() && row.Age.Least < time.Minute
 	if row.Deleted {
 		o.Type = timeline.Deleted
 	}

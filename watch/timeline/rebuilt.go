@@ -15,6 +15,8 @@ const (
 	FromDescription Origin = "describe"
 	FromEvents      Origin = "events"
 	FromTable       Origin = "table"
+	// FromStatus is a pod that was pasted without its spec.
+	FromStatus Origin = "status"
 	// FromAudit is an audit log that begins after the pod's creation, and so lacks its spec.
 	FromAudit Origin = "audit"
 )
@@ -28,6 +30,8 @@ type Rebuilt struct {
 	RestartedLately bool `json:"restartedLately,omitempty"`
 	// RestartedLongAgo means that it dates it before that. An older kubectl does neither.
 	RestartedLongAgo bool `json:"restartedLongAgo,omitempty"`
+	// IsYoung means that the row gives an age of under a minute.
+	IsYoung bool `json:"young,omitempty"`
 	// Fragment means that a description was cut, so that it may lack containers, their readiness and their limits.
 	Fragment bool `json:"fragment,omitempty"`
 	// Absent, with Deleted, means only that later files do not have the pod.

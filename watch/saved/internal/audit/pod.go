@@ -79,33 +79,13 @@ func (p *pod) observation(change timeline.Type) timeline.Observation {
 	isPartial := func(c corev1.PodCondition) bool { return c.Status == "" }
 	o.Pod.Status.Conditions = slices.DeleteFunc(slices.Clone(p.Status.Conditions), isPartial)
 	if p.knowledge == onlyStatus {
-		completeFromStatus(o.Pod)
+		infer.FromStatus(o.Pod)
+		// Unlike a saved state, a log catches a container in the moment before its first restart.
+		if o.Pod.Status.Phase == corev1.PodRunning {
+			o.Pod.Spec.RestartPolicy = ""
+		}
 	}
 	return o
-}
-
-func completeFromStatus(pod *corev1.Pod) {
-	specsOf := func(statuses []corev1.ContainerStatus) (specs []corev1.Container) {
-		for _, s := range statuses {
-			spec := corev1.Container{Name: s.Name, Image: s.Image}
-			if s.Resources != nil {
-				spec.Resources = *s.Resources
-			}
-			specs = append(specs, spec)
-		}
-		return specs
-	}
-	pod.Spec.InitContainers, pod.Spec.Containers = specsOf(pod.Status.InitContainerStatuses), specsOf(pod.Status.ContainerStatuses)
-	pod.CreationTimestamp = infer.FirstSign(pod)
-	if pod.Status.Phase == "" && len(pod.Spec.Containers) > 0 {
-		pod.Status.Phase = infer.Phase(pod)
-	}
-
-	infer.Spec(pod)
-	// Unlike a saved state, a log catches a container in the moment before its first restart.
-	if pod.Status.Phase == corev1.PodRunning {
-		pod.Spec.RestartPolicy = ""
-	}
 }
 
 // nodeIn returns the node whose kubelet made a request, if its user says.

@@ -121,3 +121,25 @@ func Phase(pod *corev1.Pod) corev1.PodPhase {
 	}
 	return corev1.PodPending
 }
+
+// FromStatus gives a pod without a spec the containers that its status names.
+func FromStatus(pod *corev1.Pod) {
+	specsOf := func(statuses []corev1.ContainerStatus) (specs []corev1.Container) {
+		for _, s := range statuses {
+			spec := corev1.Container{Name: s.Name, Image: s.Image}
+			if s.Resources != nil {
+				spec.Resources = *s.Resources
+			}
+			specs = append(specs, spec)
+		}
+		return specs
+	}
+	pod.Spec.InitContainers, pod.Spec.Containers = specsOf(pod.Status.InitContainerStatuses), specsOf(pod.Status.ContainerStatuses)
+	if pod.CreationTimestamp.IsZero() {
+		pod.CreationTimestamp = FirstSign(pod)
+	}
+	if pod.Status.Phase == "" && len(pod.Spec.Containers) > 0 {
+		pod.Status.Phase = Phase(pod)
+	}
+	Spec(pod)
+}

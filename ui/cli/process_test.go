@@ -89,6 +89,7 @@ func TestOnlyAClosedOutputEndsTheProgram(t *testing.T) {
 		p.prints(reason)
 	}
 	must(0, p.pipe.Close())
+	time.Sleep(time.Second) // a process that another test is starting holds the pipe open until its exec
 	server.Set(withReason(server, "Unread"))
 	if p.exits(0, ""); len(server.Objects("pods")) > 0 {
 		t.Error("its pod was left")

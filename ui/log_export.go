@@ -24,7 +24,7 @@ func (p *panePage) copyLog() tea.Cmd {
 	if r == nil || plainLog(r) == "" {
 		return notify(draw.Warn, "This run has no lines.")
 	}
-	if _, err := io.WriteString(p.terminal.Out, ansi.SetSystemClipboard(heldLog(r, "S saves the rest if it can"))); err != nil {
+	if _, err := io.WriteString(p.clipboard, ansi.SetSystemClipboard(heldLog(r, "S saves the rest if it can"))); err != nil {
 		return notify(draw.Alarm, "Not copied: "+err.Error())
 	}
 	return notify(draw.Good, "Sent "+human.Plural(strings.Count(plainLog(r), "\n"), "line")+" to the terminal's clipboard (OSC 52).")

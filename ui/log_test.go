@@ -62,7 +62,7 @@ func TestALogIsCopiedAndSavedAsPlainText(t *testing.T) {
 	t.Chdir(t.TempDir())
 	var terminal bytes.Buffer
 	m := twoDeaths()
-	m.terminal.Out = &terminal
+	m.clipboard = &terminal
 	press(m, "o Y")
 	m.top().(*panePage).saveLog()()
 	saved := must(os.ReadFile(must(filepath.Glob("podtimeline-p-c-run1-*.log"))[0]))

@@ -8,49 +8,22 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"podtimeline/ui/draw"
-	"podtimeline/ui/view"
-	"podtimeline/watch/explain"
 )
-
-// page is what fills the screen between the header and the footer.
-type page interface {
-	// refresh reads the timeline again. It returns false if what the page shows is no longer there.
-	refresh() bool
-	// layout also settles what depends on the size, such as how far a list has scrolled.
-	layout(width, height int, drawn *draw.Drawn) []draw.Line
-	keys() keyMap
-	// mouse gets Y in the lines that layout returned.
-	mouse(tea.MouseMsg)
-	// pod returns the one whose own page it is, if any.
-	pod() (_ view.Subject, ok bool)
-	clock() view.Clock
-	// heading is the left of the header.
-	heading(width int) draw.Line
-	// query returns its search or filter, or nil.
-	query() *query
-}
 
 // model is the timeline screen: a stack of pages, of which the top one is drawn and gets the keys.
 // Update lays the frame out after every message and every key, so View changes nothing.
 type model struct {
 	screen
+	*stack
 	terminal     Terminal
-	source       source
-	pages        []page
-	times        view.Times
-	viewer       view.Viewer
-	yaml         yamlText
-	changes      podChanges
 	titleAndBell titleAndBell
 
-	notice        draw.Line
-	confirmed     func() // runs if the next key is y
 	mouseReleased bool
 	back          bool
 }
 
 func newModel(t Terminal, s source) *model {
-	m := &model{screen: newScreen(t), terminal: t, source: s}
+	m := &model{screen: newScreen(t), stack: &stack{source: s, clipboard: t.Out}, terminal: t}
 	if _, isLive := s.(*liveSource); isLive && t.Bell {
 		m.titleAndBell.bell = &bell{}
 	}
@@ -67,28 +40,12 @@ func (m *model) run(ctx context.Context) error {
 	return ErrBack
 }
 
-func (m *model) top() page { return m.pages[len(m.pages)-1] }
-
-func (m *model) push(p page) {
-	m.pages = append(m.pages, p)
-	m.refresh()
-}
-
-func (m *model) pop() {
-	m.pages = m.pages[:len(m.pages)-1]
-	m.refresh()
-}
-
-// refresh takes off the pages whose subject has gone, as it has after a rewind.
+// refresh also puts the right first page at the bottom.
 func (m *model) refresh() {
 	if len(m.pages) == 0 || !m.isHome(m.pages[0]) {
 		m.pages = []page{m.newHome()}
 	}
-	for !m.top().refresh() && len(m.pages) > 1 {
-		m.pages = m.pages[:len(m.pages)-1]
-	}
-	subject, _ := m.top().pod()
-	m.source.focus(subject.Pod)
+	m.refreshTop()
 }
 
 // showsOnePod reports whether the source has a pod, and can have no other.
@@ -113,12 +70,12 @@ func (m *model) isHome(p page) bool {
 
 func (m *model) newHome() page {
 	if played, compares := m.source.(*comparison); compares {
-		return &comparisonPage{model: m, played: played}
+		return &comparisonPage{stack: m.stack, played: played}
 	}
 	if m.showsOnePod() {
-		return newPodPage(m, m.source.timeline().Pods[0].Name)
+		return newPodPage(m.stack, m.source.timeline().Pods[0].Name)
 	}
-	return &rosterPage{model: m}
+	return &rosterPage{stack: m.stack}
 }
 
 func (m *model) Init() tea.Cmd { return m.source.start() }
@@ -200,10 +157,6 @@ func (m *model) wantsMouse() bool { return !m.mouseReleased }
 
 func (m *model) updateTitleAndBell() { m.titleAndBell.update(m.source, time.Now(), m.story) }
 
-func (m *model) story() *explain.Story { return m.viewer.Explain(m.source.timeline()) }
-
-func (m *model) currentScene() view.Scene { return m.viewer.Scene(m.source.timeline(), m.times) }
-
 func (m *model) rings() int { return m.titleAndBell.rings() }
 
 func (m *model) title() string {
@@ -227,9 +180,4 @@ func (m *model) switchHelp() {
 		return
 	}
 	m.push(&helpPage{beneath: m.top(), actions: m.keysOf(m.top()).inForce()})
-}
-
-// confirm asks a question in place of the legend.
-func (m *model) confirm(question string, do func()) {
-	m.notice, m.confirmed = draw.Text(draw.Warn, question+" ").Add(draw.Strong, "y/n"), do
 }

@@ -12,7 +12,7 @@ import (
 
 // comparisonPage is several recordings on one axis, under a headline for each.
 type comparisonPage struct {
-	*model
+	*stack
 	played   *comparison
 	sides    draw.Comparison
 	viewport viewport
@@ -68,9 +68,9 @@ func (c *comparisonPage) move(by int) {
 
 func (c *comparisonPage) open() {
 	if side := c.sides[c.played.picked]; side.IsOfOnePod() {
-		c.push(newPodPage(c.model, side.Subjects[0].Pod.Name))
+		c.push(newPodPage(c.stack, side.Subjects[0].Pod.Name))
 	} else {
-		c.push(&rosterPage{model: c.model})
+		c.push(&rosterPage{stack: c.stack})
 	}
 }
 

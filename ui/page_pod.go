@@ -27,7 +27,7 @@ const followMain = -1
 
 // podPage is one pod's picture, ledger and detail.
 type podPage struct {
-	*model
+	*stack
 	name    types.NamespacedName
 	subject view.Subject
 
@@ -42,8 +42,8 @@ type podPage struct {
 	pictureTop          int
 }
 
-func newPodPage(m *model, name types.NamespacedName) *podPage {
-	return &podPage{model: m, name: name, lane: followMain}
+func newPodPage(s *stack, name types.NamespacedName) *podPage {
+	return &podPage{stack: s, name: name, lane: followMain}
 }
 
 func (p *podPage) refresh() bool {

@@ -13,7 +13,7 @@ import (
 
 // rosterPage is many pods on one axis, and under them what is wrong with the picked one.
 type rosterPage struct {
-	*model
+	*stack
 	scene view.Scene
 	// picked names the pod, not its row, because rows reorder. Empty is the scene's leading one.
 	picked   types.NamespacedName
@@ -105,7 +105,7 @@ func (r *rosterPage) move(by int) {
 func (r *rosterPage) pick() *podPage {
 	shown, i := r.shown()
 	r.picked = shown[i].Pod.Name
-	pod := newPodPage(r.model, r.picked)
+	pod := newPodPage(r.stack, r.picked)
 	pod.refresh()
 	return pod
 }

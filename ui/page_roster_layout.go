@@ -97,7 +97,7 @@ func (r *rosterPage) below(width, height int, drawn *draw.Drawn) []draw.Line {
 	case len(shown) == 0:
 		return []draw.Line{draw.Text(draw.Muted, " No pod matches the filter.")}
 	}
-	pod := podPage{model: r.model, name: shown[picked].Pod.Name, subject: shown[picked], lane: followMain}
+	pod := podPage{stack: r.stack, name: shown[picked].Pod.Name, subject: shown[picked], lane: followMain}
 	m := pod.moment()
 	title := draw.Text(draw.Strong, pod.name.Name).Addf(draw.Muted, "  %d of %d", picked+1, len(shown))
 	lines := append([]draw.Line{draw.Rule(title, width)}, fitSentences(r.wordsOfPicked(m), wordRows, width)...)

@@ -15,15 +15,15 @@ const mostActs = 500
 
 // workloadPage is every problem, and all that changed in a workload: the one shown, or else the picked pod's.
 type workloadPage struct {
-	*model
+	*stack
 	beneath page
 	scene   view.Scene
 	text    pager
 	lines   view.Kept[layoutKey, []draw.Line]
 }
 
-func (m *model) workloadKey(beneath page) action {
-	open := func() { m.push(&workloadPage{model: m, beneath: beneath}) }
+func (s *stack) workloadKey(beneath page) action {
+	open := func() { s.push(&workloadPage{stack: s, beneath: beneath}) }
 	return on("c", "c", "problems and what changed", simply(open)).hinted("changes")
 }
 

@@ -196,7 +196,7 @@ func TestRolloutsOfASelectorIncludeWorkloadsWithoutPods(t *testing.T) {
 	refused := deployment(workload{pod: "serviceAccountName: absent"})
 	w.apply(refused.String())
 	w.start(gate...).exits(3, "deployment/web: rev 1 cannot create its pods")
-	w.rollOut(workload{pod: "serviceAccountName: default"}) // to leave it out would keep the old one, as serviceAccount
+	w.rollOut(deployment(workload{pod: "serviceAccountName: default"})) // to leave it out would keep the old one, as serviceAccount
 	w.start(gate...).exits(0)
 	w.apply(refused.String())
 	w.start(gate...).exits(3, "deployment/web: rev 3 cannot create its pods")

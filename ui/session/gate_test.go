@@ -217,4 +217,8 @@ func TestASelectorIsJudgedByEveryWorkload(t *testing.T) {
 			t.Errorf("%s: got %q, want %q", name, verdict, c.verdict)
 		}
 	}
+	onlyRefused := seen{good[0], SeenObject(0, api), SeenObject(0, refused), {At: At(1), Type: timeline.Listed}}
+	if _, verdict := replay(t, Stop{Until: until("ready")}, onlyRefused); !strings.Contains(verdict, "deployment/api: rev 1") {
+		t.Errorf("the only workload of a selector is not named in %q", verdict)
+	}
 }

@@ -39,6 +39,9 @@ type Problem struct {
 // Sentences returns all that there is to say of a problem in plain text, in order.
 func (s *Story) Sentences(p Problem) []string {
 	sentences := []string{s.Located(p)}
+	if wasFoundBySelector := s.Source.Workload && s.Target() == nil; wasFoundBySelector && p.Revision != nil {
+		sentences[0] = p.Owner + ": " + p.Summary // even the only one, since no header names it
+	}
 	if p.FatalLine != "" {
 		sentences = append(sentences, "│ "+fatal.Message(p.FatalLine))
 	}

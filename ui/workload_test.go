@@ -18,7 +18,7 @@ func TestAWorkloadFitsAnyTerminalAtAnyMoment(t *testing.T) {
 		replays = append(replays, sample(strings.TrimPrefix(path, "../testdata/")))
 	}
 	keys := strings.Fields("[ [ ] c c enter esc down up + - H L 0 f t o e i y ? /")
-	rapid.Check(t, func(t *rapid.T) {
+	timelinetest.Check(t, func(t *rapid.T) {
 		width, height := rapid.IntRange(minWidth, 200).Draw(t, "width"), rapid.IntRange(minHeight, 60).Draw(t, "height")
 		m := atEnd(rapid.SampledFrom(replays).Draw(t, "replay"), width, height)
 		for _, key := range rapid.SliceOfN(rapid.SampledFrom(keys), 1, 12).Draw(t, "keys") {

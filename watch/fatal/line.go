@@ -3,6 +3,7 @@ package fatal
 import (
 	"regexp"
 	"strings"
+	"unicode"
 )
 
 // line is one line of a log, without its colours.
@@ -29,7 +30,7 @@ func parseAll(texts []string) []line {
 }
 
 func parse(text string) line {
-	text = strings.TrimRight(withoutColours(text), " \t\r")
+	text = strings.TrimRightFunc(withoutColours(text), unicode.IsSpace)
 	// Python draws a margin beside each traceback of an exception group.
 	if inner, inAMargin := strings.CutPrefix(strings.TrimLeft(text, " "), "| "); inAMargin && text[0] == ' ' {
 		text = inner

@@ -2,6 +2,7 @@ package fatal
 
 import (
 	"encoding/json"
+	"flag"
 	"os"
 	"path/filepath"
 	"slices"
@@ -106,6 +107,14 @@ func TestAStructuredLineIsShownByItsMessageAndError(t *testing.T) {
 	}
 }
 
+func TestALineOfWhiteSpaceIsNeverPicked(t *testing.T) {
+	for _, blank := range []string{"\v", "\f", "\u00a0"} {
+		if Pick([]string{blank, "\tfrom app.rb:85:in `require'"}, Failed).Index == 0 {
+			t.Errorf("picked %q", blank)
+		}
+	}
+}
+
 func TestAnyLinesCanBePickedFrom(t *testing.T) {
 	var all []string
 	for _, l := range crashLogs(t, "second") {
@@ -115,6 +124,12 @@ func TestAnyLinesCanBePickedFrom(t *testing.T) {
 		line := rapid.SampledFrom(all).Draw(t, "line")
 		return line[:rapid.IntRange(0, len(line)).Draw(t, "length")]
 	})
+	// timelinetest.Check would fix the seed, but it imports this package.
+	if seed := flag.Lookup("rapid.seed"); seed.Value.String() == "0" {
+		if err := seed.Value.Set("1"); err != nil {
+			t.Fatal(err)
+		}
+	}
 	rapid.Check(t, func(t *rapid.T) {
 		lines := rapid.SliceOf(rapid.OneOf(rapid.SampledFrom(all), cut, rapid.String())).Draw(t, "lines")
 		if i := Pick(lines, Failed).Index; i >= len(lines) || i >= 0 && strings.TrimSpace(lines[i]) == "" {
